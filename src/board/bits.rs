@@ -1,0 +1,221 @@
+//! Bitboards, generic in their word count so that small boards pay for one word only.
+
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Sub, SubAssign};
+
+/// A set of indices below `64 * W`. `a - b` is the difference.
+///
+/// Everything is inlined always, so that it is compiled with the caller's CPU features.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Bits<const W: usize>([u64; W]);
+
+/// A set, word by word. Unlike `array::from_fn`, a plain loop is always inlined.
+macro_rules! words {
+    (|$index:ident| $word:expr) => {{
+        let mut words = [0; W];
+        for $index in 0..W {
+            words[$index] = $word;
+        }
+        Self(words)
+    }};
+}
+
+impl<const W: usize> Bits<W> {
+    pub const EMPTY: Self = Self([0; W]);
+    pub const FULL: Self = Self([u64::MAX; W]);
+
+    #[inline(always)]
+    pub fn single(index: usize) -> Self {
+        debug_assert!(index < 64 * W);
+        words!(|word| u64::from(W == 1 || word == index / 64) << (index % 64))
+    }
+
+    /// The indices `0..count`.
+    #[inline(always)]
+    pub fn below(count: usize) -> Self {
+        words!(|word| !u64::MAX.unbounded_shl(count.saturating_sub(64 * word) as u32))
+    }
+
+    #[inline(always)]
+    fn word_of(index: usize) -> usize {
+        debug_assert!(index < 64 * W);
+        index / 64 % W
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, index: usize) -> bool {
+        self.0[Self::word_of(index)] >> (index % 64) & 1 != 0
+    }
+
+    #[inline(always)]
+    pub fn insert(&mut self, index: usize) {
+        self.0[Self::word_of(index)] |= 1 << (index % 64);
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, index: usize) {
+        self.0[Self::word_of(index)] &= !(1 << (index % 64));
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        let mut any = 0;
+        for index in 0..W {
+            any |= self.0[index];
+        }
+        any == 0
+    }
+
+    #[inline(always)]
+    pub fn meets(self, other: Self) -> bool {
+        !(self & other).is_empty()
+    }
+
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        let mut members = 0;
+        for index in 0..W {
+            members += self.0[index].count_ones() as usize;
+        }
+        members
+    }
+
+    #[inline(always)]
+    pub fn has_several(self) -> bool {
+        if W == 1 { self.0[0] & self.0[0].wrapping_sub(1) != 0 } else { self.len() > 1 }
+    }
+
+    #[inline(always)]
+    pub fn first(self) -> Option<usize> {
+        let word = self.0.iter().position(|&word| word != 0)?;
+        Some(64 * word + self.0[word].trailing_zeros() as usize)
+    }
+
+    #[inline(always)]
+    pub fn pop_first(&mut self) -> Option<usize> {
+        let word = self.0.iter().position(|&word| word != 0)?;
+        let index = 64 * word + self.0[word].trailing_zeros() as usize;
+        self.0[word] &= self.0[word] - 1;
+        Some(index)
+    }
+
+    /// `self` if `condition` holds, else nothing, without a branch.
+    #[inline(always)]
+    pub fn when(self, condition: bool) -> Self {
+        self & Self([u64::from(condition).wrapping_neg(); W])
+    }
+
+    /// Every index plus `by`; what passes the end is dropped.
+    #[inline(always)]
+    pub fn raised(self, by: usize) -> Self {
+        if W == 1 {
+            return Self([self.0[0].unbounded_shl(by as u32); W]);
+        }
+        let (skip, bits) = (by / 64, (by % 64) as u32);
+        words!(|to| self.word(to.wrapping_sub(skip)) << bits
+            | self.word(to.wrapping_sub(skip + 1)) >> 1 >> (63 - bits))
+    }
+
+    /// Every index minus `by`; what passes zero is dropped.
+    #[inline(always)]
+    pub fn lowered(self, by: usize) -> Self {
+        if W == 1 {
+            return Self([self.0[0].unbounded_shr(by as u32); W]);
+        }
+        let (skip, bits) = (by / 64, (by % 64) as u32);
+        words!(|to| self.word(to + skip) >> bits | self.word(to + skip + 1) << 1 << (63 - bits))
+    }
+
+    #[inline(always)]
+    fn word(&self, index: usize) -> u64 {
+        if index < W { self.0[index] } else { 0 }
+    }
+}
+
+macro_rules! word_by_word {
+    ($Op:ident $op:ident $Assign:ident $assign:ident, |$a:ident, $b:ident| $word:expr) => {
+        impl<const W: usize> $Op for Bits<W> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $op(self, other: Self) -> Self {
+                words!(|index| {
+                    let ($a, $b) = (self.0[index], other.0[index]);
+                    $word
+                })
+            }
+        }
+
+        impl<const W: usize> $Assign for Bits<W> {
+            #[inline(always)]
+            fn $assign(&mut self, other: Self) {
+                *self = self.$op(other);
+            }
+        }
+    };
+}
+
+word_by_word!(BitAnd bitand BitAndAssign bitand_assign, |a, b| a & b);
+word_by_word!(BitOr bitor BitOrAssign bitor_assign, |a, b| a | b);
+word_by_word!(BitXor bitxor BitXorAssign bitxor_assign, |a, b| a ^ b);
+word_by_word!(Sub sub SubAssign sub_assign, |a, b| a & !b);
+
+impl<const W: usize> FromIterator<usize> for Bits<W> {
+    #[inline(always)]
+    fn from_iter<I: IntoIterator<Item = usize>>(indices: I) -> Self {
+        let mut set = Self::EMPTY;
+        for index in indices {
+            set.insert(index);
+        }
+        set
+    }
+}
+
+/// The members of a [`Bits`], ascending.
+pub(crate) struct Members<const W: usize>(Bits<W>);
+
+impl<const W: usize> Iterator for Members<W> {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        self.0.pop_first()
+    }
+}
+
+impl<const W: usize> IntoIterator for Bits<W> {
+    type Item = usize;
+    type IntoIter = Members<W>;
+
+    #[inline(always)]
+    fn into_iter(self) -> Members<W> {
+        Members(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shifts_match_arithmetic<const W: usize>() {
+        let size = 64 * W;
+        let members: Vec<usize> = (0..size).filter(|i| i % 7 == 0 || i % 64 == 63).collect();
+        let set: Bits<W> = members.iter().copied().collect();
+        assert_eq!(set.into_iter().collect::<Vec<_>>(), members);
+        for by in 0..size + 70 {
+            assert_eq!(
+                set.raised(by),
+                members.iter().map(|i| i + by).filter(|&i| i < size).collect()
+            );
+            assert_eq!(set.lowered(by), members.iter().filter_map(|i| i.checked_sub(by)).collect());
+            assert_eq!(Bits::<W>::below(by), (0..by.min(size)).collect());
+        }
+    }
+
+    #[test]
+    fn shifts_carry_across_words() {
+        shifts_match_arithmetic::<1>();
+        shifts_match_arithmetic::<2>();
+        shifts_match_arithmetic::<3>();
+        shifts_match_arithmetic::<16>();
+    }
+}

@@ -1,0 +1,3 @@
+//! Parallel exhaustive search for path puzzles on grids.
+pub mod board;
+pub mod puzzle;

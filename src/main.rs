@@ -1,0 +1,3 @@
+//! The `knightsweep` program.
+
+fn main() {}

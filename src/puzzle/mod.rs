@@ -1,0 +1,75 @@
+//! The rules of a puzzle as validated, plain data, and its solutions.
+
+mod claim;
+mod invalid;
+mod schedule;
+mod solution;
+mod text;
+mod tour;
+mod towers;
+
+pub use claim::{Claim, ClaimedRoute};
+pub use invalid::Invalid;
+pub(crate) use invalid::Place;
+pub use schedule::Schedule;
+pub(crate) use schedule::Timetable;
+pub use solution::{Height, Numbering, Route, Solution};
+pub use tour::{Cell, Step, Tour};
+pub use towers::{Clue, Towers};
+
+use crate::board::Shape;
+
+/// A puzzle of either family.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Puzzle {
+    /// What reports call it.
+    pub name: String,
+    /// What has to be solved.
+    pub rules: Rules,
+}
+
+/// The families of puzzles.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Rules {
+    /// Knight Moves 7 and its family.
+    Towers(Towers),
+    /// Knight's Tour, Hidato, Numbrix and other leapers.
+    Tour(Tour),
+}
+
+impl Puzzle {
+    /// Names a [`Towers`] or a [`Tour`].
+    pub fn new(name: impl Into<String>, rules: impl Into<Rules>) -> Self {
+        Self { name: name.into(), rules: rules.into() }
+    }
+
+    /// The `kind` of its file and its reports.
+    pub fn kind(&self) -> &'static str {
+        match &self.rules {
+            Rules::Towers(_) => "towers",
+            Rules::Tour(tour) => tour.step().kind(),
+        }
+    }
+
+    /// The size of the board, holes included.
+    pub fn shape(&self) -> Shape {
+        match &self.rules {
+            Rules::Towers(towers) => towers.shape(),
+            Rules::Tour(tour) => tour.shape(),
+        }
+    }
+}
+
+impl From<Towers> for Rules {
+    fn from(towers: Towers) -> Self {
+        Self::Towers(towers)
+    }
+}
+
+impl From<Tour> for Rules {
+    fn from(tour: Tour) -> Self {
+        Self::Tour(tour)
+    }
+}

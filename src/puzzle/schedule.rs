@@ -1,0 +1,45 @@
+//! When the knight of a tower puzzle writes its score.
+
+/// The knight writes every `every` moves up to move `until`, then every K moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Schedule {
+    /// The interval of the early writes.
+    pub every: usize,
+    /// The move of the last early write.
+    pub until: usize,
+    /// The smallest K to try, if not `every + 1`.
+    pub k_min: Option<usize>,
+    /// The largest K to try, if not the largest that fits on the board.
+    pub k_max: Option<usize>,
+}
+
+impl Schedule {
+    /// A schedule that leaves every K open.
+    pub fn new(every: usize, until: usize) -> Self {
+        Self { every, until, k_min: None, k_max: None }
+    }
+}
+
+/// A schedule with its K chosen.
+#[derive(Clone, Debug)]
+pub(crate) struct Timetable {
+    /// For each move up to `last_move`, whether the score is written.
+    pub writes: Vec<bool>,
+    pub last_write: usize,
+    /// The walk ends before another write is due, and before the board runs out.
+    pub last_move: usize,
+}
+
+impl Timetable {
+    pub fn new(schedule: Schedule, k: Option<usize>, late_writes: usize, squares: usize) -> Self {
+        let Schedule { every, until, .. } = schedule;
+        let last_write = until + late_writes * k.unwrap_or(0);
+        let last_move = k.map_or(squares - 1, |k| (squares - 1).min(last_write + k - 1));
+        let is_write = |at: usize| match k {
+            Some(k) if at > until => (at - until).is_multiple_of(k),
+            _ => at > 0 && at <= until && at.is_multiple_of(every),
+        };
+        Self { writes: (0..=last_move).map(is_write).collect(), last_write, last_move }
+    }
+}
