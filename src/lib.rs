@@ -1,3 +1,4 @@
 //! Parallel exhaustive search for path puzzles on grids.
 pub mod board;
 pub mod puzzle;
+pub mod engine;

@@ -1,0 +1,161 @@
+//! A running subproblem's line to the engine.
+
+use std::any::Any;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::Tuning;
+use super::collector::Quota;
+use super::stop::Stop;
+
+pub(super) type Inheritance = Arc<dyn Any + Send + Sync>;
+
+/// Part of a subproblem that was handed back.
+pub(super) struct Branch<F> {
+    /// The facts that it adds to its parent's.
+    pub facts: Vec<F>,
+    pub inheritance: Option<Inheritance>,
+}
+
+/// All that running a subproblem gave.
+pub(super) struct Harvest<F, S> {
+    pub nodes: u64,
+    pub count: u128,
+    pub solutions: Vec<S>,
+    pub branches: Vec<Branch<F>>,
+}
+
+/// Counts a subproblem's nodes, takes its solutions, and says when to give up the rest.
+///
+/// The budget and every reason to stop look alike from inside: [`must_hand_back`] turns true.
+/// So a search that is stopped has accounted for all it did not do, and cannot pass for complete.
+///
+/// [`must_hand_back`]: Self::must_hand_back
+pub struct Context<'a, F, S> {
+    harvest: Harvest<F, S>,
+    /// Below this many nodes there is nothing to check.
+    next_check: u64,
+    next_poll: u64,
+    poll_interval: u64,
+    budget: u64,
+    stopping: bool,
+    stop: &'a Stop,
+    /// `None` while only counting.
+    pub(super) quota: Option<&'a Quota>,
+    pub(super) live_nodes: Option<&'a AtomicU64>,
+    pub(super) inheritance: Option<&'a Inheritance>,
+}
+
+impl<'a, F, S> Context<'a, F, S> {
+    pub(super) fn new(budget: u64, tuning: &Tuning, stop: &'a Stop) -> Self {
+        const POLLS_PER_SECOND: u64 = 2000;
+        let poll_interval = (tuning.nodes_per_second / POLLS_PER_SECOND).max(1);
+        Self {
+            harvest: Harvest { nodes: 0, count: 0, solutions: Vec::new(), branches: Vec::new() },
+            next_check: budget.min(poll_interval),
+            next_poll: poll_interval,
+            poll_interval,
+            budget,
+            stopping: false,
+            stop,
+            quota: None,
+            live_nodes: None,
+            inheritance: None,
+        }
+    }
+
+    pub(super) fn finish(self) -> Harvest<F, S> {
+        self.harvest
+    }
+
+    /// Counts a node. Returns a mark to give to [`must_hand_back`](Self::must_hand_back) before
+    /// each of this node's branches.
+    #[inline(always)]
+    pub fn enter(&mut self) -> u64 {
+        self.harvest.nodes += 1;
+        self.harvest.nodes
+    }
+
+    /// Whether the remaining branches of the node entered at `mark` must be
+    /// [handed back](Self::hand_back). Cheap enough for the innermost loop.
+    ///
+    /// Just past the budget, a node that has cost little may still finish, so that the pool is
+    /// not flooded with crumbs. A mark of 0 never gets that grace.
+    #[inline(always)]
+    pub fn must_hand_back(&mut self, mark: u64) -> bool {
+        self.harvest.nodes >= self.next_check && self.check(mark)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn check(&mut self, mark: u64) -> bool {
+        let nodes = self.harvest.nodes;
+        if nodes >= self.next_poll {
+            self.is_stopping();
+        }
+        let over =
+            nodes >= self.budget && (nodes - mark >= self.budget / 16 || nodes / 2 >= self.budget);
+        self.stopping || over
+    }
+
+    /// Whether the whole search is ending. For long work that enters no nodes; after a `true`,
+    /// the subproblem may be handed back whole, as a branch with no facts.
+    pub fn is_stopping(&mut self) -> bool {
+        if let Some(live) = self.live_nodes {
+            live.store(self.harvest.nodes, Ordering::Relaxed);
+        }
+        self.stopping |= self.stop.poll();
+        self.next_poll = self.harvest.nodes + self.poll_interval;
+        self.next_check = if self.stopping { 0 } else { self.budget.min(self.next_poll) };
+        self.stopping
+    }
+
+    /// Reports a solution. It is built only if solutions are being stored.
+    #[inline(always)]
+    pub fn found(&mut self, solution: impl FnOnce() -> S) {
+        self.harvest.count = self.harvest.count.saturating_add(1);
+        if let Some(quota) = self.quota {
+            self.store(solution(), quota);
+        }
+    }
+
+    #[inline(never)]
+    fn store(&mut self, solution: S, quota: &Quota) {
+        self.harvest.solutions.push(solution);
+        if let Some(reason) = quota.take(1) {
+            self.stop.raise(reason);
+            self.is_stopping();
+        }
+    }
+
+    /// Whether solutions are only counted, so that [`add_count`](Self::add_count) may be used.
+    pub fn is_counting(&self) -> bool {
+        self.quota.is_none()
+    }
+
+    /// Reports many solutions at once.
+    ///
+    /// # Panics
+    /// Unless [`is_counting`](Self::is_counting).
+    #[inline(always)]
+    pub fn add_count(&mut self, solutions: u128) {
+        assert!(self.is_counting(), "solutions are being stored: report each with `found`");
+        self.harvest.count = self.harvest.count.saturating_add(solutions);
+    }
+
+    /// Leaves to the pool the part of this subproblem in which `facts` hold as well.
+    pub fn hand_back(&mut self, facts: Vec<F>) {
+        self.harvest.branches.push(Branch { facts, inheritance: None });
+    }
+
+    /// Like [`hand_back`](Self::hand_back), passing on something learnt. It may only make the
+    /// branch faster: journals do not keep it.
+    pub fn hand_back_with<T: Any + Send + Sync>(&mut self, facts: Vec<F>, inheritance: Arc<T>) {
+        self.harvest.branches.push(Branch { facts, inheritance: Some(inheritance) });
+    }
+
+    /// What this subproblem's parent passed on, if anything.
+    pub fn inherited<T: Any>(&self) -> Option<&'a T> {
+        self.inheritance?.downcast_ref()
+    }
+}

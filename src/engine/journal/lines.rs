@@ -1,0 +1,38 @@
+//! JSON objects, one a line, each sealed with a checksum of itself and all before it.
+//! The chain also shows up a line that was lost, doubled or moved.
+
+use serde::Serialize;
+
+const SEAL_OPEN: &[u8] = br#","sum":""#;
+const SEAL_CLOSE: &[u8] = b"\"}\n";
+const DIGITS: usize = 16;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Chain([u8; DIGITS]);
+
+impl Chain {
+    fn after(self, body: &[u8]) -> Self {
+        let hash = blake3::Hasher::new().update(&self.0).update(body).finalize().to_hex();
+        Self(std::array::from_fn(|digit| hash.as_bytes()[digit]))
+    }
+
+    /// Appends `object` to `out` as the next line.
+    pub fn write(&mut self, object: &impl Serialize, out: &mut Vec<u8>) {
+        let start = out.len();
+        serde_json::to_writer(&mut *out, object)
+            .expect("facts and solutions can be written as JSON");
+        out.pop();
+        *self = self.after(&out[start..]);
+        out.extend([SEAL_OPEN, &self.0, SEAL_CLOSE].concat());
+    }
+
+    /// Whether `line` is whole and comes next. If so, the chain moves on.
+    pub fn accepts(&mut self, line: &[u8]) -> bool {
+        let parts =
+            line.strip_suffix(SEAL_CLOSE).and_then(|rest| rest.split_last_chunk::<DIGITS>());
+        let next = parts.and_then(|(rest, sum)| {
+            Some(self.after(rest.strip_suffix(SEAL_OPEN)?)).filter(|next| next.0 == *sum)
+        });
+        next.map(|next| *self = next).is_some()
+    }
+}

@@ -1,0 +1,73 @@
+//! A parallel, resumable, exhaustive search that knows no puzzle.
+//!
+//! Implement [`Problem`], then call [`count`] or [`solve`]. The tree is split at a fixed depth,
+//! rayon work-steals the subproblems, and one that outgrows its node budget hands its remaining
+//! branches back to the pool. Progress, estimates, journals and shards come with it.
+//!
+//! ```
+//! use knightsweep::engine::{self, Context, Options, Problem};
+//!
+//! /// Ways to climb a staircase by ones and twos. A fact is the size of the next stride.
+//! struct Stairs(u32);
+//!
+//! impl Problem for Stairs {
+//!     type Fact = u32;
+//!     type Solution = Vec<u32>;
+//!
+//!     fn identity(&self) -> String {
+//!         format!("{} stairs", self.0)
+//!     }
+//!
+//!     fn run(&self, strides: &[u32], cx: &mut Context<u32, Vec<u32>>) {
+//!         cx.depth_first(self.0 - strides.iter().sum::<u32>(), |&left, visit| {
+//!             if left == 0 {
+//!                 visit.solution(|more| [strides, more].concat());
+//!             }
+//!             (1..=left.min(2)).for_each(|stride| visit.child(stride, left - stride));
+//!         });
+//!     }
+//! }
+//!
+//! let outcome = engine::count(&Stairs(20), &Options::default())?;
+//! assert!(outcome.is_exhaustive());
+//! assert_eq!(outcome.count(), 10_946);
+//! # Ok::<(), engine::Error>(())
+//! ```
+
+mod collector;
+mod context;
+mod depth_first;
+mod error;
+mod estimate;
+mod journal;
+mod ledger;
+mod merge;
+mod options;
+mod outcome;
+mod pool;
+mod problem;
+mod progress;
+mod projection;
+mod recheck;
+mod run;
+mod shard;
+mod split;
+mod start;
+mod stop;
+mod task;
+
+pub use context::Context;
+pub use depth_first::Visit;
+pub use error::Error;
+pub use estimate::{Estimate, Range, estimate};
+pub(crate) use journal::heading;
+pub use merge::{Merged, merge};
+pub use options::{Budget, Observer, Options};
+pub use outcome::{Outcome, Tally, Verdict};
+pub use problem::{Problem, Subproblem, Tuning};
+pub use progress::Progress;
+pub use projection::{Skew, Trace};
+pub use recheck::Recheck;
+pub use run::{count, solve, trace};
+pub use shard::{ParseShardError, Shard};
+pub use stop::Stopped;

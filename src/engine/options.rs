@@ -1,0 +1,97 @@
+//! How to run a search.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use super::{Error, Progress, Shard, Tuning};
+
+/// Called about ten times a second, from its own thread, once a search has run that long.
+pub type Observer = Arc<dyn Fn(&Progress) + Send + Sync>;
+
+/// When a subproblem is split again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Budget {
+    /// As the problem's [`Tuning`] says.
+    #[default]
+    Auto,
+    /// After this many nodes.
+    Nodes(u64),
+    /// Never.
+    Off,
+}
+
+/// How to run a search. Start from the default and set fields.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Options {
+    /// Worker threads. `None` means one for each core.
+    pub threads: Option<NonZeroUsize>,
+    /// The depth of the first split. `None` leaves it to the problem.
+    pub split_depth: Option<usize>,
+    /// When a subproblem is split again.
+    pub node_budget: Budget,
+    /// Stop after this long.
+    pub time_limit: Option<Duration>,
+    /// Stop when the stored solutions take this many bytes. The default is 1 GiB.
+    pub memory_cap: usize,
+    /// Record finished work in this file, and resume from it.
+    pub journal: Option<PathBuf>,
+    /// A name to keep in a new journal.
+    pub label: String,
+    /// Run only this share of the subproblems.
+    pub shard: Option<Shard>,
+    /// Stop as soon as this is set, for example by a signal handler.
+    pub interrupt: Option<Arc<AtomicBool>>,
+    /// Where progress goes.
+    pub observer: Option<Observer>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            threads: None,
+            split_depth: None,
+            node_budget: Budget::Auto,
+            time_limit: None,
+            memory_cap: 1 << 30,
+            journal: None,
+            label: String::new(),
+            shard: None,
+            interrupt: None,
+            observer: None,
+        }
+    }
+}
+
+impl Options {
+    /// The number of worker threads that will be used.
+    pub fn thread_count(&self) -> usize {
+        self.threads
+            .or_else(|| std::thread::available_parallelism().ok())
+            .map_or(1, NonZeroUsize::get)
+    }
+
+    pub(crate) fn thread_pool(&self) -> Result<rayon::ThreadPool, Error> {
+        // Searches may recurse once for each square of a board.
+        const STACK_BYTES: usize = 8 << 20;
+        let threads = self.thread_count();
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
+        pool.map_err(|cause| Error::Threads { threads, cause: cause.to_string() })
+    }
+
+    pub(super) fn budget(&self, tuning: &Tuning) -> u64 {
+        let budget = match self.node_budget {
+            Budget::Auto => tuning.node_budget,
+            Budget::Nodes(nodes) => nodes,
+            Budget::Off => u64::MAX,
+        };
+        // A journal records only between subproblems, so none may last much over a second.
+        let cap = if self.journal.is_some() { tuning.nodes_per_second } else { u64::MAX };
+        budget.min(cap).max(1)
+    }
+}

@@ -1,0 +1,147 @@
+//! Runs tasks, on the calling thread or on rayon's, and keeps the score.
+
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+
+use crossbeam::queue::SegQueue;
+use crossbeam::utils::CachePadded;
+use parking_lot::Mutex;
+
+use super::collector::{Collector, Quota};
+use super::ledger::Ledger;
+use super::stop::Stop;
+use super::task::Task;
+use super::{Context, Problem, Tally, Tuning};
+
+/// Past this many waiting tasks, taking turns gives way to depth first, which bounds memory.
+const LONGEST_ROTA: usize = 256;
+
+/// Written by one worker, and read only for progress, so it is never fought over.
+#[derive(Default)]
+pub(super) struct Scorecard {
+    /// Each group's tally, and the share of its tree that this worker finished.
+    groups: Mutex<Vec<(Tally, f64)>>,
+    running_group: AtomicUsize,
+    running_nodes: AtomicU64,
+    deepest_split: AtomicUsize,
+}
+
+pub(super) struct Pool<'a, P: Problem + ?Sized> {
+    pub problem: &'a P,
+    pub tuning: Tuning,
+    pub split_depth: usize,
+    pub budget: u64,
+    /// Whether tasks take turns. A search for a few solutions then cannot lose itself in one
+    /// barren subtree: each budget acts as a restart that wastes nothing.
+    pub take_turns: bool,
+    pub stop: &'a Stop,
+    pub quota: Option<&'a Quota>,
+    pub collector: &'a Collector<P::Solution>,
+    pub ledger: Option<&'a Ledger<P::Fact, P::Solution>>,
+    /// Each group's state when the pool started.
+    pub before: Vec<(Tally, f64)>,
+    pub scorecards: Vec<CachePadded<Scorecard>>,
+}
+
+impl<P: Problem + ?Sized> Pool<'_, P> {
+    /// Runs one task and returns those it leaves. A task that is not run stays counted as waiting.
+    pub fn execute(&self, task: &Task<P::Fact>, worker: usize) -> Vec<Task<P::Fact>> {
+        if self.stop.poll() {
+            return Vec::new();
+        }
+        let card = &self.scorecards[worker];
+        let splitting = task.is_above(self.split_depth);
+        card.running_group.store(task.group, Relaxed);
+        card.deepest_split.fetch_max(task.depth.unwrap_or(0), Relaxed);
+
+        let mut cx = Context::new(if splitting { 1 } else { self.budget }, &self.tuning, self.stop);
+        cx.quota = self.quota;
+        cx.live_nodes = Some(&card.running_nodes);
+        cx.inheritance = task.inheritance.as_ref();
+        if splitting {
+            self.problem.split(&task.facts, &mut cx)
+        } else {
+            self.problem.run(&task.facts, &mut cx)
+        }
+        let harvest = cx.finish();
+
+        let children = task.children(harvest.branches, splitting);
+        let tally = Tally {
+            nodes: harvest.nodes,
+            count: harvest.count.saturating_mul(task.weight.into()),
+            subproblems: u64::from(!splitting),
+            waiting: (children.len() as u64).wrapping_sub(1),
+        };
+        if let Some(ledger) = self.ledger {
+            ledger.post(task, tally, &harvest.solutions, &children);
+        }
+        self.collector.add(task.group, harvest.solutions);
+
+        let mut groups = card.groups.lock();
+        groups.resize(self.before.len(), Default::default());
+        card.running_nodes.store(0, Relaxed);
+        groups[task.group].0 += tally;
+        groups[task.group].1 += if children.is_empty() { task.share } else { 0.0 };
+        children
+    }
+
+    /// The next task of a lone worker.
+    pub fn next(&self, queue: &mut VecDeque<Task<P::Fact>>) -> Option<Task<P::Fact>> {
+        if self.take_turns && queue.len() < LONGEST_ROTA {
+            queue.pop_front()
+        } else {
+            queue.pop_back()
+        }
+    }
+
+    pub fn work_alone(&self, mut queue: VecDeque<Task<P::Fact>>) {
+        while let Some(task) = self.next(&mut queue) {
+            queue.extend(self.execute(&task, 0));
+        }
+    }
+
+    pub fn work_together(&self, queue: VecDeque<Task<P::Fact>>, threads: &rayon::ThreadPool) {
+        let rota = SegQueue::new();
+        threads.scope(|scope| queue.into_iter().for_each(|task| self.spawn(task, &rota, scope)));
+    }
+
+    fn spawn<'s>(
+        &'s self,
+        task: Task<P::Fact>,
+        rota: &'s SegQueue<Task<P::Fact>>,
+        scope: &rayon::Scope<'s>,
+    ) {
+        // Rayon runs the newest job first. To take turns, a job runs the oldest task instead of its own.
+        let own = if self.take_turns && rota.len() < LONGEST_ROTA {
+            rota.push(task);
+            None
+        } else {
+            Some(task)
+        };
+        scope.spawn(move |scope| {
+            if let Some(task) = own.or_else(|| rota.pop()) {
+                let children = self.execute(&task, rayon::current_thread_index().unwrap_or(0));
+                children.into_iter().for_each(|child| self.spawn(child, rota, scope));
+            }
+        });
+    }
+
+    /// Each group's tally and finished share. Exact once the workers are done.
+    pub fn score(&self) -> (Vec<Tally>, Vec<f64>) {
+        let (mut tallies, mut shares): (Vec<Tally>, Vec<f64>) = self.before.iter().copied().unzip();
+        // With every card held, no task is seen as run before it is seen as handed back.
+        let cards: Vec<_> = self.scorecards.iter().map(|card| (card, card.groups.lock())).collect();
+        for (card, groups) in &cards {
+            tallies[card.running_group.load(Relaxed)].nodes += card.running_nodes.load(Relaxed);
+            for (group, &(tally, share)) in groups.iter().enumerate() {
+                tallies[group] += tally;
+                shares[group] += share;
+            }
+        }
+        (tallies, shares)
+    }
+
+    pub fn depth_reached(&self) -> usize {
+        self.scorecards.iter().map(|card| card.deepest_split.load(Relaxed)).max().unwrap_or(0)
+    }
+}

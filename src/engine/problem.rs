@@ -1,0 +1,98 @@
+//! What a search problem tells the engine.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::Context;
+
+/// A search that can be cut into independent subproblems.
+///
+/// A subproblem is the set of solutions that agree with a list of facts. Facts should mean
+/// something by themselves, not be indices into an order that heuristics chose: journals store
+/// them, and another implementation must be able to finish or recheck them.
+pub trait Problem: Sync {
+    /// Something required or forbidden of a solution.
+    type Fact: Clone + Send + Sync + Serialize + DeserializeOwned;
+    /// A solution. Outcomes list them in this order.
+    type Solution: Clone + Ord + Send + Serialize + DeserializeOwned;
+
+    /// Text that tells this problem from any other. A journal with another identity is refused.
+    fn identity(&self) -> String;
+
+    /// Searches the subproblem: reports each of its solutions to `cx`, or hands it back inside
+    /// exactly one branch. This must be a pure function of `facts` and [`Context::inherited`].
+    ///
+    /// [`Context::depth_first`] does the bookkeeping for a plain tree.
+    fn run(&self, facts: &[Self::Fact], cx: &mut Context<Self::Fact, Self::Solution>);
+
+    /// Disjoint subproblems that cover the search. By default, one with no facts.
+    fn roots(&self) -> Vec<Subproblem<Self::Fact>> {
+        vec![Subproblem::new(Vec::new())]
+    }
+
+    /// One level of the fixed-depth split. `cx` has a budget of one node, so by default this is
+    /// the first branching of [`run`](Self::run).
+    fn split(&self, facts: &[Self::Fact], cx: &mut Context<Self::Fact, Self::Solution>) {
+        self.run(facts, cx);
+    }
+
+    /// A brief, incomplete hunt for `wanted` solutions of group 0, tried before a search that
+    /// needs no more than that. It is ignored unless it returns enough distinct ones.
+    fn scout(
+        &self,
+        _wanted: usize,
+        _cx: &mut Context<Self::Fact, Self::Solution>,
+    ) -> Vec<Self::Solution> {
+        Vec::new()
+    }
+
+    /// Defaults that suit this problem.
+    fn tuning(&self) -> Tuning {
+        Tuning::default()
+    }
+}
+
+/// The solutions that agree with some facts.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Subproblem<F> {
+    /// Which [`Tally`](super::Tally) and progress bar it adds to.
+    pub group: usize,
+    /// How many solutions each of its own stands for, by symmetry. Leave it at 1 unless counting.
+    pub weight: u64,
+    /// What its solutions have in common.
+    pub facts: Vec<F>,
+}
+
+impl<F> Subproblem<F> {
+    /// A subproblem in group 0 with weight 1.
+    pub fn new(facts: Vec<F>) -> Self {
+        Self { group: 0, weight: 1, facts }
+    }
+}
+
+/// A problem's defaults. They must follow from the problem alone, never from the machine, so
+/// that node counts and shards are the same everywhere.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Tuning {
+    /// The depth of the first split.
+    pub split_depth: usize,
+    /// The nodes after which a subproblem hands its remaining branches back.
+    pub node_budget: u64,
+    /// A rough speed. It sets how often a search looks at the clock, so err on the low side.
+    pub nodes_per_second: u64,
+    /// The heap memory that one stored solution holds.
+    pub solution_bytes: usize,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self {
+            split_depth: 4,
+            node_budget: 1 << 16,
+            nodes_per_second: 10_000_000,
+            solution_bytes: 64,
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! The first split, written out in full. Journals and shards need that; other runs split lazily.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+
+use super::stop::Stop;
+use super::task::{Task, group_sizes};
+use super::{Context, Problem, Subproblem};
+
+/// Splitting ends at this many facts in all, which keeps a journal's header to a few megabytes.
+const MOST_FACTS: usize = 1 << 18;
+
+/// A subproblem of the first split.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Unit<F> {
+    /// The shard that runs it, from 1.
+    pub shard: usize,
+    #[serde(flatten)]
+    pub subproblem: Subproblem<F>,
+}
+
+/// Disjoint subproblems that hold every solution.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Split<F> {
+    pub depth: usize,
+    /// The nodes above the units, for each group.
+    pub nodes: Vec<u64>,
+    pub units: Vec<Unit<F>>,
+}
+
+impl<F: Clone> Split<F> {
+    /// Splits to `depth`, then by the problem's own branching until there are `wanted` units.
+    /// Returns `None` if stopped, since a split that was cut short cannot be repeated.
+    pub fn new<P>(problem: &P, depth: usize, wanted: usize, stop: &Stop) -> Option<Self>
+    where
+        P: Problem<Fact = F> + ?Sized,
+    {
+        let (roots, tuning) = (problem.roots(), problem.tuning());
+        let mut split =
+            Self { depth: 0, nodes: vec![0; group_sizes(&roots).len()], units: Vec::new() };
+        let mut facts: usize = roots.iter().map(|root| root.facts.len()).sum();
+        let mut queue = VecDeque::from(Task::roots(&roots));
+        while let Some(task) = queue.pop_front() {
+            let fixed = task.is_above(depth);
+            if facts < MOST_FACTS && (fixed || split.units.len() + queue.len() + 1 < wanted) {
+                let mut cx = Context::new(1, &tuning, stop);
+                if fixed {
+                    problem.split(&task.facts, &mut cx)
+                } else {
+                    problem.run(&task.facts, &mut cx)
+                }
+                let harvest = cx.finish();
+                if stop.poll() {
+                    return None;
+                }
+                // One that yields a solution stays whole, so that every solution lies in a unit.
+                if harvest.count == 0 {
+                    split.nodes[task.group] += harvest.nodes;
+                    let children = task.children(harvest.branches, true);
+                    facts += children.iter().map(|child| child.facts.len()).sum::<usize>();
+                    facts -= task.facts.len();
+                    queue.extend(children);
+                    continue;
+                }
+            }
+            split.depth = split.depth.max(task.depth.unwrap_or(0));
+            split.units.push(Unit { shard: 1, subproblem: task.subproblem() });
+        }
+        Some(split)
+    }
+}

@@ -1,0 +1,64 @@
+//! The shared reason to stop early.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use super::Options;
+
+/// Why a search ended with work left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stopped {
+    /// It had as many solutions as were asked for.
+    SolutionLimit,
+    /// The time limit passed.
+    TimeLimit,
+    /// The stored solutions reached the memory cap.
+    MemoryCap,
+    /// It was interrupted.
+    Interrupted,
+    /// The count passed 2¹²⁸ − 1.
+    Overflow,
+    /// Journals do not hold every subproblem.
+    Unfinished,
+    /// A recheck disagreed with the journals.
+    Disputed,
+}
+
+/// The first reason wins, and stays.
+pub(super) struct Stop {
+    reason: OnceLock<Stopped>,
+    deadline: Option<Instant>,
+    interrupt: Option<Arc<AtomicBool>>,
+}
+
+impl Stop {
+    pub fn new(options: &Options) -> Self {
+        Self::after(options.time_limit, options)
+    }
+
+    /// With another time limit than that of `options`.
+    pub fn after(limit: Option<Duration>, options: &Options) -> Self {
+        let deadline = limit.and_then(|limit| Instant::now().checked_add(limit));
+        Self { reason: OnceLock::new(), deadline, interrupt: options.interrupt.clone() }
+    }
+
+    pub fn raise(&self, reason: Stopped) {
+        self.reason.get_or_init(|| reason);
+    }
+
+    pub fn reason(&self) -> Option<Stopped> {
+        self.reason.get().copied()
+    }
+
+    /// Looks at the clock and the interrupt flag, and says whether to stop.
+    pub fn poll(&self) -> bool {
+        if self.interrupt.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            self.raise(Stopped::Interrupted);
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            self.raise(Stopped::TimeLimit);
+        }
+        self.reason().is_some()
+    }
+}
