@@ -2,3 +2,4 @@
 pub mod board;
 pub mod puzzle;
 pub mod engine;
+pub mod format;

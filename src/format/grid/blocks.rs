@@ -1,0 +1,259 @@
+//! Grouping rows into grids, and telling titles and size lines from rows with typos.
+
+use std::collections::HashSet;
+use std::iter::Peekable;
+
+use super::marks::Mark;
+use super::scan::{Item, Row};
+use crate::board::Shape;
+use crate::format::InputError;
+use crate::format::lines::Line;
+use crate::puzzle::Tour;
+
+/// The rows that belong to one grid.
+#[derive(Default)]
+pub(super) struct Block {
+    pub rows: Vec<Row>,
+    /// The positions in `rows` before which a rule is drawn.
+    pub rules: Vec<usize>,
+    pub size: Option<(Line, Shape)>,
+    /// Whether a line of text stands right above it.
+    pub is_titled: bool,
+    pub error: Option<InputError>,
+    parted_by: Parting,
+    /// Cells that must be squares, counted to refuse a huge grid early.
+    squares: usize,
+}
+
+/// What stands between a block and the one before.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Parting {
+    #[default]
+    Nothing,
+    Comment,
+    BlankLine,
+    Title,
+}
+
+impl Row {
+    pub fn is_blank(&self) -> bool {
+        self.marks.iter().all(|&mark| mark == Mark::Blank)
+    }
+
+    /// `-----` or `*****`: a decoration, unless the grid is one square wide.
+    pub fn is_underline(&self) -> bool {
+        let is_run = matches!(self.marks[..], [Mark::Hole | Mark::Empty('-' | '_')]);
+        is_run && self.fields[0].len() >= 3 && !self.fields[0].contains(char::is_alphanumeric)
+    }
+
+    /// The size that the row would give if it were a size line: `6` or `5 7`.
+    pub fn as_size(&self) -> Option<Shape> {
+        match self.marks[..] {
+            [Mark::Given(side)] => Some(Shape::new(side, side)),
+            [Mark::Given(rows), Mark::Given(columns)] => Some(Shape::new(rows, columns)),
+            _ => None,
+        }
+        .filter(|_| self.fields.iter().all(|field| field.starts_with(|c: char| c.is_ascii_digit())))
+    }
+
+    /// `5x7`, which cannot be a row. With spaces it could, as a hole between two givens.
+    fn spelt_size(&self) -> Option<Shape> {
+        let mut written = self.fields.iter().filter(|field| !field.is_empty());
+        written.next().filter(|_| written.next().is_none())?.parse().ok()
+    }
+
+    fn is_comment(&self) -> bool {
+        self.line.text.trim_start().starts_with(['#', '/', '%'])
+    }
+
+    /// Whether a line with stray text is a spoilt row, not a title. `width` is that of the rows
+    /// that it touches, if any.
+    fn is_typo(&self, width: Option<usize>) -> bool {
+        let written = || {
+            self.marks
+                .iter()
+                .copied()
+                .filter(|&mark| mark != Mark::Blank)
+                .skip(self.is_comment().into())
+        };
+        let (cells, all) = (written().filter(|mark| mark.is_cell()).count(), written().count());
+        // A dash is as likely to be punctuation.
+        let has_empty = written().any(|mark| mark.is_written_empty() && mark != Mark::Empty('-'));
+        let fits = width == Some(self.marks.len());
+        if !self.marks.contains(&Mark::Word) {
+            // Column headings have no cell among them.
+            return cells > 0 || (fits && (all == 1 || self.marks.contains(&Mark::Blank)));
+        }
+        let leading_cells = self.marks.iter().take_while(|mark| mark.is_cell()).count();
+        let is_indented = self.marks[0] == Mark::Blank && all == cells + 1;
+        (has_empty && 2 * cells > all)
+            || (fits
+                && (2 * cells > all || has_empty || is_indented || (self.is_boxed && cells > 0)))
+            || width.is_some_and(|width| width > 1 && leading_cells >= width)
+    }
+
+    fn typo(&self) -> InputError {
+        let stray = self
+            .marks
+            .iter()
+            .position(|mark| !mark.is_cell())
+            .map_or("", |index| &self.fields[index]);
+        let hint = if stray.len() == 1 && stray.starts_with(char::is_alphabetic) {
+            "--letters, --hole"
+        } else {
+            "--hole"
+        };
+        InputError::at(
+            &self.line,
+            format!(
+                "`{stray}` is not a given, an empty square or a hole; if it is no typo, see {hint} and --empty"
+            ),
+        )
+    }
+}
+
+impl Block {
+    fn width(&self) -> Option<usize> {
+        self.rows.iter().rev().find(|row| !row.is_underline()).map(|row| row.marks.len())
+    }
+
+    fn marks(&self) -> impl Iterator<Item = Mark> {
+        self.rows.iter().flat_map(|row| row.marks.iter().copied())
+    }
+
+    fn givens(&self) -> impl Iterator<Item = u16> {
+        self.marks()
+            .filter_map(|mark| if let Mark::Given(number) = mark { Some(number) } else { None })
+    }
+
+    fn push(&mut self, row: Row) {
+        // A drawn box may spend several lines on a row, and dashes may be rules.
+        let is_square = |mark: &&Mark| !matches!(mark, Mark::Hole | Mark::Blank | Mark::Empty('-'));
+        self.squares += row.marks.iter().filter(is_square).count();
+        let is_too_long =
+            self.rows.len() > 4 * Tour::MAX_SIDE || row.marks.len() > Tour::MAX_SIDE + 2;
+        if self.squares > Tour::MAX_SQUARES + 2 || is_too_long {
+            self.error.get_or_insert_with(|| {
+                InputError::at(
+                    &row.line,
+                    "the grid passes the limit of 1,024 squares (or 2,048 rows or columns) here",
+                )
+            });
+        }
+        if self.error.is_none() || self.rows.is_empty() {
+            self.rows.push(row);
+        }
+    }
+
+    /// Whether `next` carries this grid on, though something stands between them.
+    fn continues_in(&self, next: &Self) -> bool {
+        let overflows = |block: &Self| {
+            let squares = block.marks().filter(|&mark| mark != Mark::Hole).count();
+            block.givens().any(|number| usize::from(number) > squares)
+        };
+        let shares_no_given =
+            || self.givens().collect::<HashSet<_>>().is_disjoint(&next.givens().collect());
+        let is_double_spaced = next.rows.len() == 1
+            && self.rows.windows(2).all(|pair| pair[0].line.number + 1 < pair[1].line.number);
+        let is_size_line =
+            matches!(&self.rows[..], [row] if row.as_size().is_some()) && self.size.is_none();
+        let is_alike = self.width() == next.width() && next.size.is_none();
+        match next.parted_by {
+            _ if self.error.is_some() || self.rows.is_empty() => false,
+            _ if is_size_line && next.size.is_none() && next.width() > self.width() => true,
+            Parting::Comment => {
+                is_alike && (overflows(self) || overflows(next)) && shares_no_given()
+            }
+            Parting::BlankLine => is_alike && is_double_spaced && shares_no_given(),
+            Parting::Nothing | Parting::Title => false,
+        }
+    }
+}
+
+pub(super) fn blocks(
+    items: impl Iterator<Item = Result<Item, InputError>>,
+) -> impl Iterator<Item = Block> {
+    let mut items = items.peekable();
+    let mut pieces = std::iter::from_fn(move || piece(&mut items)).peekable();
+    std::iter::from_fn(move || {
+        let mut block = pieces.next()?;
+        while let Some(next) = pieces.next_if(|next| block.continues_in(next)) {
+            block.rules.extend(next.rules.iter().map(|rule| rule + block.rows.len()));
+            block.error = next.error;
+            next.rows.into_iter().for_each(|row| block.push(row));
+        }
+        Some(block)
+    })
+}
+
+/// The next run of rows with nothing between them.
+fn piece(items: &mut Peekable<impl Iterator<Item = Result<Item, InputError>>>) -> Option<Block> {
+    let (mut block, mut title) = (Block::default(), None::<Row>);
+    while let Some(item) = items.next_if(|item| !ends(&block, item)) {
+        match item {
+            Err(error) => return Some(Block { error: Some(error), ..block }),
+            Ok(Item::Gap) => {
+                // Underlines and blank cells with no grid beside them are not a grid.
+                block = Block {
+                    size: block.size,
+                    parted_by: block.parted_by.max(Parting::BlankLine),
+                    ..Block::default()
+                };
+                title = None;
+            }
+            Ok(Item::Rule) if block.rules.last() == Some(&block.rows.len()) => {}
+            Ok(Item::Rule) => block.rules.push(block.rows.len()),
+            Ok(Item::Row(row)) if row.marks.iter().all(|mark| mark.is_cell()) => {
+                if let Some(title) = title.take_if(|_| !row.is_underline()) {
+                    block.is_titled = true;
+                    block.error = block
+                        .error
+                        .or_else(|| title.is_typo(Some(row.marks.len())).then(|| title.typo()));
+                }
+                block.push(row);
+            }
+            Ok(Item::Row(row)) => match row.spelt_size() {
+                Some(shape) => block.size = Some((row.line, shape)),
+                None if row.is_typo(block.width()) => {
+                    block.error.get_or_insert_with(|| row.typo());
+                    block.push(row);
+                }
+                None => {
+                    let parting = if row.is_comment() { Parting::Comment } else { Parting::Title };
+                    let is_spaced = block.parted_by == Parting::BlankLine;
+                    let parted_by =
+                        block.parted_by.max(if is_spaced { Parting::Title } else { parting });
+                    (block, title) =
+                        (Block { size: block.size, parted_by, ..Block::default() }, Some(row));
+                }
+            },
+        }
+    }
+    if let Some((line, _)) = block.size.as_ref().filter(|_| !has_begun(&block)) {
+        block.error = Some(InputError::at(line, "no grid follows this size line"));
+    }
+    has_begun(&block).then_some(block)
+}
+
+fn has_begun(block: &Block) -> bool {
+    // White space alone looks like nothing, but commas and boxes draw a row.
+    block.error.is_some()
+        || block.rows.iter().any(|row| !row.is_underline() && !row.line.text.trim().is_empty())
+}
+
+/// Whether `item` is past the end of the block.
+fn ends(block: &Block, item: &Result<Item, InputError>) -> bool {
+    has_begun(block)
+        && match item {
+            Ok(Item::Gap) => true,
+            Ok(Item::Rule) | Err(_) => false,
+            // Where empty squares are written out, a spreadsheet's blank row parts two grids.
+            Ok(Item::Row(row)) if row.is_blank() => {
+                let is_stray_tab =
+                    row.line.text.trim().is_empty() && block.width() != Some(row.marks.len());
+                !row.is_boxed && (is_stray_tab || block.marks().any(Mark::is_written_empty))
+            }
+            Ok(Item::Row(row)) if row.marks.iter().all(|mark| mark.is_cell()) => false,
+            Ok(Item::Row(row)) => row.spelt_size().is_some() || !row.is_typo(block.width()),
+        }
+}

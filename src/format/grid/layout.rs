@@ -1,0 +1,201 @@
+//! From a block of rows to a grid: rules, size lines, margins and the meaning of empty marks.
+
+use super::Grid;
+use super::blocks::Block;
+use super::marks::Mark;
+use super::scan::Row;
+use crate::board::Shape;
+use crate::format::InputError;
+use crate::puzzle::Cell;
+
+pub(super) fn grid(mut block: Block) -> Result<Grid, InputError> {
+    if let Some(error) = block.error {
+        return Err(error);
+    }
+    let first_line = block.rows.first().map(|row| row.line.clone());
+    find_dashed_rules(&mut block);
+    take_size_line(&mut block)?;
+    join_tall_rows(&mut block);
+    trim_margins(&mut block)?;
+    let Some(first) = block.rows.first() else {
+        let cause = "this box holds no grid";
+        return Err(
+            first_line.map_or_else(|| InputError::new(cause), |line| InputError::at(&line, cause))
+        );
+    };
+    check_empty_marks(&block.rows)?;
+
+    let (rows, columns) = (block.rows.len(), first.marks.len());
+    if let Some((line, size)) = &block.size
+        && block.rows.iter().all(|row| row.marks.len() == columns)
+        && !is_size_of(*size, rows, columns)
+    {
+        return Err(InputError::at(
+            line,
+            format!("the size line says {size}, but the grid is {rows}x{columns}"),
+        ));
+    }
+    if let Some(row) =
+        block.rows.iter().find(|row| columns == 1 && row.fields[0].len() > 4 && !row.is_boxed)
+    {
+        return Err(InputError::at(
+            &row.line,
+            "this row is read as one cell: part the cells with spaces or commas",
+        ));
+    }
+    let cell = |mark: &Mark| match *mark {
+        Mark::Given(number) => Cell::Given(number),
+        Mark::Hole => Cell::Hole,
+        _ => Cell::Empty,
+    };
+    let (cells, lines) =
+        block.rows.into_iter().map(|row| (row.marks.iter().map(cell).collect(), row.line)).unzip();
+    Ok(Grid { cells, lines })
+}
+
+/// Some sites give the width first.
+fn is_size_of(size: Shape, rows: usize, columns: usize) -> bool {
+    [(rows, columns), (columns, rows)].contains(&(size.rows.into(), size.columns.into()))
+}
+
+/// `-------` is a rule in a grid that is wider than one square, and `|---|---|` is one in a box
+/// that has no other dashes.
+fn find_dashed_rules(block: &mut Block) {
+    let is_dashes = |row: &Row| {
+        row.is_boxed
+            && row.marks.iter().all(|&mark| mark == Mark::Empty('-'))
+            && row.fields[0].len() > 1
+    };
+    let dashes_are_cells = block.rows.iter().all(is_dashes)
+        || block.rows.iter().any(|row| {
+            !is_dashes(row) && !row.is_underline() && row.marks.contains(&Mark::Empty('-'))
+        });
+    let is_wide =
+        block.rows.iter().any(|row| row.marks.len() > 1 || (row.is_boxed && !row.is_underline()));
+    let (rules, rows) = (std::mem::take(&mut block.rules), std::mem::take(&mut block.rows));
+    let count = rows.len();
+    for (index, row) in rows.into_iter().enumerate() {
+        let is_rule = (is_wide && row.is_underline()) || (!dashes_are_cells && is_dashes(&row));
+        if is_rule || rules.contains(&index) {
+            block.rules.push(block.rows.len());
+        }
+        block.rows.extend((!is_rule).then_some(row));
+    }
+    block.rules.extend(rules.contains(&count).then_some(block.rows.len()));
+    block.rules.dedup();
+}
+
+/// A first line of one or two numbers, or of `5 x 5`, gives the size, unless it fits as a row.
+fn take_size_line(block: &mut Block) -> Result<(), InputError> {
+    let ([first, second, ..], None) = (&block.rows[..], &block.size) else { return Ok(()) };
+    let Some(size) = first.as_size().or_else(|| first.line.text.parse().ok()) else {
+        return Ok(());
+    };
+    if first.marks.len() == second.marks.len() {
+        if !is_size_of(size, block.rows.len() - 1, second.marks.len()) {
+            return Ok(());
+        }
+        // A row cannot hold the same given twice.
+        if size.rows != size.columns || first.marks.len() == 1 {
+            let whole = format!("{}x{}", block.rows.len(), first.marks.len());
+            let cause = format!(
+                "this may be a size or a row: write it as {size}, or put the line {whole} above it"
+            );
+            return Err(InputError::at(&first.line, cause));
+        }
+    }
+    block.size = Some((block.rows.remove(0).line, size));
+    block.rules.iter_mut().for_each(|rule| *rule = rule.saturating_sub(1));
+    block.rules.dedup();
+    Ok(())
+}
+
+/// In a box where every row is ruled, the lines between two rules are one row. That is so if no
+/// band has more than one line with anything but the shading of holes.
+fn join_tall_rows(block: &mut Block) {
+    let (rules, rows) = (&block.rules, &block.rows);
+    let is_framed = rules.first() == Some(&0) && rules.last() == Some(&rows.len());
+    let is_one_row =
+        rules.len() == 2 && block.size.as_ref().is_some_and(|(_, size)| size.rows == 1);
+    let has_content =
+        |row: &Row| row.marks.iter().any(|mark| !matches!(mark, Mark::Blank | Mark::Hole));
+    let bands = || rules.windows(2).map(|pair| pair[0]..pair[1]);
+    let is_tall_row = |band: &[Row]| {
+        band.iter().filter(|row| has_content(row)).count() <= 1
+            && band.iter().all(|row| row.marks.len() == band[0].marks.len())
+    };
+    if !(is_framed
+        && (rules.len() > 2 || is_one_row)
+        && rows.iter().all(|row| row.is_boxed)
+        && bands().all(|band| is_tall_row(&rows[band])))
+    {
+        return;
+    }
+    let heights: Vec<usize> = bands().map(|band| band.len()).collect();
+    let mut lines = std::mem::take(&mut block.rows).into_iter();
+    let join = |upper: Row, lower: Row| {
+        let (mut kept, other) = if has_content(&lower) { (lower, upper) } else { (upper, lower) };
+        kept.marks
+            .iter_mut()
+            .zip(other.marks)
+            .filter(|(mark, _)| **mark == Mark::Blank)
+            .for_each(|(mark, other)| *mark = other);
+        kept
+    };
+    block.rows =
+        heights.into_iter().filter_map(|height| lines.by_ref().take(height).reduce(join)).collect();
+}
+
+/// Where empty squares are written out, blank cells round the grid are a spreadsheet's margin.
+/// Where they are not, blank cells are squares.
+fn trim_margins(block: &mut Block) -> Result<(), InputError> {
+    let rows = &mut block.rows;
+    if !rows.iter().any(|row| row.marks.iter().any(|mark| mark.is_written_empty())) {
+        return match rows.first().filter(|row| {
+            row.is_blank() && !row.is_boxed && block.is_titled && block.size.is_none()
+        }) {
+            Some(row) => Err(InputError::at(
+                &row.line,
+                "this blank row may be spacing under the title or a row of the grid: delete it, or add a size line such as 5x5",
+            )),
+            None => Ok(()),
+        };
+    }
+    if rows.iter().any(|row| row.is_boxed) {
+        return Ok(());
+    }
+    rows.drain(..rows.iter().take_while(|row| row.is_blank()).count());
+    let blanks = |marks: &mut dyn Iterator<Item = &Mark>| {
+        marks.take_while(|&&mark| mark == Mark::Blank).count()
+    };
+    let left = rows.iter().map(|row| blanks(&mut row.marks.iter())).min().unwrap_or(0);
+    let right = rows
+        .iter()
+        .map(|row| row.marks.len() - blanks(&mut row.marks.iter().rev()))
+        .max()
+        .unwrap_or(0);
+    for row in rows {
+        row.marks = row.marks[left..right.min(row.marks.len())].to_vec();
+        row.fields = row.fields[left..][..row.marks.len()].to_vec();
+    }
+    Ok(())
+}
+
+/// Some sites draw holes as dots, so two kinds of empty mark cannot be taken as one.
+fn check_empty_marks(rows: &[Row]) -> Result<(), InputError> {
+    let cells = rows.iter().flat_map(|row| {
+        row.marks.iter().zip(&row.fields).map(move |(&mark, field)| (mark, field, row))
+    });
+    let mut empties = cells.filter(|(mark, ..)| mark.is_written_empty() || *mark == Mark::Blank);
+    let Some((first, first_field, _)) = empties.next() else { return Ok(()) };
+    let Some((_, field, row)) = empties.find(|&(mark, ..)| mark != first) else { return Ok(()) };
+    let name = |field: &str| {
+        if field.is_empty() { "a blank ('')".to_owned() } else { format!("`{field}`") }
+    };
+    let cause = format!(
+        "both {} and {} look like empty squares: if one marks holes, name it with --hole; if not, give each to --empty",
+        name(first_field),
+        name(field)
+    );
+    Err(InputError::at(&row.line, cause))
+}

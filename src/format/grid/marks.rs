@@ -1,0 +1,86 @@
+//! What one field of a row means.
+
+use crate::format::Hints;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Mark {
+    Given(u16),
+    Hole,
+    /// A mark that usually means empty, by its character. A grid may use only one.
+    Empty(char),
+    /// A mark that the user said is empty.
+    NamedEmpty,
+    /// Nothing between two separators: an empty square, or a spreadsheet's margin.
+    Blank,
+    /// Text that belongs in a title.
+    Word,
+    /// Neither a cell nor a word.
+    Garbled,
+}
+
+impl Mark {
+    pub fn of(field: &str, hints: &Hints) -> Self {
+        let run = field.chars().next().filter(|&first| field.chars().all(|c| c == first));
+        let number = whole_number(field);
+        let is_named = |marks: &[String]| {
+            marks.iter().any(|mark| {
+                let is_same_number = number.is_some() && whole_number(mark) == number;
+                field == mark.trim()
+                    || is_same_number
+                    || (number.is_none() && run.is_some_and(|run| mark.parse() == Ok(run)))
+            })
+        };
+        if is_named(&hints.holes) {
+            return Self::Hole;
+        }
+        if is_named(&hints.empties) {
+            return Self::NamedEmpty;
+        }
+        match (run, number) {
+            _ if field.is_empty() => Self::Blank,
+            (Some(letter), _)
+                if hints.letters && field.len() == 1 && letter.is_ascii_alphabetic() =>
+            {
+                Self::Given(letter.to_ascii_uppercase() as u16 - u16::from(b'A') + 1)
+            }
+            (Some(mark @ ('.' | '-' | '_' | '?')), _) => Self::Empty(mark),
+            (Some('#' | '*' | '█' | '■'), _) | (_, Some(-1)) => Self::Hole,
+            (Some('x' | 'X'), _) if !hints.letters => Self::Hole,
+            (_, Some(0)) => Self::Empty('0'),
+            (_, Some(number)) => u16::try_from(number).map_or(Self::Garbled, Self::Given),
+            _ if ["none", "null", "nan", "na"]
+                .iter()
+                .any(|missing| field.eq_ignore_ascii_case(missing)) =>
+            {
+                Self::Empty('∅')
+            }
+            _ if is_word(field) => Self::Word,
+            _ => Self::Garbled,
+        }
+    }
+
+    pub fn is_cell(self) -> bool {
+        !matches!(self, Self::Word | Self::Garbled)
+    }
+
+    pub fn is_written_empty(self) -> bool {
+        matches!(self, Self::Empty(_) | Self::NamedEmpty)
+    }
+}
+
+/// `3`, `003`, and what programs write for it: `3.0`, `3,0`, `3.000e+00`.
+fn whole_number(field: &str) -> Option<i64> {
+    if !field.strip_prefix(['-', '+']).unwrap_or(field).starts_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    // `1e2` is more likely a slip of the finger than a hundred.
+    let is_plain = !field.contains(['e', 'E']) || field.contains(['.', ',']);
+    let number = field.replace(',', ".").parse::<f64>().ok();
+    number.filter(|number| is_plain && number.fract() == 0.0).map(|number| number as i64)
+}
+
+/// Two letters together, or any letter from beyond ASCII.
+fn is_word(field: &str) -> bool {
+    let letters = field.split(|c: char| !c.is_alphabetic());
+    letters.map(str::len).any(|bytes| bytes >= 2)
+}

@@ -1,0 +1,208 @@
+//! Cutting lines into rows of fields, whatever parts them.
+
+use super::marks::Mark;
+use crate::format::lines::{Line, Lines};
+use crate::format::{Hints, InputError};
+use crate::puzzle::Tour;
+
+const OPENERS: [char; 3] = ['[', '(', '{'];
+const CLOSERS: [char; 3] = [']', ')', '}'];
+/// Enough to tell that a row is too long.
+const MOST_FIELDS: usize = Tour::MAX_SIDE + 3;
+
+pub(super) enum Item {
+    /// A blank line, or the end of a nested list.
+    Gap,
+    /// A line of a box, or an underline.
+    Rule,
+    /// A row of the grid, or a line of text.
+    Row(Row),
+}
+
+pub(super) struct Row {
+    pub line: Line,
+    pub fields: Vec<String>,
+    pub marks: Vec<Mark>,
+    pub is_boxed: bool,
+}
+
+/// A nested list, which may hold several rows on a line or spread one over many.
+#[derive(Default)]
+struct List {
+    depth: usize,
+    /// The innermost open list: where it began, and its text so far.
+    row: Option<Line>,
+}
+
+pub(super) fn scan<'a>(
+    lines: Lines<'a>,
+    hints: &'a Hints,
+) -> impl Iterator<Item = Result<Item, InputError>> + 'a {
+    let mut list = List::default();
+    lines.map(Some).chain([None]).flat_map(move |line| match line {
+        Some(Ok(line)) => items(line, &mut list, hints).into_iter().map(Ok).collect(),
+        Some(Err(error)) => vec![Err(error)],
+        None => {
+            Vec::from_iter((list.depth > 0).then(|| {
+                Err(InputError::new("the file ends inside a list: a bracket is not closed"))
+            }))
+        }
+    })
+}
+
+fn items(line: Line, list: &mut List, hints: &Hints) -> Vec<Item> {
+    let plain: String = line.text.chars().filter_map(plain).collect();
+    let text = plain.trim();
+    if list.depth > 0 {
+        return list.read(text, line.number, hints);
+    }
+    if text.is_empty() && !plain.contains('\t') {
+        return vec![Item::Gap];
+    }
+    if is_rule(text) {
+        return vec![Item::Rule];
+    }
+    if let Some(fields) = bracketed_cells(text) {
+        return vec![row(line, fields, false, hints)];
+    }
+    if let Some(start) = list_start(text, hints) {
+        return list.read(&text[start..], line.number, hints);
+    }
+    let is_boxed = text.contains('|');
+    vec![row(line, if is_boxed { boxed_cells(text) } else { separated(&plain) }, is_boxed, hints)]
+}
+
+fn row(line: Line, fields: Vec<String>, is_boxed: bool, hints: &Hints) -> Item {
+    let unquoted = |field: &String| {
+        field.trim().trim_start_matches("=\"").trim_matches(['"', '\'']).trim().to_owned()
+    };
+    let fields: Vec<String> = fields.iter().map(unquoted).collect();
+    Item::Row(Row {
+        line,
+        marks: fields.iter().map(|field| Mark::of(field, hints)).collect(),
+        fields,
+        is_boxed,
+    })
+}
+
+/// Undoes what word processors and box drawing do to a grid.
+fn plain(c: char) -> Option<char> {
+    Some(match c {
+        '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => return None,
+        '\t' => c,
+        _ if c.is_whitespace() => ' ',
+        '−' | '‐'..='―' => '-',
+        '·' | '•' | '…' => '.',
+        '“' | '”' => '"',
+        '│' | '┃' | '║' | '┆' | '┊' | '¦' => '|',
+        '─'..='╿' => '+',
+        '！'..='～' => char::from_u32(c as u32 - '！' as u32 + '!' as u32)?,
+        _ => c,
+    })
+}
+
+/// Lines of dashes alone may also be rows of empty squares; `layout` decides.
+fn is_rule(text: &str) -> bool {
+    text.len() >= 3
+        && text.chars().all(|c| "+-=|:~ ".contains(c))
+        && text.contains(['+', '=', ':', '~'])
+}
+
+/// `[ 1][  ][XX]`
+fn bracketed_cells(text: &str) -> Option<Vec<String>> {
+    let cell = |piece: &str| {
+        let inside = piece.trim_start().strip_prefix(OPENERS)?.strip_suffix(CLOSERS)?.trim();
+        (!inside.contains(|c: char| c.is_whitespace() || c == ',' || OPENERS.contains(&c)))
+            .then(|| inside.to_owned())
+    };
+    text.split_inclusive(CLOSERS)
+        .take(MOST_FIELDS)
+        .map(cell)
+        .collect::<Option<Vec<_>>>()
+        .filter(|cells| !cells.is_empty())
+}
+
+/// Where a list of numbers opens, after any `grid =` or `np.array(`.
+fn list_start(text: &str, hints: &Hints) -> Option<usize> {
+    let start = text.find('[').or_else(|| text.find(OPENERS))?;
+    let is_code = start == 0 || text[..start].trim_end().ends_with(['=', '(']);
+    let first = text[start..]
+        .split(|c: char| c.is_whitespace() || ",;\"'[({})]".contains(c))
+        .find(|word| !word.is_empty());
+    let is_title = start == 0
+        && text.matches(OPENERS).count() == 1
+        && !text.trim_end_matches(',').ends_with(CLOSERS)
+        && text.contains(CLOSERS);
+    (is_code && !is_title && first.is_none_or(|first| Mark::of(first, hints) != Mark::Word))
+        .then_some(start)
+}
+
+impl List {
+    fn read(&mut self, text: &str, number: usize, hints: &Hints) -> Vec<Item> {
+        let mut items = Vec::new();
+        for c in text.chars().chain([' ']) {
+            if OPENERS.contains(&c) {
+                self.depth += 1;
+                self.row = Some(Line { number, text: String::new() });
+            } else if CLOSERS.contains(&c) && self.depth > 0 {
+                self.depth -= 1;
+                let Some(line) = self.row.take() else {
+                    items.push(Item::Gap);
+                    continue;
+                };
+                // MATLAB parts rows with semicolons.
+                for text in line.text.split(';').filter(|text| !text.trim().is_empty()) {
+                    let fields = separated(&text.trim().trim_end_matches(',').replace('\t', " "));
+                    items.push(row(
+                        Line { number: line.number, text: format!("[{}]", text.trim()) },
+                        fields,
+                        false,
+                        hints,
+                    ));
+                }
+            } else if let Some(line) = &mut self.row {
+                line.text.extend((line.text.len() < crate::format::lines::MOST_BYTES).then_some(c));
+            }
+        }
+        items
+    }
+}
+
+/// `| 1 |   | X |`, or with bars only round groups of cells, `| 1 . | . 4 |`.
+fn boxed_cells(text: &str) -> Vec<String> {
+    let inside = text.strip_prefix('|').unwrap_or(text);
+    let cells = inside.strip_suffix('|').unwrap_or(inside).split('|').map(str::trim);
+    if cells.clone().any(|cell| cell.contains(char::is_whitespace)) {
+        return words(&text.replace('|', " "));
+    }
+    cells.take(MOST_FIELDS).map(str::to_owned).collect()
+}
+
+fn separated(text: &str) -> Vec<String> {
+    let outside_quotes = || text.split('"').step_by(2);
+    // A tab beside commas is only indentation.
+    let is_used =
+        |&separator: &u8| outside_quotes().any(|part| part.contains(char::from(separator)));
+    let has_inner_tab =
+        text.trim().contains('\t') && !text.contains(",\t") && !text.contains(";\t");
+    let order = if has_inner_tab { [b'\t', b';', b','] } else { [b';', b',', b'\t'] };
+    let Some(separator) = order.into_iter().find(is_used) else { return words(text) };
+
+    let mut reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .delimiter(separator)
+        .buffer_capacity(256)
+        .from_reader(text.as_bytes());
+    let record = reader.records().next().and_then(Result::ok).unwrap_or_default();
+    if record
+        .iter()
+        .any(|field| field.trim().trim_matches(['"', '\'']).trim().contains(char::is_whitespace))
+    {
+        return words(&record.iter().collect::<Vec<_>>().join(" "));
+    }
+    record.iter().take(MOST_FIELDS).map(str::to_owned).collect()
+}
+
+fn words(text: &str) -> Vec<String> {
+    text.split_whitespace().take(MOST_FIELDS).map(str::to_owned).collect()
+}

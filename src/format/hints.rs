@@ -1,0 +1,64 @@
+//! What the user says about files that do not say it themselves.
+
+use crate::board::{Leap, Shape};
+use crate::puzzle::{Cell, Invalid, Place, Step, Tour};
+
+/// How to read a typed grid. `kind`, `closed` and `moves` also fill in for keys that a TOML or
+/// JSON puzzle leaves out.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Hints {
+    /// `knight`, `hidato`, `numbrix` or `leaper`.
+    pub kind: Option<String>,
+    /// Whether the last number is a step from 1.
+    pub closed: bool,
+    /// A leaper's leaps.
+    pub moves: Option<Vec<Leap>>,
+    /// Whether A to Z stand for 1 to 26.
+    pub letters: bool,
+    /// Marks that mean a hole.
+    pub holes: Vec<String>,
+    /// Marks that mean an empty square.
+    pub empties: Vec<String>,
+}
+
+/// What a file says of its own rules.
+#[derive(Default)]
+pub(super) struct Stated<'a> {
+    pub kind: Option<&'a str>,
+    pub closed: Option<bool>,
+    pub moves: Option<Vec<Leap>>,
+}
+
+impl Hints {
+    /// The empty board of this kind.
+    pub fn empty_board(&self, shape: Shape) -> Result<Tour, Invalid> {
+        self.check_letters(Tour::empty(self.step(Stated::default())?, self.closed, shape)?)
+    }
+
+    pub(super) fn tour(&self, stated: Stated, rows: &[Vec<Cell>]) -> Result<Tour, Invalid> {
+        let closed = stated.closed.unwrap_or(self.closed);
+        self.check_letters(Tour::new(self.step(stated)?, closed, rows)?)
+    }
+
+    pub(super) fn step(&self, stated: Stated) -> Result<Step, Invalid> {
+        let implied = self.moves.as_ref().map(|_| "leaper");
+        let Some(kind) = stated.kind.or(self.kind.as_deref()).or(implied) else {
+            return Place::Key("kind").fault(
+                "the kind of puzzle is not given: add --kind knight, hidato, numbrix or leaper",
+            );
+        };
+        let takes_hint = stated.kind.is_none_or(|kind| kind == "leaper");
+        Step::named(kind, stated.moves.or_else(|| self.moves.clone().filter(|_| takes_hint)))
+    }
+
+    fn check_letters(&self, tour: Tour) -> Result<Tour, Invalid> {
+        if self.letters && tour.squares() > 26 {
+            return Place::Key("grid").fault(format!(
+                "--letters goes up to 26 squares, but there are {}",
+                tour.squares()
+            ));
+        }
+        Ok(tour)
+    }
+}
