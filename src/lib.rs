@@ -3,3 +3,4 @@ pub mod board;
 pub mod puzzle;
 pub mod engine;
 pub mod format;
+pub mod check;

@@ -1,0 +1,243 @@
+//! The rules of a tower puzzle, move by move.
+
+use super::{Violation, is_knight_move_in_space};
+use crate::board::Square;
+use crate::puzzle::{ClaimedRoute, Clue, Height, Route, Towers};
+
+pub(super) fn verify(puzzle: &Towers, claim: &ClaimedRoute) -> Result<Route, Violation> {
+    best_reading(puzzle, claim).map_err(|violation| match misreading(puzzle, claim) {
+        Some(hint) => Violation { text: format!("{}; {hint}", violation.text), ..violation },
+        None => violation,
+    })
+}
+
+/// Tries each K and start height that the claim leaves open. If all fail, the one that gets
+/// furthest is the one that its author meant.
+fn best_reading(puzzle: &Towers, claim: &ClaimedRoute) -> Result<Route, Violation> {
+    let length = claim.squares.len();
+    if claim.heights.as_ref().is_some_and(|list| list.len() != length)
+        || claim.scores.as_ref().is_some_and(|list| list.len() != length)
+    {
+        return Err(Violation::general("the route, its heights and its scores differ in length"));
+    }
+    let intervals: Vec<Option<usize>> = match (claim.k, puzzle.searched_intervals()) {
+        (Some(k), Some(range)) if range.contains(&k) => vec![Some(k)],
+        (Some(k), _) => {
+            return Err(Violation::general(format!(
+                "K = {k} is not an interval that this puzzle allows"
+            )));
+        }
+        (None, Some(range)) => range.map(Some).collect(),
+        (None, None) => vec![None],
+    };
+    let mut furthest = Violation::general("the route is empty");
+    for (k, height) in intervals.into_iter().flat_map(|k| [(k, Height::Ground), (k, Height::Tower)])
+    {
+        let stated =
+            claim.heights.as_ref().and_then(|heights| Height::try_from(*heights.first()?).ok());
+        if length > 0 && stated.is_none_or(|stated| stated == height) {
+            match Knight::new(puzzle, k).follow(claim, height) {
+                Ok(route) => return Ok(route),
+                Err(violation) if violation.at > furthest.at => furthest = violation,
+                Err(_) => {}
+            }
+        }
+    }
+    Err(furthest)
+}
+
+/// Whether the route was written for a board that is turned or numbered another way.
+fn misreading(puzzle: &Towers, claim: &ClaimedRoute) -> Option<String> {
+    let (bottom, right) = (puzzle.shape().rows - 1, puzzle.shape().columns - 1);
+    let readings: [(&str, &dyn Fn(Square) -> Option<Square>); 5] = [
+        ("is flipped top to bottom", &|at| {
+            Some(Square::new(bottom.checked_sub(at.row)?, at.column))
+        }),
+        ("is flipped left to right", &|at| {
+            Some(Square::new(at.row, right.checked_sub(at.column)?))
+        }),
+        ("is flipped along its diagonal, with the column first", &|at| {
+            Some(Square::new(at.column, at.row))
+        }),
+        ("is flipped and turned, with x before y", &|at| {
+            Some(Square::new(bottom.checked_sub(at.column)?, at.row))
+        }),
+        ("is counted from 1", &|at| {
+            Some(Square::new(at.row.checked_sub(1)?, at.column.checked_sub(1)?))
+        }),
+    ];
+    let progress = |claim: &ClaimedRoute| {
+        best_reading(puzzle, claim).map_or_else(|violation| violation.at, |_| Some(usize::MAX))
+    };
+    let reread = |(how, turn): (&'static str, &dyn Fn(Square) -> Option<Square>)| {
+        let squares = claim.squares.iter().map(|&square| turn(square)).collect::<Option<_>>()?;
+        Some((progress(&ClaimedRoute { squares, ..claim.clone() })?, how))
+    };
+    let (reached, how) =
+        readings.into_iter().rev().filter_map(reread).max_by_key(|&(reached, _)| reached)?;
+    // Getting a little further can be luck, unless the start itself was wrong.
+    let own = progress(claim)?;
+    (reached == usize::MAX || (own == 0 && reached > 0))
+        .then(|| format!("the route fits better if the board {how} (squares are [row, column], from 0, with row 0 at the top)"))
+}
+
+struct Knight<'a> {
+    puzzle: &'a Towers,
+    route: Route,
+    is_visited: Vec<bool>,
+    /// The tower of each region, once it is visited.
+    towers: Vec<Option<Square>>,
+    erased_left: usize,
+}
+
+impl<'a> Knight<'a> {
+    fn new(puzzle: &'a Towers, k: Option<usize>) -> Self {
+        let route = Route { k, squares: Vec::new(), heights: Vec::new(), scores: Vec::new() };
+        let (is_visited, towers) =
+            (vec![false; puzzle.shape().area()], vec![None; puzzle.labels().len()]);
+        Self { puzzle, route, is_visited, towers, erased_left: puzzle.erased() }
+    }
+
+    fn follow(mut self, claim: &ClaimedRoute, start_height: Height) -> Result<Route, Violation> {
+        for (number, &square) in claim.squares.iter().enumerate() {
+            let mut step = || {
+                let (height, score) = if number == 0 {
+                    self.start(square, start_height)
+                } else {
+                    self.leap(number, square)
+                }?;
+                self.land(number, square, height, score)?;
+                match (
+                    claim.heights.as_ref().map(|list| list[number]),
+                    claim.scores.as_ref().map(|list| list[number]),
+                ) {
+                    (Some(stated), _) if stated != u8::from(height) => {
+                        Err(format!("the height on {square} is {}, not {stated}", u8::from(height)))
+                    }
+                    (_, Some(stated)) if stated != score => {
+                        Err(format!("the score is {score}, not {stated}"))
+                    }
+                    _ => Ok(()),
+                }
+            };
+            step().map_err(|rule| Violation {
+                at: Some(number),
+                text: format!("move {number}: {rule}"),
+            })?;
+        }
+        let last = claim.squares.len() - 1;
+        self.finish(claim.answer).map_err(|rule| Violation {
+            at: Some(last),
+            text: format!("the route stops at move {last}, but {rule}"),
+        })?;
+        Ok(self.route)
+    }
+
+    fn start(&self, square: Square, height: Height) -> Result<(Height, u64), String> {
+        let start = self.puzzle.start();
+        if square == start {
+            Ok((height, 0))
+        } else {
+            Err(format!("the route must start on {start}, not on {square}"))
+        }
+    }
+
+    fn leap(&self, number: usize, to: Square) -> Result<(Height, u64), String> {
+        if self.towers.iter().all(Option::is_some) {
+            return Err("the knight has visited every tower, and must stop".to_owned());
+        }
+        let (from, height, score) = (
+            self.route.squares[number - 1],
+            self.route.heights[number - 1],
+            self.route.scores[number - 1],
+        );
+        let number = number as u64;
+        match (is_knight_move_in_space(from, to, 0), is_knight_move_in_space(from, to, 1), height) {
+            (true, _, _) => Ok((height, score + number)),
+            (_, true, Height::Ground) => Ok((Height::Tower, score * number)),
+            (_, true, Height::Tower) if score % number == 0 => Ok((Height::Ground, score / number)),
+            (_, true, Height::Tower) => {
+                Err(format!("moving down needs the score {score} to be divisible by {number}"))
+            }
+            _ => Err(format!(
+                "{from} to {to} is neither a knight's move nor two squares in a straight line"
+            )),
+        }
+    }
+
+    fn land(
+        &mut self,
+        number: usize,
+        square: Square,
+        height: Height,
+        score: u64,
+    ) -> Result<(), String> {
+        let index = self
+            .puzzle
+            .shape()
+            .index(square)
+            .ok_or_else(|| format!("{square} is off the board"))?;
+        if std::mem::replace(&mut self.is_visited[index], true) {
+            return Err(format!("{square} is visited twice"));
+        }
+        let region = self.puzzle.regions()[index];
+        if height == Height::Tower
+            && let Some(other) = self.towers[region].replace(square)
+        {
+            return Err(format!(
+                "region {} would have two towers, {other} and {square}",
+                self.puzzle.labels()[region]
+            ));
+        }
+        match (self.writes_on(number), self.puzzle.clues()[index]) {
+            (false, Clue::Blank) | (true, Clue::Unknown) => {}
+            (false, _) => return Err(format!("{square} holds a clue, but no write is due")),
+            (true, Clue::Score(clue)) if u64::from(clue) == score => {}
+            (true, Clue::Score(clue)) => {
+                return Err(format!(
+                    "the knight writes {score} on {square}, but the clue is {clue}"
+                ));
+            }
+            (true, Clue::Blank) if self.erased_left > 0 => self.erased_left -= 1,
+            (true, Clue::Blank) => {
+                return Err(format!("the knight writes {score} on {square}, which has no clue"));
+            }
+        }
+        self.route.squares.push(square);
+        self.route.heights.push(height);
+        self.route.scores.push(score);
+        Ok(())
+    }
+
+    fn writes_on(&self, number: usize) -> bool {
+        let schedule = self.puzzle.schedule();
+        match number.checked_sub(schedule.until) {
+            None | Some(0) => number > 0 && number.is_multiple_of(schedule.every),
+            Some(since) => self.route.k.is_some_and(|k| since.is_multiple_of(k)),
+        }
+    }
+
+    fn finish(&self, stated_answer: Option<u64>) -> Result<(), String> {
+        let (puzzle, shape) = (self.puzzle, self.puzzle.shape());
+        if let Some(region) = self.towers.iter().position(Option::is_none) {
+            let label = &puzzle.labels()[region];
+            return Err(format!(
+                "the tower of region {label} is still unvisited: the knight goes on until it has visited every tower"
+            ));
+        }
+        if let Some(index) = (0..shape.area())
+            .find(|&index| puzzle.clues()[index] != Clue::Blank && !self.is_visited[index])
+        {
+            return Err(format!("the clue on {} was never written", shape.square(index)));
+        }
+        if self.erased_left > 0 {
+            return Err(format!("{} of the erased scores were never written", self.erased_left));
+        }
+        match stated_answer.map(|stated| (stated, self.route.answer(shape))) {
+            Some((stated, answer)) if stated != answer => {
+                Err(format!("its answer is {answer}, not {stated}"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
