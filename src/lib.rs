@@ -4,3 +4,4 @@ pub mod puzzle;
 pub mod engine;
 pub mod format;
 pub mod check;
+mod towers;

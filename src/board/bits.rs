@@ -38,7 +38,7 @@ impl<const W: usize> Bits<W> {
     #[inline(always)]
     fn word_of(index: usize) -> usize {
         debug_assert!(index < 64 * W);
-        index / 64 % W
+        if W == 1 { 0 } else { (index / 64).min(W - 1) }
     }
 
     #[inline(always)]
@@ -88,6 +88,12 @@ impl<const W: usize> Bits<W> {
     pub fn first(self) -> Option<usize> {
         let word = self.0.iter().position(|&word| word != 0)?;
         Some(64 * word + self.0[word].trailing_zeros() as usize)
+    }
+
+    #[inline(always)]
+    pub fn last(self) -> Option<usize> {
+        let word = self.0.iter().rposition(|&word| word != 0)?;
+        Some(64 * word + self.0[word].ilog2() as usize)
     }
 
     #[inline(always)]

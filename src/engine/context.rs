@@ -76,6 +76,12 @@ impl<'a, F, S> Context<'a, F, S> {
         self.harvest.nodes
     }
 
+    /// Counts nodes that are known to hold nothing, without entering them.
+    #[inline(always)]
+    pub fn count_dead_ends(&mut self, nodes: u64) {
+        self.harvest.nodes += nodes;
+    }
+
     /// Whether the remaining branches of the node entered at `mark` must be
     /// [handed back](Self::hand_back). Cheap enough for the innermost loop.
     ///

@@ -1,0 +1,129 @@
+//! The fast search's tree: propagate, then branch on the tightest choice.
+
+use multiversion::multiversion;
+
+use super::chain::{Chain, Setting};
+use super::endgame::Endgame;
+use super::{Fact, Trail};
+use crate::board::Bits;
+use crate::engine::Context;
+use crate::puzzle::Height;
+
+/// With this few moves open, the bare walk is quicker than more propagation.
+const ENDGAME_MOVES: usize = 20;
+/// Damps the pull of a move's neighbours on the choice, and stands for one past the chain's end.
+const TYPICAL_SQUARES: usize = 8;
+
+pub(super) struct Brancher<'s, 'a, const W: usize> {
+    pub setting: &'s Setting<'s, W>,
+    pub cx: &'s mut Context<'a, Fact, Trail>,
+    /// The choices that led to the current node.
+    pub facts: Vec<Fact>,
+    /// The squares of every move, once for each level of the tree.
+    pub levels: Vec<Bits<W>>,
+    pub endgame: Endgame<W>,
+}
+
+enum Choice {
+    /// The height of the move after the chain.
+    Height,
+    /// The square of this move.
+    Square(usize),
+}
+
+/// `None` means the endgame.
+#[inline(always)]
+fn choose<const W: usize>(
+    setting: &Setting<W>,
+    chain: &Chain<W>,
+    squares: &[Bits<W>],
+) -> Option<Choice> {
+    let state = chain.state(setting);
+    // Heights come first for as long as they decide where clues fall. What follows the last clue
+    // comes last, so that all the ways to end share one search of the rest.
+    let has_unknown_ahead = chain.last < setting.timetable.last_write
+        && !(setting.map.unknown - chain.taken).is_empty();
+    if state.most_moves_left > 0
+        && (state.has_clue_ahead || has_unknown_ahead || !setting.plan.knows_scores)
+    {
+        return Some(Choice::Height);
+    }
+    if chain.open.len() + usize::from(state.most_moves_left) <= ENDGAME_MOVES {
+        return None;
+    }
+    // Towers first. A move with few squares, beside moves with many, settles most for each branch.
+    let (mut best, mut least) = (Choice::Height, f32::MAX);
+    let size = |at: usize| if at <= chain.last { squares[at].len() } else { TYPICAL_SQUARES };
+    for at in if chain.loose.is_empty() { chain.open } else { chain.loose } {
+        let cost = size(at) as f32 / (size(at - 1) + size(at + 1) + TYPICAL_SQUARES) as f32;
+        if cost < least {
+            (best, least) = (Choice::Square(at), cost);
+        }
+    }
+    Some(best)
+}
+
+/// Searches below `chain`, whose squares are the last of the brancher's levels.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+pub(super) fn search<const W: usize>(brancher: &mut Brancher<'_, '_, W>, mut chain: Chain<W>) {
+    let setting = brancher.setting;
+    let mark = brancher.cx.enter();
+    let level = brancher.levels.len() - setting.timetable.writes.len();
+    let squares = &mut brancher.levels[level..];
+    if chain.propagate(setting, squares).is_err() {
+        return;
+    }
+    match choose(setting, &chain, squares) {
+        None => brancher.endgame.play(setting, &chain, squares, &brancher.facts, mark, brancher.cx),
+        Some(Choice::Square(at)) => {
+            for square in squares[at] {
+                let fact = Fact::At(at as u16, setting.map.sites[square].square);
+                brancher.descend(mark, fact, chain, |chain, squares| {
+                    chain.narrow(squares, at, Bits::single(square)).is_ok()
+                });
+            }
+        }
+        Some(Choice::Height) => {
+            for height in [Height::Tower, Height::Ground] {
+                brancher.descend(
+                    mark,
+                    Fact::Height(chain.last as u16 + 1, height),
+                    chain,
+                    |chain, squares| {
+                        chain.extend(
+                            setting,
+                            squares,
+                            height,
+                            chain.next_squares(setting, squares, height),
+                        );
+                        true
+                    },
+                );
+            }
+        }
+    }
+}
+
+impl<const W: usize> Brancher<'_, '_, W> {
+    #[inline(always)]
+    fn descend(
+        &mut self,
+        mark: u64,
+        fact: Fact,
+        mut chain: Chain<W>,
+        apply: impl FnOnce(&mut Chain<W>, &mut [Bits<W>]) -> bool,
+    ) {
+        self.facts.push(fact);
+        if self.cx.must_hand_back(mark) {
+            self.cx.hand_back(self.facts.clone());
+        } else {
+            let level = self.levels.len();
+            self.levels.extend_from_within(level - self.setting.timetable.writes.len()..);
+            if apply(&mut chain, &mut self.levels[level..]) {
+                search(self, chain);
+            }
+            self.levels.truncate(level);
+        }
+        self.facts.pop();
+    }
+}

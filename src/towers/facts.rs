@@ -1,0 +1,80 @@
+//! What a subproblem of a tower puzzle can say.
+
+use serde::{Deserialize, Serialize};
+
+use crate::board::{Bits, Square};
+use crate::engine::Subproblem;
+use crate::puzzle::{Height, Towers};
+
+/// Something true of a route. The start is move 0, and a fact about a move implies that the route
+/// gets that far. Journals store this form.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Fact {
+    /// The interval of the late writes.
+    K(u16),
+    /// This move lands at this height.
+    Height(u16, Height),
+    /// This move lands on this square.
+    At(u16, Square),
+}
+
+/// One subproblem for each K and start height.
+pub(super) fn roots(puzzle: &Towers) -> Vec<Subproblem<Fact>> {
+    let root = |group, k: Option<usize>, height| {
+        let facts =
+            k.map(|k| Fact::K(k as u16)).into_iter().chain([Fact::Height(0, height)]).collect();
+        Subproblem { group, weight: 1, facts }
+    };
+    let intervals = puzzle.intervals().into_iter().enumerate();
+    intervals.flat_map(|(group, k)| Height::BOTH.map(|height| root(group, k, height))).collect()
+}
+
+/// A subproblem's facts, arranged by move.
+pub(super) struct Demands<const W: usize> {
+    /// The position of its K among the puzzle's intervals.
+    pub group: usize,
+    pub start_height: Height,
+    /// The squares that each move may land on, at each height.
+    pub allowed: Vec<[Bits<W>; 2]>,
+    /// The last move that a fact speaks of.
+    pub fewest_moves: usize,
+    /// The squares of moves 1, 2, 3 and so on, for as long as facts name them.
+    pub opening: Vec<usize>,
+}
+
+impl<const W: usize> Demands<W> {
+    /// `None` if the facts leave the board. They always begin with those of a [root](roots).
+    pub fn new(puzzle: &Towers, facts: &[Fact]) -> Option<Self> {
+        let shape = puzzle.shape();
+        let mut allowed = vec![[Bits::FULL; 2]; shape.area()];
+        let mut named = [None; Towers::MAX_SQUARES];
+        let (mut group, mut fewest_moves) = (0, 0);
+        for &fact in facts {
+            match fact {
+                Fact::K(k) => {
+                    group =
+                        puzzle.searched_intervals()?.position(|known| known == usize::from(k))?
+                }
+                Fact::Height(at, height) => {
+                    allowed.get_mut(usize::from(at))?[height.other() as usize] = Bits::EMPTY;
+                    fewest_moves = fewest_moves.max(at.into());
+                }
+                Fact::At(at, square) => {
+                    let index = shape.index(square)?;
+                    allowed
+                        .get_mut(usize::from(at))?
+                        .iter_mut()
+                        .for_each(|squares| *squares &= Bits::single(index));
+                    named[usize::from(at)] = Some(index as u8);
+                    fewest_moves = fewest_moves.max(at.into());
+                }
+            }
+        }
+        let start = puzzle.start_index();
+        let start_height =
+            Height::BOTH.into_iter().find(|&height| allowed[0][height as usize].contains(start))?;
+        let opening = named[1..].iter().map_while(|index| index.map(usize::from)).collect();
+        Some(Self { group, start_height, allowed, fewest_moves, opening })
+    }
+}

@@ -1,0 +1,147 @@
+//! The fast strategy, as a problem for the engine.
+
+use std::sync::OnceLock;
+
+use parking_lot::Mutex;
+
+use super::branch::{Brancher, search};
+use super::chain::{Chain, Setting};
+use super::endgame::Endgame;
+use super::facts::{self, Demands};
+use super::map::Map;
+use super::plan::{Fate, Plan};
+use super::{Fact, Trail};
+use crate::board::Bits;
+use crate::engine::{Context, Problem, Subproblem, Tuning};
+use crate::puzzle::{Height, Towers};
+
+/// The arithmetic states allowed to all plans together, and to one. They bound the memory.
+const MOST_KEYS: usize = 1 << 22;
+const MOST_KEYS_IN_ONE_PLAN: usize = 1 << 18;
+
+pub(super) struct Fast<'a, const W: usize> {
+    map: Map<'a, W>,
+    /// By group and start height. Whichever worker first needs one makes it.
+    plans: Vec<[LazyPlan<W>; 2]>,
+    pub(super) most_keys: usize,
+}
+
+#[derive(Default)]
+struct LazyPlan<const W: usize> {
+    plan: OnceLock<Plan<W>>,
+    /// Planning can be stopped halfway, which `OnceLock` alone cannot express.
+    planning: Mutex<()>,
+}
+
+impl<'a, const W: usize> Fast<'a, W> {
+    pub fn new(puzzle: &'a Towers) -> Self {
+        let map = Map::new(puzzle);
+        let plans: Vec<_> = map.intervals.iter().map(|_| Default::default()).collect();
+        Self { map, most_keys: (MOST_KEYS / (2 * plans.len())).min(MOST_KEYS_IN_ONE_PLAN), plans }
+    }
+
+    fn plan(&self, demands: &Demands<W>, cx: &mut Context<Fact, Trail>) -> Option<&Plan<W>> {
+        let lazy = &self.plans[demands.group][demands.start_height as usize];
+        lazy.plan.get().or_else(|| {
+            let _alone = lazy.planning.lock();
+            if lazy.plan.get().is_none() && !cx.is_stopping() {
+                let timetable = &self.map.intervals[demands.group].1;
+                let plan = Plan::new(
+                    &self.map,
+                    timetable,
+                    demands.start_height,
+                    self.most_keys,
+                    &mut || cx.is_stopping(),
+                )?;
+                lazy.plan.get_or_init(|| plan);
+            }
+            lazy.plan.get()
+        })
+    }
+
+    /// Calls `go` with the subproblem's chain at the start square, if the plan leaves it open.
+    fn open(
+        &self,
+        facts: &[Fact],
+        cx: &mut Context<Fact, Trail>,
+        go: impl FnOnce(&mut Brancher<W>, Chain<W>),
+    ) {
+        let Some(demands) = Demands::new(self.map.puzzle, facts) else { return };
+        let Some(plan) = self.plan(&demands, cx) else { return cx.hand_back(Vec::new()) };
+        // A K that arithmetic alone rules out has no nodes: that is how reports tell.
+        let Fate::Open(start) = plan.start else { return };
+        if !start.squares.contains(self.map.puzzle.start_index()) {
+            cx.enter();
+            return;
+        }
+        let timetable = &self.map.intervals[demands.group].1;
+        let writes = (0..=timetable.last_write).filter(|&at| timetable.writes[at]).collect();
+        let setting = Setting { map: &self.map, plan, timetable, demands: &demands, writes };
+        let mut levels = vec![Bits::EMPTY; timetable.writes.len()];
+        let chain = Chain::at_start(&setting, start.to, &mut levels);
+        go(
+            &mut Brancher {
+                setting: &setting,
+                cx,
+                facts: Vec::new(),
+                levels,
+                endgame: Endgame::new(),
+            },
+            chain,
+        );
+    }
+}
+
+/// Hands back each square that the next move of the opening may land on.
+fn split_opening<const W: usize>(brancher: &mut Brancher<W>, mut chain: Chain<W>) {
+    let (setting, squares) = (brancher.setting, &mut brancher.levels[..]);
+    let at = setting.demands.opening.len() + 1;
+    if chain.propagate(setting, squares).is_err() {
+        brancher.cx.enter();
+        return;
+    }
+    let landings = if at <= chain.last {
+        squares[at]
+    } else if chain.state(setting).most_moves_left > 0 {
+        chain.next_squares(setting, squares, Height::Ground)
+            | chain.next_squares(setting, squares, Height::Tower)
+    } else {
+        // The opening is a whole route.
+        return search(brancher, chain);
+    };
+    brancher.cx.enter();
+    for square in landings {
+        brancher.cx.hand_back(vec![Fact::At(at as u16, setting.map.sites[square].square)]);
+    }
+}
+
+impl<const W: usize> Problem for Fast<'_, W> {
+    type Fact = Fact;
+    type Solution = Trail;
+
+    fn identity(&self) -> String {
+        self.map.puzzle.to_string()
+    }
+
+    fn roots(&self) -> Vec<Subproblem<Fact>> {
+        facts::roots(self.map.puzzle)
+    }
+
+    fn split(&self, facts: &[Fact], cx: &mut Context<Fact, Trail>) {
+        self.open(facts, cx, split_opening);
+    }
+
+    fn run(&self, facts: &[Fact], cx: &mut Context<Fact, Trail>) {
+        self.open(facts, cx, search);
+    }
+
+    fn tuning(&self) -> Tuning {
+        let solution_bytes = self.map.sites.len() + 16;
+        Tuning {
+            split_depth: 2,
+            node_budget: 1 << 14,
+            nodes_per_second: 20_000_000 / W as u64,
+            solution_bytes,
+        }
+    }
+}

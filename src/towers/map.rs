@@ -1,0 +1,108 @@
+//! A tower puzzle's board as bitboards.
+
+use std::collections::BTreeMap;
+
+use crate::board::{Bits, Leap, Square};
+use crate::puzzle::{Clue, Timetable, Towers};
+
+/// Two squares in a straight line: the move up or down.
+const CLIMB: Leap = Leap::new(0, 2);
+
+/// Where one square leads, and what it belongs to.
+#[derive(Clone, Copy)]
+pub(super) struct Site<const W: usize> {
+    /// The targets of a level move, and of a move up or down.
+    pub moves: [Bits<W>; 2],
+    pub region: Bits<W>,
+    pub square: Square,
+}
+
+pub(super) struct Map<'a, const W: usize> {
+    pub puzzle: &'a Towers,
+    pub sites: Vec<Site<W>>,
+    pub regions: Vec<Bits<W>>,
+    /// Each K with its timetable, by group.
+    pub intervals: Vec<(Option<usize>, Timetable)>,
+    /// Squares with a clue of either kind.
+    pub clues: Bits<W>,
+    /// Squares with a `?`.
+    pub unknown: Bits<W>,
+    /// Squares with no clue, the start aside.
+    pub blank: Bits<W>,
+    /// The squares of each readable score, ascending.
+    pub scores: Vec<(u64, Bits<W>)>,
+    /// The readable scores modulo 256, to turn most others away without a search.
+    residues: Bits<4>,
+    columns: usize,
+    /// The squares that stay on the board when moved by -2, -1, 1 and 2 columns.
+    can_slide: [Bits<W>; 4],
+}
+
+impl<'a, const W: usize> Map<'a, W> {
+    pub fn new(puzzle: &'a Towers) -> Self {
+        let shape = puzzle.shape();
+        let those = |test: &dyn Fn(usize) -> bool| {
+            (0..shape.area()).filter(|&index| test(index)).collect::<Bits<W>>()
+        };
+        let regions: Vec<_> = (0..puzzle.labels().len())
+            .map(|id| those(&|index| puzzle.regions()[index] == id))
+            .collect();
+        let offsets = [Leap::KNIGHT, CLIMB].map(|leap| Leap::offsets(&[leap]));
+        let site = |(square, &region): (Square, &usize)| {
+            let targets = |offsets: &Vec<_>| {
+                offsets.iter().filter_map(|&by| shape.index(shape.offset(square, by)?)).collect()
+            };
+            Site { moves: offsets.each_ref().map(targets), region: regions[region], square }
+        };
+        let mut scores = BTreeMap::new();
+        for (index, clue) in puzzle.clues().iter().enumerate() {
+            if let Clue::Score(score) = *clue {
+                scores.entry(score.into()).or_insert(Bits::EMPTY).insert(index);
+            }
+        }
+        Self {
+            puzzle,
+            sites: shape.squares().zip(puzzle.regions()).map(site).collect(),
+            regions,
+            intervals: puzzle.intervals().into_iter().map(|k| (k, puzzle.timetable(k))).collect(),
+            clues: those(&|index| puzzle.clues()[index] != Clue::Blank),
+            unknown: those(&|index| puzzle.clues()[index] == Clue::Unknown),
+            blank: those(&|index| {
+                puzzle.clues()[index] == Clue::Blank && index != puzzle.start_index()
+            }),
+            residues: scores.keys().map(|score: &u64| (score % 256) as usize).collect(),
+            scores: scores.into_iter().collect(),
+            columns: shape.columns.into(),
+            can_slide: [-2, -1, 1, 2]
+                .map(|by| those(&|index| shape.offset(shape.square(index), (0, by)).is_some())),
+        }
+    }
+
+    /// The squares that show `score`.
+    #[inline(always)]
+    pub fn showing(&self, score: u64) -> Bits<W> {
+        if !self.residues.contains((score % 256) as usize) {
+            return Bits::EMPTY;
+        }
+        self.scores
+            .binary_search_by_key(&score, |&(known, _)| known)
+            .map_or(Bits::EMPTY, |found| self.scores[found].1)
+    }
+
+    /// The squares on which any score may have been written.
+    pub fn wild(&self) -> Bits<W> {
+        self.unknown | self.blank.when(self.puzzle.erased() > 0)
+    }
+
+    /// Every square one move from `from`, and perhaps some past the last row.
+    #[inline(always)]
+    pub fn spread(&self, from: Bits<W>, climbing: bool) -> Bits<W> {
+        let [left_two, left_one, right_one, right_two] = self.can_slide;
+        let by_one = (from & left_one).lowered(1) | (from & right_one).raised(1);
+        let by_two = (from & left_two).lowered(2) | (from & right_two).raised(2);
+        let rows = |squares: Bits<W>, by: usize| {
+            squares.raised(by * self.columns) | squares.lowered(by * self.columns)
+        };
+        if climbing { by_two | rows(from, 2) } else { rows(by_one, 2) | rows(by_two, 1) }
+    }
+}

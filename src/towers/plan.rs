@@ -1,0 +1,202 @@
+//! Arithmetic first: the sequences of heights whose scores can match the clues.
+//!
+//! Scores depend on heights alone, so they are worked out before any route, as a graph in which
+//! sequences with the same future share their states. Each step of the graph also holds the squares
+//! from which that future could be walked if squares and regions could be used twice.
+
+use rustc_hash::FxHashMap;
+
+use super::map::Map;
+use super::trail::score_after;
+use crate::board::Bits;
+use crate::puzzle::{Height, Timetable};
+
+pub(super) type StateId = u32;
+
+/// The next move, at one height.
+#[derive(Clone, Copy)]
+pub(super) struct Step<const W: usize> {
+    /// Where it may land. Empty if the move is impossible.
+    pub squares: Bits<W>,
+    pub to: StateId,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct State<const W: usize> {
+    /// By the height that they land at.
+    pub steps: [Step<W>; 2],
+    /// The longest way to an end. At 0, every tower is visited.
+    pub most_moves_left: u16,
+    /// Whether a readable clue is still to be written.
+    pub has_clue_ahead: bool,
+}
+
+pub(super) struct Plan<const W: usize> {
+    pub states: Vec<State<W>>,
+    pub start: Fate<W>,
+    /// Whether scores were tracked. If not, the search has to check them itself.
+    pub knows_scores: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Fate<const W: usize> {
+    /// No sequence of heights gives the clues.
+    RuledOut,
+    /// Some do, and they can be walked from these squares, if there are any.
+    Open(Step<W>),
+}
+
+/// All that the future depends on.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Key<const W: usize> {
+    /// One square for each readable clue that is accounted for.
+    matched: Bits<W>,
+    score: u32,
+    moves: u8,
+    height: Height,
+    towers_left: u8,
+    /// The writes still to come that need no readable clue: `?` and erased ones.
+    wild_left: u8,
+}
+
+enum Abandoned {
+    TooLarge,
+    Stopped,
+}
+
+struct Planner<'a, const W: usize> {
+    map: &'a Map<'a, W>,
+    timetable: &'a Timetable,
+    knows_scores: bool,
+    most_keys: usize,
+    is_stopping: &'a mut dyn FnMut() -> bool,
+    fates: FxHashMap<Key<W>, Fate<W>>,
+    states: Vec<State<W>>,
+}
+
+impl<const W: usize> Plan<W> {
+    /// If the arithmetic has more than `most_keys` states, plans without scores, which is always
+    /// small. Returns `None` if told to stop.
+    pub fn new(
+        map: &Map<W>,
+        timetable: &Timetable,
+        height: Height,
+        most_keys: usize,
+        is_stopping: &mut dyn FnMut() -> bool,
+    ) -> Option<Self> {
+        let start = Key {
+            matched: Bits::EMPTY,
+            score: 0,
+            moves: 0,
+            height,
+            towers_left: map.regions.len() as u8 - u8::from(height == Height::Tower),
+            wild_left: (map.unknown.len() + map.puzzle.erased()) as u8,
+        };
+        for (knows_scores, most_keys) in [(true, most_keys), (false, usize::MAX)] {
+            let (fates, states) =
+                (FxHashMap::with_capacity_and_hasher(200, Default::default()), Vec::new());
+            let mut planner =
+                Planner { map, timetable, knows_scores, most_keys, is_stopping, fates, states };
+            match planner.fate(start) {
+                Ok(start) => return Some(Self { states: planner.states, start, knows_scores }),
+                Err(Abandoned::TooLarge) => {}
+                Err(Abandoned::Stopped) => break,
+            }
+        }
+        None
+    }
+}
+
+impl<const W: usize> Planner<'_, W> {
+    fn fate(&mut self, key: Key<W>) -> Result<Fate<W>, Abandoned> {
+        let moves = usize::from(key.moves);
+        // The knight stops at the last tower, and a move visits at most one.
+        let ends_early = key.towers_left == 0 && moves < self.timetable.last_write;
+        if ends_early || usize::from(key.towers_left) > self.timetable.last_move - moves {
+            return Ok(Fate::RuledOut);
+        }
+        if let Some(&fate) = self.fates.get(&key) {
+            return Ok(fate);
+        }
+        if self.fates.len() >= self.most_keys {
+            return Err(Abandoned::TooLarge);
+        }
+        let fate = self.explore(key)?;
+        self.fates.insert(key, fate);
+        if self.fates.len().is_multiple_of(4096) && (self.is_stopping)() {
+            return Err(Abandoned::Stopped);
+        }
+        Ok(fate)
+    }
+
+    fn explore(&mut self, key: Key<W>) -> Result<Fate<W>, Abandoned> {
+        let nowhere = Step { squares: Bits::EMPTY, to: 0 };
+        let has_clue_ahead = key.matched.len() < (self.map.clues - self.map.unknown).len();
+        let mut state = State { steps: [nowhere; 2], most_moves_left: 0, has_clue_ahead };
+        let mut squares = Bits::FULL;
+        if key.towers_left > 0 {
+            let mut is_open = false;
+            squares = Bits::EMPTY;
+            for height in Height::BOTH {
+                let Fate::Open(step) = self.step(key, height)? else { continue };
+                is_open = true;
+                if !step.squares.is_empty() {
+                    state.steps[height as usize] = step;
+                    state.most_moves_left = state
+                        .most_moves_left
+                        .max(self.states[step.to as usize].most_moves_left + 1);
+                    squares |= self.map.spread(step.squares, height != key.height);
+                }
+            }
+            if squares.is_empty() {
+                return Ok(if is_open { Fate::Open(nowhere) } else { Fate::RuledOut });
+            }
+        }
+        self.states.push(state);
+        Ok(Fate::Open(Step { squares, to: self.states.len() as StateId - 1 }))
+    }
+
+    /// The next move, if it lands at `height`.
+    fn step(&mut self, key: Key<W>, height: Height) -> Result<Fate<W>, Abandoned> {
+        let (map, number) = (self.map, usize::from(key.moves) + 1);
+        let score = if self.knows_scores {
+            score_after(key.score.into(), number, key.height, height)
+        } else {
+            Some(0)
+        };
+        let Some(score) = score else { return Ok(Fate::RuledOut) };
+        let towers_left = key.towers_left - u8::from(height == Height::Tower);
+        // Scores stay below the cube of the number of squares.
+        let next = Key { score: score as u32, moves: number as u8, height, towers_left, ..key };
+        if !self.timetable.writes[number] {
+            return self.land(next, map.blank);
+        }
+        if !self.knows_scores {
+            return self.land(next, map.clues | map.wild());
+        }
+
+        let showing = map.showing(score);
+        let as_wild = key.wild_left.checked_sub(1).map(|wild_left| Key { wild_left, ..next });
+        let Some(clue) = (showing - key.matched).first() else {
+            return as_wild
+                .map_or(Ok(Fate::RuledOut), |next| self.land(next, showing | map.wild()));
+        };
+        // Matching a clue at the first chance loses nothing: it saves a wild write, which can
+        // stand in if the same score comes again. The square may still be a wild one, but only if
+        // there is a future in which the clue is matched later.
+        let mut squares = showing;
+        if let Some(next) = as_wild
+            && let Fate::Open(step) = self.land(next, map.wild())?
+        {
+            squares |= step.squares;
+        }
+        self.land(Key { matched: key.matched | Bits::single(clue), ..next }, squares)
+    }
+
+    fn land(&mut self, key: Key<W>, squares: Bits<W>) -> Result<Fate<W>, Abandoned> {
+        Ok(match self.fate(key)? {
+            Fate::Open(step) => Fate::Open(Step { squares: step.squares & squares, ..step }),
+            Fate::RuledOut => Fate::RuledOut,
+        })
+    }
+}

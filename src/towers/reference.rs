@@ -1,0 +1,258 @@
+//! The plain search. It walks the same tree as the published solver, so its node counts can be
+//! compared with the published table; do not add or remove a rule here.
+
+use super::facts::{self, Demands};
+use super::map::Map;
+use super::trail::score_after;
+use super::{Fact, Trail};
+use crate::board::Bits;
+use crate::engine::{Context, Problem, Subproblem, Tuning};
+use crate::puzzle::{Height, Timetable, Towers};
+
+pub(super) struct Reference<'a, const W: usize> {
+    map: Map<'a, W>,
+}
+
+#[derive(Clone, Copy)]
+struct Position<const W: usize> {
+    visited: Bits<W>,
+    /// The regions that have their tower.
+    towered: Bits<W>,
+    /// Squares that are the last unvisited one of their region.
+    last_chances: Bits<W>,
+    score: u64,
+    moves: usize,
+    towers_left: usize,
+    height: Height,
+}
+
+/// What a position must satisfy to be expanded, by bounds 3 and 4 of `docs/search.md`.
+#[derive(Clone, Copy)]
+struct Bounds<const W: usize> {
+    squares: Bits<W>,
+    highest_score: u64,
+}
+
+struct Search<'s, 'a, const W: usize> {
+    map: &'s Map<'s, W>,
+    timetable: &'s Timetable,
+    demands: &'s Demands<W>,
+    /// The square of each move so far.
+    route: [u8; Towers::MAX_SQUARES],
+    /// By move, up to the next write. They change only when a score is written.
+    bounds: [Bounds<W>; Towers::MAX_SQUARES],
+    cx: &'s mut Context<'a, Fact, Trail>,
+}
+
+impl<'a, const W: usize> Reference<'a, W> {
+    pub fn new(puzzle: &'a Towers) -> Self {
+        Self { map: Map::new(puzzle) }
+    }
+}
+
+impl<const W: usize> Bounds<W> {
+    const NONE: Self = Self { squares: Bits::FULL, highest_score: u64::MAX };
+}
+
+impl<const W: usize> Search<'_, '_, W> {
+    /// The position at the end of the subproblem's opening, whose nodes were counted by the split.
+    fn after_opening(&mut self) -> Option<Position<W>> {
+        let (map, height) = (self.map, self.demands.start_height);
+        let last_chances = map
+            .regions
+            .iter()
+            .fold(Bits::EMPTY, |all, &region| all | region.when(!region.has_several()));
+        let towers_left = map.regions.len() - usize::from(height == Height::Tower);
+        let aloft = Position {
+            visited: Bits::EMPTY,
+            towered: Bits::EMPTY,
+            last_chances,
+            score: 0,
+            moves: 0,
+            towers_left,
+            height,
+        };
+        let mut at = self.land(aloft, map.puzzle.start_index());
+        for &square in &self.demands.opening {
+            let can_move = at.towers_left > 0 && at.moves < self.timetable.last_move;
+            let mut leaps = Height::BOTH
+                .into_iter()
+                .filter(|_| can_move)
+                .filter_map(|height| self.leap(&at, height));
+            let (aloft, _) = leaps.find(|(_, targets)| targets.contains(square))?;
+            at = self.land(aloft, square);
+        }
+        Some(at)
+    }
+
+    /// The knight in the air on its next move to `height`, and the squares where it may land.
+    #[inline(always)]
+    fn leap(&self, at: &Position<W>, height: Height) -> Option<(Position<W>, Bits<W>)> {
+        let (map, moves, on_tower) = (self.map, at.moves + 1, height == Height::Tower);
+        let score = score_after(at.score, moves, at.height, height)?;
+        let reachable =
+            map.sites[usize::from(self.route[at.moves])].moves[usize::from(height != at.height)];
+        let fitting = match self.timetable.writes[moves] {
+            true => map.showing(score) | map.unknown | map.blank.when(self.has_erased_left(at)),
+            false => map.blank,
+        };
+        // A region has one tower, and must keep a square for it.
+        let barred = if on_tower { at.towered } else { at.last_chances - at.towered };
+        let targets = (reachable & fitting & self.demands.allowed[moves][height as usize])
+            - at.visited
+            - barred;
+        Some((
+            Position {
+                score,
+                moves,
+                height,
+                towers_left: at.towers_left - usize::from(on_tower),
+                ..*at
+            },
+            targets,
+        ))
+    }
+
+    #[inline(always)]
+    fn land(&mut self, aloft: Position<W>, square: usize) -> Position<W> {
+        self.route[aloft.moves] = square as u8;
+        let (region, visited) =
+            (self.map.sites[square].region, aloft.visited | Bits::single(square));
+        let last_chances =
+            aloft.last_chances | (region - visited).when(!(region - visited).has_several());
+        Position {
+            visited,
+            towered: aloft.towered | region.when(aloft.height == Height::Tower),
+            last_chances,
+            ..aloft
+        }
+    }
+
+    #[inline(always)]
+    fn has_erased_left(&self, at: &Position<W>) -> bool {
+        let writes_left =
+            || self.timetable.writes[at.moves + 1..].iter().filter(|&&writes| writes).count();
+        self.map.puzzle.erased() > 0 && writes_left() > (self.map.clues - at.visited).len()
+    }
+
+    /// Works back from the next write to the present move.
+    fn set_bounds(&mut self, at: &Position<W>) {
+        let (map, unused) = (self.map, self.map.clues - at.visited);
+        let due =
+            (at.moves + 1..=self.timetable.last_write).find(|&later| self.timetable.writes[later]);
+        // An erased write may be anywhere and of any value, and a `?` of any value.
+        let Some(due) = due.filter(|_| !self.has_erased_left(at)) else {
+            return self.bounds[at.moves..due.unwrap_or(self.timetable.last_move + 1)]
+                .fill(Bounds::NONE);
+        };
+        let largest = map
+            .scores
+            .iter()
+            .rev()
+            .find(|(_, squares)| squares.meets(unused))
+            .map_or(0, |&(score, _)| score);
+        let mut bounds = Bounds {
+            squares: unused,
+            highest_score: if unused.meets(map.unknown) { u64::MAX } else { largest },
+        };
+        for moves in (at.moves..due).rev() {
+            let further = map.spread(bounds.squares, false) | map.spread(bounds.squares, true);
+            bounds.squares |= further & Bits::below(map.sites.len());
+            // Only a division lowers the score, and by the move's number at most.
+            bounds.highest_score = bounds.highest_score.saturating_mul(moves as u64 + 1);
+            self.bounds[moves] = bounds;
+        }
+    }
+
+    /// The squares on which a position like `at` is expanded, or is the end of the route.
+    #[inline(always)]
+    fn hopeful_squares(&self, at: &Position<W>) -> Bits<W> {
+        let Bounds { squares, highest_score } =
+            if at.towers_left == 0 { Bounds::NONE } else { self.bounds[at.moves] };
+        // A move visits at most one tower.
+        squares.when(
+            (at.score <= highest_score) & (at.moves + at.towers_left <= self.timetable.last_move),
+        )
+    }
+
+    /// Enters a position whose bounds are not known yet.
+    #[inline(never)]
+    fn enter_afresh(&mut self, at: &Position<W>) {
+        self.set_bounds(at);
+        if self.hopeful_squares(at).contains(self.route[at.moves].into()) {
+            self.enter(at);
+        } else {
+            self.cx.enter();
+        }
+    }
+
+    fn enter(&mut self, at: &Position<W>) {
+        let mark = self.cx.enter();
+        if at.towers_left > 0 {
+            self.try_moves(at, Height::Ground, mark);
+            self.try_moves(at, Height::Tower, mark);
+        } else if at.moves >= self.timetable.last_write.max(self.demands.fewest_moves) {
+            let (k, height) = (self.map.intervals[self.demands.group].0, self.demands.start_height);
+            self.cx.found(|| Trail { k, height, squares: self.route[..=at.moves].into() });
+        }
+    }
+
+    #[inline(always)]
+    fn try_moves(&mut self, at: &Position<W>, height: Height, mark: u64) {
+        let Some((aloft, targets)) = self.leap(at, height) else { return };
+        let writes = self.timetable.writes[aloft.moves];
+        // Positions that would not be expanded are counted all the same.
+        let hopeful = if writes { targets } else { targets & self.hopeful_squares(&aloft) };
+        self.cx.count_dead_ends((targets - hopeful).len() as u64);
+        for square in hopeful {
+            let next = self.land(aloft, square);
+            if self.cx.must_hand_back(mark) {
+                self.hand_back(next.moves);
+            } else if writes {
+                self.enter_afresh(&next);
+            } else {
+                self.enter(&next);
+            }
+        }
+    }
+
+    #[cold]
+    fn hand_back(&mut self, moves: usize) {
+        let landing =
+            |at: usize| Fact::At(at as u16, self.map.sites[usize::from(self.route[at])].square);
+        self.cx.hand_back((self.demands.opening.len() + 1..=moves).map(landing).collect());
+    }
+}
+
+impl<const W: usize> Problem for Reference<'_, W> {
+    type Fact = Fact;
+    type Solution = Trail;
+
+    fn identity(&self) -> String {
+        self.map.puzzle.to_string()
+    }
+
+    fn roots(&self) -> Vec<Subproblem<Fact>> {
+        facts::roots(self.map.puzzle)
+    }
+
+    fn run(&self, facts: &[Fact], cx: &mut Context<Fact, Trail>) {
+        let Some(demands) = Demands::new(self.map.puzzle, facts) else { return };
+        let (timetable, route, bounds) =
+            (&self.map.intervals[demands.group].1, [0; _], [Bounds::NONE; _]);
+        let mut search = Search { map: &self.map, timetable, demands: &demands, route, bounds, cx };
+        if let Some(root) = search.after_opening() {
+            search.enter_afresh(&root);
+        }
+    }
+
+    fn tuning(&self) -> Tuning {
+        let solution_bytes = self.map.sites.len() + 16;
+        Tuning {
+            split_depth: 6,
+            node_budget: 1 << 16,
+            nodes_per_second: 60_000_000 / W as u64,
+            solution_bytes,
+        }
+    }
+}
