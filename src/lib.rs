@@ -1,8 +1,38 @@
-//! Parallel exhaustive search for path puzzles on grids.
+//! Parallel exhaustive search for path puzzles on grids: tower puzzles such as Jane Street's
+//! Knight Moves 7, Knight's Tour, Hidato and Numbrix.
+//!
+//! Read a puzzle with [`format`](mod@format) or build one from [`puzzle`], then [`solve`] or
+//! [`count`] it. "Unique" and "none" are said only after a complete search.
+//!
+//! ```
+//! use knightsweep::engine::Verdict;
+//! use knightsweep::{Settings, format};
+//!
+//! let text = "kind = 'numbrix'\ngrid = ['1 . .', '. . 4', '. . 9']";
+//! let puzzle = format::parse_puzzle(text, &format::Hints::default())?;
+//! let report = knightsweep::solve(&puzzle, Some(2), &Settings::default())?;
+//! assert_eq!(report.verdict(), Verdict::Unique);
+//! # Ok::<(), knightsweep::Error>(())
+//! ```
+//!
+//! To put a search of your own on the same threads, journals and shards, see [`engine`].
+//! The default feature `cli` builds the program; a library user can turn it off.
+
 pub mod board;
-pub mod puzzle;
+pub mod check;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 pub mod engine;
 pub mod format;
-pub mod check;
-mod towers;
+pub mod puzzle;
+pub mod render;
+pub mod setter;
+mod sweep;
 mod tours;
+mod towers;
+
+pub use sweep::{
+    Error, Interval, Report, Sample, Settings, Status, Strategy, count, estimate, merge, scale,
+    solve,
+};

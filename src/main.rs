@@ -1,3 +1,5 @@
 //! The `knightsweep` program.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    knightsweep::cli::main()
+}

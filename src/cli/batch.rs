@@ -1,0 +1,233 @@
+//! Running `solve` or `count` over one puzzle or thousands, in input order and constant memory.
+
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::exit::{Exit, Failure, Outcome};
+use super::flags::Sweep;
+use super::input::Source;
+use super::output::{self, Output};
+use super::progress::{self, Counter};
+use super::{signals, text};
+use crate::engine::{Stopped, Verdict};
+use crate::puzzle::Puzzle;
+use crate::render::grouped;
+use crate::{Report, Settings};
+
+/// A puzzle that needs longer than this on one core gets them all, once its turn comes.
+const FIRST_TRY: Duration = Duration::from_millis(250);
+const PUZZLES_PER_THREAD: usize = 64;
+
+pub(super) struct Batch<'a> {
+    pub sweep: &'a Sweep,
+    pub settings: Settings,
+    pub style: text::Style,
+    pub json: bool,
+    /// Whether a report may be so large that only one should be held at a time.
+    pub has_large_reports: bool,
+    pub search: &'a (dyn Fn(&Puzzle, &Settings) -> Result<Report, crate::Error> + Sync),
+    /// The exit status for a search that was not cut short.
+    pub judge: &'a (dyn Fn(Verdict) -> Exit + Sync),
+}
+
+/// What has been reported so far.
+struct Summary {
+    exit: Exit,
+    /// By verdict, then those that could not be read.
+    tally: [usize; 5],
+}
+
+impl Batch<'_> {
+    pub fn run(&self, source: &Source, files: &[PathBuf]) -> Outcome {
+        let (hints, output) = (source.hints(), Output::new(self.json));
+        let puzzles = source.puzzles(files, &hints, Some(output.clone()))?;
+        let mut puzzles = puzzles.map(|puzzle| self.sweep.method.narrow(puzzle?)).peekable();
+        let Some(first) = puzzles.next() else { return Ok(Exit::Done) };
+        if puzzles.peek().is_none() {
+            let report = signals::watching(|| self.search_shown(&first?, &self.settings, None))?;
+            let exit = output.conclude(self.exit(&report), |out| self.print(out, &report));
+            self.advise(&report);
+            return exit;
+        }
+        if self.settings.engine.journal.is_some() {
+            return Err(Failure::bad_input("--journal records one puzzle, but there are several"));
+        }
+        let outcome =
+            signals::watching(|| self.run_many(std::iter::once(first).chain(puzzles), &output));
+        output.flush();
+        outcome
+    }
+
+    fn run_many(
+        &self,
+        mut puzzles: impl Iterator<Item = Result<Puzzle, Failure>>,
+        output: &Output,
+    ) -> Outcome {
+        let (started, threads) = (Instant::now(), self.settings.engine.thread_count());
+        let pool =
+            (threads > 1 && !self.has_large_reports).then(|| self.settings.engine.thread_pool());
+        let pool = pool.transpose().map_err(Failure::bad_input)?;
+        let mut summary = Summary { exit: Exit::Done, tally: [0; 5] };
+        let mut counter = Counter::new(self.sweep.workers.clock.progress(), "puzzles");
+        while !signals::is_interrupted() {
+            let chunk: Vec<_> = puzzles
+                .by_ref()
+                .take(if pool.is_some() { PUZZLES_PER_THREAD * threads } else { 1 })
+                .collect();
+            if chunk.is_empty() {
+                break;
+            }
+            let quick: Vec<Option<Report>> = match &pool {
+                Some(pool) => pool.install(|| {
+                    chunk
+                        .par_iter()
+                        .with_max_len(1)
+                        .map(|puzzle| self.first_try(puzzle.as_ref().ok()?))
+                        .collect()
+                }),
+                None => vec![None],
+            };
+            counter.clear();
+            for (puzzle, quick) in chunk.into_iter().zip(quick) {
+                let report = puzzle.and_then(|puzzle| {
+                    quick.map_or_else(
+                        || self.search_shown(&puzzle, &self.settings, Some(output.clone())),
+                        Ok,
+                    )
+                });
+                self.record(report, &mut summary, output)?;
+                if summary.exit == Exit::Interrupted {
+                    break;
+                }
+            }
+            if pool.is_some() {
+                output.write(summary.exit, |out| out.flush())?;
+                counter.show(summary.tally.iter().sum(), None);
+            }
+        }
+        counter.clear();
+        let exit = summary.exit.max(if signals::is_interrupted() {
+            Exit::Interrupted
+        } else {
+            Exit::Done
+        });
+        let line = summary.line(started.elapsed());
+        let exit = output
+            .conclude(exit, |out| if self.json { Ok(()) } else { writeln!(out, "{line}") })?;
+        if self.json && !self.style.is_brief {
+            output::note(line);
+        }
+        Ok(exit)
+    }
+
+    /// The report, if one core finds it soon.
+    fn first_try(&self, puzzle: &Puzzle) -> Option<Report> {
+        let mut settings = self.settings.clone();
+        settings.engine.threads = Some(NonZeroUsize::MIN);
+        let is_final = settings.engine.time_limit.is_some_and(|limit| limit <= FIRST_TRY);
+        settings.engine.time_limit =
+            settings.engine.time_limit.filter(|_| is_final).or(Some(FIRST_TRY));
+        (self.search)(puzzle, &settings)
+            .ok()
+            .filter(|report| is_final || report.stopped() != Some(Stopped::TimeLimit))
+    }
+
+    fn search_shown(
+        &self,
+        puzzle: &Puzzle,
+        settings: &Settings,
+        pending: Option<Output>,
+    ) -> Result<Report, Failure> {
+        Ok((self.search)(
+            puzzle,
+            &progress::shown(settings, puzzle, self.sweep.workers.clock.progress(), pending),
+        )?)
+    }
+
+    fn record(
+        &self,
+        report: Result<Report, Failure>,
+        summary: &mut Summary,
+        output: &Output,
+    ) -> Result<(), Failure> {
+        match report {
+            Ok(report) => {
+                summary.exit = summary.exit.max(self.exit(&report));
+                summary.tally[report.verdict() as usize] += 1;
+                let is_spaced = !self.json && !self.style.is_brief;
+                output.write(summary.exit, |out| {
+                    self.print(out, &report)
+                        .and_then(|()| if is_spaced { writeln!(out) } else { Ok(()) })
+                })
+            }
+            Err(failure) => {
+                output.flush();
+                summary.exit = summary.exit.max(failure.report());
+                summary.tally[4] += 1;
+                // A line all the same, so that line n still belongs to puzzle n.
+                let line = json!({"format": crate::sweep::FORMAT, "error": failure.message});
+                output.write(summary.exit, |out| {
+                    if self.json { output::json_line(out, &line) } else { Ok(()) }
+                })
+            }
+        }
+    }
+
+    fn exit(&self, report: &Report) -> Exit {
+        match report.stopped() {
+            None | Some(Stopped::SolutionLimit) => (self.judge)(report.verdict()),
+            Some(stopped) => stopped.into(),
+        }
+    }
+
+    fn print(&self, out: &mut output::Writer, report: &Report) -> std::io::Result<()> {
+        if self.json {
+            output::json_line(out, report)
+        } else {
+            text::report(out, report, self.style)
+        }
+    }
+
+    /// Says what to do about a search that was cut short.
+    fn advise(&self, report: &Report) {
+        match (report.stopped(), &self.settings.engine.journal) {
+            (Some(Stopped::MemoryCap), _) => output::note(
+                "The stored solutions reached the memory cap. Use `count` to count them all, or raise --memory-cap.",
+            ),
+            (Some(Stopped::TimeLimit | Stopped::Interrupted), Some(journal)) => {
+                output::note(format_args!(
+                    "The work so far is in {}. Run the same command again to resume.",
+                    journal.display()
+                ));
+            }
+            (Some(Stopped::Interrupted), None) => {
+                output::note("With --journal FILE, an interrupted search can resume.")
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Summary {
+    fn line(&self, elapsed: Duration) -> String {
+        let names =
+            ["with no solution", "unique", "with several solutions", "unknown", "unreadable"];
+        let parts = self
+            .tally
+            .iter()
+            .zip(names)
+            .filter(|&(&count, _)| count > 0)
+            .map(|(&count, name)| format!("{} {name}", grouped(count as u64)));
+        let total = grouped(self.tally.iter().sum::<usize>() as u64);
+        format!(
+            "{total} puzzles in {}: {}",
+            text::duration(elapsed.as_secs_f64()),
+            parts.collect::<Vec<_>>().join(", ")
+        )
+    }
+}

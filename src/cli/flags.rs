@@ -1,0 +1,160 @@
+//! The flags that several commands share.
+
+use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+
+use super::exit::Failure;
+use super::progress::Mode;
+use super::signals;
+use crate::engine::{Budget, Shard};
+use crate::puzzle::{Puzzle, Rules};
+use crate::{Settings, Strategy};
+
+const MOST_THREADS: usize = 4096;
+
+#[derive(Args)]
+#[command(next_help_heading = "Search")]
+pub(super) struct Workers {
+    /// Worker threads [default: all cores]
+    #[arg(short = 'j', long, value_name = "N", value_parser = threads)]
+    threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    pub clock: Clock,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Search")]
+pub(super) struct Clock {
+    /// Give up on a puzzle after this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub time_limit: Option<Duration>,
+    /// Progress on standard error: bars on a terminal, a line now and then, or nothing
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    progress: Mode,
+    /// No progress, and as little text as will do
+    #[arg(short, long)]
+    pub quiet: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Search")]
+pub(super) struct Method {
+    /// The tuned search, or a plain one that is easy to trust
+    #[arg(long, default_value = "fast")]
+    strategy: Strategy,
+    /// Split a subproblem again after this many nodes [default: chosen from the puzzle]
+    #[arg(long, value_name = "N|off", value_parser = budget)]
+    node_budget: Option<Budget>,
+    /// Search only these intervals of a tower puzzle, such as 7 or 7..9 (inclusive)
+    #[arg(long, value_name = "K", value_parser = intervals)]
+    k: Option<RangeInclusive<usize>>,
+}
+
+/// The flags of `solve` and `count`.
+#[derive(Args)]
+#[command(next_help_heading = "Search")]
+pub(super) struct Sweep {
+    #[command(flatten)]
+    pub workers: Workers,
+    /// The depth of the first split into subproblems [default: chosen from the puzzle]
+    #[arg(long, value_name = "D")]
+    split_depth: Option<usize>,
+    #[command(flatten)]
+    pub method: Method,
+    /// Record finished work in this file; the same command again resumes
+    #[arg(long, value_name = "F")]
+    journal: Option<PathBuf>,
+    /// Run only share I of N, such as 3/8; `merge` adds up the shards' journals
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+}
+
+impl Clock {
+    pub fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        settings.engine.time_limit = self.time_limit;
+        settings.engine.interrupt = Some(signals::flag());
+        settings
+    }
+
+    pub fn progress(&self) -> Mode {
+        if self.quiet { Mode::Off } else { self.progress.resolved() }
+    }
+}
+
+impl Workers {
+    pub fn settings(&self) -> Settings {
+        let mut settings = self.clock.settings();
+        // Asking the system is slow, so it is done once and not for each puzzle.
+        settings.engine.threads =
+            self.threads.or_else(|| NonZeroUsize::new(settings.engine.thread_count()));
+        settings
+    }
+}
+
+impl Method {
+    pub fn apply(&self, mut settings: Settings) -> Settings {
+        settings.strategy = self.strategy;
+        settings.engine.node_budget = self.node_budget.unwrap_or_default();
+        settings
+    }
+
+    /// The puzzle, with `--k` applied.
+    pub fn narrow(&self, puzzle: Puzzle) -> Result<Puzzle, Failure> {
+        let refusal = |cause: &dyn std::fmt::Display| {
+            Failure::bad_input(format!("{}: --k: {cause}", crate::render::printable(&puzzle.name)))
+        };
+        match (&self.k, &puzzle.rules) {
+            (None, _) => Ok(puzzle),
+            (Some(k), Rules::Towers(towers)) => Ok(Puzzle::new(
+                &puzzle.name,
+                towers.with_intervals(k.clone()).map_err(|invalid| refusal(&invalid))?,
+            )),
+            (Some(_), _) => Err(refusal(&"only a tower puzzle has a K")),
+        }
+    }
+}
+
+impl Sweep {
+    pub fn settings(&self) -> Settings {
+        let mut settings = self.method.apply(self.workers.settings());
+        settings.engine.split_depth = self.split_depth;
+        settings.engine.journal = self.journal.clone();
+        settings.engine.shard = self.shard;
+        settings
+    }
+}
+
+pub(super) fn threads(text: &str) -> Result<NonZeroUsize, String> {
+    let threads =
+        text.trim().parse::<NonZeroUsize>().ok().filter(|threads| threads.get() <= MOST_THREADS);
+    threads.ok_or_else(|| format!("expected a number of threads from 1 to {MOST_THREADS}"))
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    text.parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("expected seconds, such as 10 or 0.5")
+}
+
+fn budget(text: &str) -> Result<Budget, &'static str> {
+    match text.parse() {
+        _ if text == "off" => Ok(Budget::Off),
+        Ok(nodes @ 1..) => Ok(Budget::Nodes(nodes)),
+        _ => Err("expected a number of nodes from 1, or `off`"),
+    }
+}
+
+fn intervals(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
+    let (low, high) = text.split_once("..").unwrap_or((text, text));
+    let range = low.parse().and_then(|low| Ok(low..=high.trim_start_matches('=').parse()?));
+    range
+        .ok()
+        .filter(|range| !range.is_empty())
+        .ok_or("expected a number such as 7, or a rising range such as 7..9")
+}

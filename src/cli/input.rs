@@ -1,0 +1,180 @@
+//! Where puzzles and claimed solutions come from.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::exit::Failure;
+use super::output::Output;
+use super::{examples, signals};
+use crate::board::{Leap, Shape};
+use crate::format::{self, Hints};
+use crate::puzzle::{Claim, Puzzle, Solution};
+
+pub(super) type Puzzles<'a> = Box<dyn Iterator<Item = Result<Puzzle, Failure>> + 'a>;
+
+#[derive(Args)]
+#[command(next_help_heading = "Puzzle")]
+pub(super) struct Source {
+    /// Use a built-in puzzle instead of a file (see `knightsweep examples`)
+    #[arg(long, value_name = "NAME", conflicts_with = "board")]
+    pub example: Option<String>,
+    /// Use an empty board instead of a file, such as 8x8
+    #[arg(long, value_name = "RxC")]
+    pub board: Option<Shape>,
+    /// The kind of a typed grid or an empty board
+    #[arg(long, ignore_case = true, value_parser = ["knight", "hidato", "hidoku", "numbrix", "leaper", "towers"])]
+    pub kind: Option<String>,
+    /// The last number must be a step from 1
+    #[arg(long)]
+    closed: bool,
+    /// A leaper's leaps, such as "0,3 2,2"
+    #[arg(long, value_name = "PAIRS", value_parser = leaps, allow_hyphen_values = true)]
+    moves: Vec<Leaps>,
+    /// Read and print A to Z for 1 to 26
+    #[arg(long)]
+    pub letters: bool,
+    /// A mark that means a hole (usually #, x, * or -1)
+    #[arg(long, value_name = "MARK", allow_hyphen_values = true)]
+    hole: Vec<String>,
+    /// A mark that means an empty square (usually ., -, _, ? or 0)
+    #[arg(long, value_name = "MARK", allow_hyphen_values = true)]
+    empty: Vec<String>,
+}
+
+#[derive(Clone)]
+struct Leaps(Vec<Leap>);
+
+fn leaps(text: &str) -> Result<Leaps, &'static str> {
+    let words = text
+        .split(|c: char| c.is_whitespace() || ",;:/x[]()".contains(c))
+        .filter(|word| !word.is_empty());
+    let numbers: Vec<i16> = words.map(str::parse).collect::<Result<_, _>>().unwrap_or_default();
+    match numbers.as_chunks::<2>() {
+        (pairs @ [_, ..], []) => Ok(Leaps(pairs.iter().map(|&pair| pair.into()).collect())),
+        _ => Err("expected pairs of numbers, such as \"0,3 2,2\""),
+    }
+}
+
+impl Source {
+    pub fn hints(&self) -> Hints {
+        let moves = (!self.moves.is_empty())
+            .then(|| self.moves.iter().flat_map(|leaps| leaps.0.clone()).collect());
+        let (holes, empties) = (self.hole.clone(), self.empty.clone());
+        Hints {
+            kind: self.kind.clone(),
+            closed: self.closed,
+            moves,
+            letters: self.letters,
+            holes,
+            empties,
+        }
+    }
+
+    /// Every puzzle, read as it is asked for. `output` is flushed before any wait for input.
+    pub fn puzzles<'a>(
+        &self,
+        files: &'a [PathBuf],
+        hints: &'a Hints,
+        output: Option<Output>,
+    ) -> Result<Puzzles<'a>, Failure> {
+        let read = move |path: &PathBuf| -> Puzzles<'a> {
+            match open(path, output.clone()) {
+                Ok((name, input)) => {
+                    Box::new(format::read_puzzles(&name, input, hints).map(|puzzle| Ok(puzzle?)))
+                }
+                Err(failure) => Box::new(std::iter::once(Err(failure))),
+            }
+        };
+        let only = match (files, &self.example, self.board) {
+            ([], None, None) => {
+                return Err(Failure::bad_input(
+                    "no puzzle given: name a FILE, or use --example NAME, or --board RxC --kind KIND",
+                ));
+            }
+            (_, None, None) => return Ok(Box::new(files.iter().flat_map(read))),
+            ([], Some(name), _) => {
+                format::read_puzzles(name, examples::text(name)?.as_bytes(), hints).only()?
+            }
+            ([], _, Some(shape)) => {
+                let tour = hints
+                    .empty_board(shape)
+                    .map_err(|invalid| Failure::bad_input(format!("--board {shape}: {invalid}")))?;
+                Puzzle::new(
+                    format!(
+                        "{}{} {shape}",
+                        if self.closed { "closed " } else { "" },
+                        tour.step().kind()
+                    ),
+                    tour,
+                )
+            }
+            _ => return Err(Failure::bad_input("give either a FILE, or --example, or --board")),
+        };
+        Ok(Box::new(std::iter::once(Ok(only))))
+    }
+
+    /// The puzzle of a command that takes just one.
+    pub fn puzzle(&self, file: Option<&PathBuf>) -> Result<Puzzle, Failure> {
+        let hints = self.hints();
+        let mut puzzles =
+            self.puzzles(file.map(std::slice::from_ref).unwrap_or_default(), &hints, None)?;
+        match (puzzles.next().transpose()?, puzzles.next().transpose()?) {
+            (Some(puzzle), None) => Ok(puzzle),
+            _ => Err(Failure::bad_input(format!(
+                "{}: this command takes one puzzle, but there are several",
+                file.map_or("".into(), |file| file.to_string_lossy())
+            ))),
+        }
+    }
+
+    pub fn claims(&self, path: &Path, puzzle: &Puzzle) -> Result<Vec<Claim>, Failure> {
+        let (name, input) = open(path, None)?;
+        Ok(format::read_claims(&name, input, puzzle, &self.hints())?)
+    }
+
+    /// The solutions in a file, which must all be right.
+    pub fn solutions(&self, path: &Path, puzzle: &Puzzle) -> Result<Vec<Solution>, Failure> {
+        let verify = |(claim, number): (&Claim, usize)| {
+            let failure = |violation| {
+                Failure::bad_input(format!(
+                    "{}: solution {number} does not solve this puzzle: {violation}",
+                    path.display()
+                ))
+            };
+            crate::check::verify(puzzle, claim).map_err(failure)
+        };
+        self.claims(path, puzzle)?.iter().zip(1..).map(verify).collect()
+    }
+}
+
+fn open(path: &Path, output: Option<Output>) -> Result<(String, Patient), Failure> {
+    if path == Path::new("-") {
+        return Ok(("stdin".to_owned(), Patient { input: Box::new(io::stdin()), output }));
+    }
+    let name = path.to_string_lossy().into_owned();
+    let file = File::open(path).map_err(|cause| {
+        let hint = if examples::text(&name).is_ok() {
+            format!("; did you mean --example {name}?")
+        } else {
+            String::new()
+        };
+        Failure::bad_input(format!("{name}: {cause}{hint}"))
+    })?;
+    Ok((name, Patient { input: Box::new(file), output }))
+}
+
+/// A reader that may have to wait: it shows the results so far, and lets Ctrl-C through.
+struct Patient {
+    input: Box<dyn Read>,
+    output: Option<Output>,
+}
+
+impl Read for Patient {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.output.iter().for_each(Output::flush);
+        signals::waiting(|| self.input.read(buffer))
+    }
+}

@@ -1,0 +1,88 @@
+//! The command line: a file for each command, and the only code that prints.
+
+mod batch;
+mod clues;
+mod cnf;
+mod count;
+mod examples;
+mod exit;
+mod flags;
+mod generate;
+mod input;
+mod merge;
+mod output;
+mod progress;
+mod render;
+mod scale;
+mod signals;
+mod solve;
+mod text;
+mod verify;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use self::exit::{Exit, Outcome};
+use self::output::Output;
+
+/// Parallel exhaustive search for path puzzles on grids: tower puzzles such as Jane Street's
+/// Knight Moves 7, Knight's Tour, Hidato and Numbrix
+#[derive(Parser)]
+#[command(name = "knightsweep", version, max_term_width = 100)]
+#[command(after_help = "Examples:
+  knightsweep solve --example knight-moves-7
+  knightsweep solve newspaper.txt --kind hidato
+  knightsweep count --kind knight --board 6x6
+
+Exit status: 0 done; 1 no solution, or a check failed; 2 bad input; 3 incomplete; 130 interrupted")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::Solve),
+    Count(count::Count),
+    Verify(verify::Verify),
+    Merge(merge::Merge),
+    Cnf(cnf::Cnf),
+    Scale(scale::Scale),
+    Render(render::Render),
+    Clues(clues::Clues),
+    Generate(generate::Generate),
+    Examples(examples::Examples),
+    /// Print shell completions
+    #[command(after_help = "Example:\n  source <(knightsweep completions bash)")]
+    Completions {
+        /// The shell to complete for
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Runs the program on the process's arguments.
+pub fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Solve(command) => command.run(),
+        Command::Count(command) => command.run(),
+        Command::Verify(command) => command.run(),
+        Command::Merge(command) => command.run(),
+        Command::Cnf(command) => command.run(),
+        Command::Scale(command) => command.run(),
+        Command::Render(command) => command.run(),
+        Command::Clues(command) => command.run(),
+        Command::Generate(command) => command.run(),
+        Command::Examples(command) => command.run(),
+        Command::Completions { shell } => completions(shell),
+    };
+    outcome.unwrap_or_else(|failure| failure.report()).into()
+}
+
+fn completions(shell: clap_complete::Shell) -> Outcome {
+    // clap_complete panics on a failed write, so it writes to memory.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "knightsweep", &mut script);
+    Output::plain().conclude(Exit::Done, |out| out.write_all(&script))
+}

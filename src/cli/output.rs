@@ -1,0 +1,117 @@
+//! Standard output, standard error and output files.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use serde::Serialize;
+
+use super::exit::{Exit, Failure, Outcome};
+use crate::puzzle::Puzzle;
+
+/// Buffered standard output. Clones share the buffer, so that whoever is about to wait can flush.
+#[derive(Clone)]
+pub(super) struct Output(Arc<Mutex<BufWriter<Box<dyn Write + Send>>>>);
+
+impl Output {
+    pub fn plain() -> Self {
+        Self::to(Box::new(io::stdout()))
+    }
+
+    /// Text loses its colours unless it goes to a terminal that wants them.
+    pub fn new(json: bool) -> Self {
+        if json { Self::plain() } else { Self::to(Box::new(anstream::stdout())) }
+    }
+
+    fn to(stream: Box<dyn Write + Send>) -> Self {
+        Self(Arc::new(Mutex::new(BufWriter::with_capacity(1 << 16, stream))))
+    }
+
+    /// A closed pipe ends the program quietly, with `exit`.
+    pub fn write(
+        &self,
+        exit: Exit,
+        write: impl FnOnce(&mut Writer) -> io::Result<()>,
+    ) -> Result<(), Failure> {
+        write(&mut self.0.lock()).map_err(|cause| match cause.kind() {
+            io::ErrorKind::BrokenPipe => Failure::new(exit, ""),
+            _ => Failure::bad_input(format!("cannot write to standard output: {cause}")),
+        })
+    }
+
+    /// Writes the last of the output.
+    pub fn conclude(
+        &self,
+        exit: Exit,
+        write: impl FnOnce(&mut Writer) -> io::Result<()>,
+    ) -> Outcome {
+        self.write(exit, |out| write(out).and_then(|()| out.flush())).map(|()| exit)
+    }
+
+    /// A failure here comes back at the next write.
+    pub fn flush(&self) {
+        let _ = self.0.lock().flush();
+    }
+}
+
+pub(super) type Writer = BufWriter<Box<dyn Write + Send>>;
+
+pub(super) fn json_line(out: &mut Writer, value: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, value)?;
+    writeln!(out)
+}
+
+/// The keys that every JSON object starts with, and then those of `body`.
+pub(super) fn json_about(
+    out: &mut Writer,
+    puzzle: &Puzzle,
+    body: impl Serialize,
+) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct About<'a, T> {
+        format: u32,
+        puzzle: &'a str,
+        kind: &'a str,
+        #[serde(flatten)]
+        body: T,
+    }
+    json_line(
+        out,
+        &About { format: crate::sweep::FORMAT, puzzle: &puzzle.name, kind: puzzle.kind(), body },
+    )
+}
+
+/// A line on standard error. Unlike `eprintln!`, it does not panic if that is closed.
+pub(super) fn note(message: impl Display) {
+    let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
+}
+
+/// Fails now if [`save`] would fail later, without harming what the file holds.
+pub(super) fn check_writable(path: &Path) -> Result<(), Failure> {
+    let probe = match path.metadata() {
+        _ if path == Path::new("-") => Ok(()),
+        Ok(metadata) if metadata.is_file() || metadata.is_dir() => {
+            std::fs::File::options().append(true).open(path).map(drop)
+        }
+        Ok(_) => Ok(()),
+        Err(_) => tempfile::tempfile_in(
+            path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new(".")),
+        )
+        .map(drop),
+    };
+    probe.map_err(|cause| unwritable(path, &cause))
+}
+
+/// Writes a file, or standard output for `-`.
+pub(super) fn save(path: &Path, bytes: &[u8]) -> Outcome {
+    if path == Path::new("-") {
+        return Output::plain().conclude(Exit::Done, |out| out.write_all(bytes));
+    }
+    std::fs::write(path, bytes).map(|()| Exit::Done).map_err(|cause| unwritable(path, &cause))
+}
+
+fn unwritable(path: &Path, cause: &io::Error) -> Failure {
+    Failure::bad_input(format!("cannot write {}: {cause}", path.display()))
+}

@@ -1,0 +1,199 @@
+//! Progress on standard error. Nothing is drawn until a search has run for a moment.
+
+use std::io::IsTerminal;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use clap::ValueEnum;
+use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use parking_lot::Mutex;
+
+use super::output::{self, Output};
+use super::text::{duration, rounded};
+use crate::Settings;
+use crate::engine::{Progress, Tally};
+use crate::puzzle::{Puzzle, Rules};
+
+/// More bars than this would not fit on a screen, so only the total is drawn.
+const MOST_BARS: usize = 16;
+const BAR_STEPS: f64 = 1000.0;
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum Mode {
+    Auto,
+    Plain,
+    Off,
+}
+
+impl Mode {
+    /// `Auto` stays only where bars can be drawn.
+    pub fn resolved(self) -> Self {
+        if self == Self::Auto && !std::io::stderr().is_terminal() { Self::Off } else { self }
+    }
+}
+
+/// Spaces out plain lines: soon at first, then further apart, up to a minute.
+#[derive(Default)]
+struct Pace {
+    next: Duration,
+}
+
+impl Pace {
+    fn is_due(&mut self, elapsed: Duration) -> bool {
+        let is_due = elapsed >= self.next;
+        if is_due {
+            self.next = elapsed + elapsed.clamp(Duration::from_secs(1), Duration::from_secs(60));
+        }
+        is_due
+    }
+}
+
+#[derive(Default)]
+struct Screen {
+    /// One for each K, then the total.
+    bars: Vec<ProgressBar>,
+    pace: Pace,
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        self.bars.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}
+
+/// The settings for a search whose progress is shown until they are dropped. `pending` is flushed
+/// once the search turns out slow.
+pub(super) fn shown(
+    settings: &Settings,
+    puzzle: &Puzzle,
+    mode: Mode,
+    pending: Option<Output>,
+) -> Settings {
+    let mut settings = settings.clone();
+    if mode == Mode::Off && pending.is_none() {
+        return settings;
+    }
+    let intervals = match &puzzle.rules {
+        Rules::Towers(towers) => {
+            towers.searched_intervals().filter(|range| range.clone().count() <= MOST_BARS)
+        }
+        Rules::Tour(_) => None,
+    };
+    let screen = Mutex::new(Screen::default());
+    settings.engine.observer = Some(Arc::new(move |progress| {
+        pending.iter().for_each(Output::flush);
+        let screen = &mut *screen.lock();
+        match mode {
+            Mode::Auto => screen.draw(progress, intervals.clone().into_iter().flatten()),
+            Mode::Plain if screen.pace.is_due(progress.elapsed) => {
+                let (percent, figures) = (
+                    100.0 * progress.fraction,
+                    figures(progress.total(), progress.nodes_per_second),
+                );
+                output::note(format_args!(
+                    "{}: {percent:.0}%, {figures}{}",
+                    duration(progress.elapsed.as_secs_f64()),
+                    eta(progress)
+                ));
+            }
+            _ => {}
+        }
+    }));
+    settings
+}
+
+impl Screen {
+    fn draw(&mut self, progress: &Progress, intervals: impl Iterator<Item = usize>) {
+        if self.bars.is_empty() {
+            let all = MultiProgress::new();
+            let names = intervals.map(|k| format!("K={k}")).chain(["total".to_owned()]);
+            self.bars = names
+                .map(|name| {
+                    all.add(bar(BAR_STEPS as u64, "{prefix:>5} {bar:10} {wide_msg}"))
+                        .with_prefix(name)
+                })
+                .collect();
+        }
+        let Some((total, groups)) = self.bars.split_last() else { return };
+        for ((bar, &tally), fraction) in
+            groups.iter().zip(&progress.groups).zip(&progress.fractions)
+        {
+            // The whole search's speed, shared out by nodes, is each group's average.
+            let speed = progress.nodes_per_second * tally.nodes as f64
+                / progress.total().nodes.max(1) as f64;
+            bar.set_position((fraction * BAR_STEPS) as u64);
+            bar.set_message(figures(tally, speed));
+        }
+        total.set_position((progress.fraction * BAR_STEPS) as u64);
+        total.set_message(figures(progress.total(), progress.nodes_per_second) + &eta(progress));
+    }
+}
+
+fn bar(length: u64, template: &str) -> ProgressBar {
+    let bar = ProgressBar::with_draw_target(Some(length), indicatif::ProgressDrawTarget::hidden());
+    bar.with_style(
+        ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()),
+    )
+}
+
+fn figures(tally: Tally, speed: f64) -> String {
+    let (done, all) = (tally.subproblems as f64, (tally.subproblems + tally.waiting) as f64);
+    let [nodes, speed, done, all, found] =
+        [tally.nodes as f64, speed, done, all, tally.count as f64].map(rounded);
+    format!("{nodes} nodes {speed}/s, {done}/{all} parts, {found} found")
+}
+
+fn eta(progress: &Progress) -> String {
+    progress
+        .remaining
+        .map_or(String::new(), |left| format!(", ETA {}", duration(left.as_secs_f64().ceil())))
+}
+
+/// Progress through a number of like things: puzzles or runs.
+pub(super) struct Counter {
+    mode: Mode,
+    things: &'static str,
+    started: Instant,
+    pace: Pace,
+    bar: Option<ProgressBar>,
+}
+
+impl Counter {
+    pub fn new(mode: Mode, things: &'static str) -> Self {
+        Self {
+            mode,
+            things,
+            started: Instant::now(),
+            pace: Pace { next: Duration::from_millis(200) },
+            bar: None,
+        }
+    }
+
+    pub fn show(&mut self, done: usize, total: Option<usize>) {
+        let text = || {
+            format!(
+                "{done}{} {} done",
+                total.map_or(String::new(), |total| format!(" of {total}")),
+                self.things
+            )
+        };
+        match self.mode {
+            Mode::Auto if self.started.elapsed() >= self.pace.next => {
+                self.bar.get_or_insert_with(ProgressBar::new_spinner).set_message(text())
+            }
+            Mode::Plain if self.pace.is_due(self.started.elapsed()) => output::note(text()),
+            _ => {}
+        }
+    }
+
+    /// Makes way for other output.
+    pub fn clear(&mut self) {
+        self.bar.take().iter().for_each(ProgressBar::finish_and_clear);
+    }
+}
+
+impl Drop for Counter {
+    fn drop(&mut self) {
+        self.clear();
+    }
+}

@@ -1,0 +1,77 @@
+//! `solve`
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::batch::Batch;
+use super::exit::{Exit, Outcome};
+use super::flags::Sweep;
+use super::input::Source;
+use super::text::Style;
+use crate::engine::Verdict;
+
+/// Find solutions, and prove whether there is exactly one
+///
+/// Searches until it has 2 solutions or has tried everything. Squares are [row, column], from 0,
+/// with row 0 at the top.
+#[derive(Args)]
+#[command(after_help = "Examples:
+  knightsweep solve --example knight-moves-7
+  knightsweep solve newspaper.txt --kind hidato
+  knightsweep solve --board 32x32 --kind knight --closed
+
+A typed grid has a row on each line, with . for an empty square and # for a hole:
+  1 . .
+  . # .
+  8 . .")]
+pub(super) struct Solve {
+    /// Puzzle files (TOML, JSON Lines or typed grids), or - for standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Stop at this many solutions
+    #[arg(long, value_name = "N", default_value = "2")]
+    limit: NonZeroUsize,
+    /// Find every solution
+    #[arg(long, conflicts_with = "limit")]
+    all: bool,
+    /// Exit with 1 unless there is exactly one solution
+    #[arg(long, conflicts_with = "shard")]
+    require_unique: bool,
+    /// Stop when the stored solutions take this many MiB
+    #[arg(long, value_name = "MIB", default_value = "1024")]
+    memory_cap: NonZeroUsize,
+    /// Print one JSON object for each puzzle
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
+    sweep: Sweep,
+}
+
+impl Solve {
+    pub fn run(self) -> Outcome {
+        // One solution cannot show that there is no second.
+        let limit =
+            (!self.all).then_some(self.limit.get().max(if self.require_unique { 2 } else { 1 }));
+        let mut settings = self.sweep.settings();
+        settings.engine.memory_cap = self.memory_cap.get().saturating_mul(1 << 20);
+        let judge = |verdict| match verdict {
+            Verdict::None => Exit::Negative,
+            Verdict::Multiple if self.require_unique => Exit::Negative,
+            _ => Exit::Done,
+        };
+        let batch = Batch {
+            sweep: &self.sweep,
+            settings,
+            style: Style { is_brief: self.sweep.workers.clock.quiet, letters: self.source.letters },
+            json: self.json,
+            has_large_reports: limit.is_none_or(|limit| limit > 100),
+            search: &|puzzle, settings| crate::solve(puzzle, limit, settings),
+            judge: &judge,
+        };
+        batch.run(&self.source, &self.files)
+    }
+}

@@ -1,0 +1,297 @@
+//! Reports and figures in words.
+
+use std::fmt::{self, Write as _};
+use std::io::{self, Write};
+
+use crate::engine::{Stopped, Verdict};
+use crate::puzzle::{Height, Route, Rules, Solution, Towers};
+use crate::render::terminal::{self, BOLD};
+use crate::render::{grouped, printable};
+use crate::{Report, Status};
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Style {
+    /// The verdict's line alone.
+    pub is_brief: bool,
+    pub letters: bool,
+}
+
+pub(super) fn report(out: &mut impl Write, report: &Report, style: Style) -> io::Result<()> {
+    let mut text = String::new();
+    summary(&mut text, report, style).map_err(io::Error::other)?;
+    out.write_all(text.as_bytes())?;
+    let total = report.solutions().len();
+    for (index, solution) in report.solutions().enumerate().filter(|_| !style.is_brief) {
+        text.clear();
+        // The first two are compared with each other, and the rest with the first.
+        let other = report.solutions().nth(usize::from(index == 0));
+        if total > 1 {
+            text = format!(
+                "\nSolution {} (* differs from solution {})",
+                grouped(index as u64 + 1),
+                if index == 0 { 2 } else { 1 }
+            );
+        }
+        text.push('\n');
+        board(&mut text, report, &solution, other.as_ref(), style).map_err(io::Error::other)?;
+        out.write_all(text.as_bytes())?;
+    }
+    Ok(())
+}
+
+fn summary(out: &mut String, report: &Report, style: Style) -> fmt::Result {
+    let (outcome, puzzle) = (&report.outcome, report.puzzle());
+    write!(out, "{}: {BOLD}{}{BOLD:#}", printable(&puzzle.name), verdict(report))?;
+    if let Rules::Towers(towers) = &puzzle.rules
+        && let Some((searched, fitting)) =
+            towers.narrowed_intervals().zip(towers.fitting_intervals())
+    {
+        let span =
+            |(low, high)| if low == high { format!("{low}") } else { format!("{low}..{high}") };
+        write!(
+            out,
+            ", for K = {} only (K = {} fit the board)",
+            span(searched.into_inner()),
+            span(fitting.into_inner())
+        )?;
+    }
+    if let (true, Verdict::Unique, Some(Solution::Route(route))) =
+        (style.is_brief, report.verdict(), report.solutions().next())
+    {
+        write!(out, ", answer {}", grouped(route.answer(puzzle.shape())))?;
+    }
+    writeln!(out)?;
+    if !report.unfinished_shards().is_empty() {
+        let shards: Vec<_> = report.unfinished_shards().iter().map(ToString::to_string).collect();
+        writeln!(out, "Shards to run again: {}", shards.join(" "))?;
+    }
+    if let Some(recheck) = report.recheck() {
+        let (agreed, differed, not_reached) =
+            (recheck.agreed, recheck.differed, recheck.not_reached);
+        writeln!(
+            out,
+            "Recheck by the reference strategy: {agreed} agreed, {differed} differed, {not_reached} not reached (seed {})",
+            recheck.seed
+        )?;
+    }
+    if style.is_brief {
+        return Ok(());
+    }
+    if let Some(reason) = report.reason() {
+        writeln!(out, "Why: {reason}.")?;
+    }
+    if let (Some(tours @ 1..), Rules::Tour(tour)) = (report.undirected(), &puzzle.rules) {
+        writeln!(
+            out,
+            "That is {}.",
+            counted(tours, if tour.is_closed() { "undirected cycle" } else { "undirected path" })
+        )?;
+    }
+    write!(
+        out,
+        "{} in {}",
+        counted(report.nodes(), "node"),
+        counted(outcome.subproblems(), "subproblem")
+    )?;
+    if let Some(resumed @ 1..) = outcome.resumed {
+        write!(out, " ({} from the journal)", grouped(resumed))?;
+    }
+    writeln!(
+        out,
+        ", split at depth {}; {} on {}",
+        outcome.split_depth,
+        duration(report.elapsed().as_secs_f64()),
+        counted(outcome.threads as u64, "thread")
+    )?;
+    intervals(out, report)
+}
+
+fn verdict(report: &Report) -> String {
+    let solutions = counted(report.count(), "solution");
+    let why = match (report.stopped(), report.outcome.shard) {
+        (None, None) => {
+            return match report.verdict() {
+                Verdict::None => "none (a complete search found no solution)".to_owned(),
+                Verdict::Unique => "unique (a complete search found exactly 1 solution)".to_owned(),
+                _ => format!("multiple (exactly {solutions})"),
+            };
+        }
+        (None, Some(shard)) => {
+            return format!("shard {shard} is finished, with {solutions} in its share");
+        }
+        (Some(Stopped::SolutionLimit), _) => "stopped at the limit",
+        (Some(Stopped::TimeLimit), _) => "the time limit came first",
+        (Some(Stopped::MemoryCap), _) => "the memory cap came first: use `count`",
+        (Some(Stopped::Interrupted), _) => "interrupted",
+        (Some(Stopped::Overflow), _) => "the count does not fit in 128 bits",
+        (Some(Stopped::Unfinished), _) => "some subproblems are missing",
+        (Some(Stopped::Disputed), _) => {
+            return "the recheck disagrees with the journals, so their count cannot be trusted"
+                .to_owned();
+        }
+    };
+    let found = if report.count() == 0 {
+        "no solution so far".to_owned()
+    } else {
+        format!("at least {solutions}")
+    };
+    format!("{} ({found}; {why})", report.verdict())
+}
+
+fn intervals(out: &mut String, report: &Report) -> fmt::Result {
+    let row = |interval: &crate::Interval| {
+        let status = match interval.status {
+            Status::RuledOut => "ruled out by arithmetic",
+            Status::Complete => "complete",
+            Status::Partial => "partial",
+        };
+        vec![
+            interval.k.map_or("-".to_owned(), |k| k.to_string()),
+            grouped(interval.nodes),
+            grouped(interval.count),
+            status.to_owned(),
+        ]
+    };
+    let rows: Vec<_> = report.intervals().iter().map(row).collect();
+    if rows.is_empty() {
+        Ok(())
+    } else {
+        write!(out, "\n{}", table(&["K", "nodes", "solutions", "status"], &rows))
+    }
+}
+
+fn board(
+    out: &mut String,
+    report: &Report,
+    solution: &Solution,
+    other: Option<&Solution>,
+    style: Style,
+) -> fmt::Result {
+    match (&report.puzzle().rules, solution) {
+        (Rules::Towers(towers), Solution::Route(route)) => {
+            terminal::route(out, report.puzzle(), solution, other)?;
+            route_details(out, towers, route)
+        }
+        (Rules::Tour(tour), Solution::Numbering(numbering)) => {
+            let other =
+                if let Some(Solution::Numbering(other)) = other { Some(other) } else { None };
+            terminal::grid(out, tour, numbering, other, style.letters)
+        }
+        _ => Ok(()),
+    }
+}
+
+fn route_details(out: &mut String, towers: &Towers, route: &Route) -> fmt::Result {
+    let (shape, timetable, moves) =
+        (towers.shape(), towers.timetable(route.k), route.squares.len() - 1);
+    writeln!(out, "Each square shows its move over its score. ▲ is a tower, and [ ] a clue.\n")?;
+    let checkpoints = (0..=moves).filter(|&at| timetable.writes[at]);
+    list(
+        out,
+        "Checkpoints",
+        checkpoints
+            .map(|at| format!("move {at} {} {}", route.squares[at], grouped(route.scores[at]))),
+    )?;
+
+    let high =
+        route.squares.iter().zip(&route.heights).filter(|&(_, &height)| height == Height::Tower);
+    let mut by_region: Vec<_> = high
+        .filter_map(|(&square, _)| Some((towers.regions()[shape.index(square)?], square)))
+        .collect();
+    by_region.sort_unstable();
+    list(
+        out,
+        "Towers",
+        by_region
+            .into_iter()
+            .map(|(region, square)| format!("{} {square}", towers.labels()[region])),
+    )?;
+    list(
+        out,
+        "Neighbour sums of the unvisited squares",
+        route
+            .neighbour_sums(shape)
+            .into_iter()
+            .map(|(square, sum)| format!("{square} {}", grouped(sum))),
+    )?;
+
+    let k = route.k.map_or(String::new(), |k| format!("K = {k}, "));
+    writeln!(
+        out,
+        "\n{k}{}, final score {}",
+        counted(moves as u64, "move"),
+        grouped(route.scores[moves])
+    )?;
+    writeln!(out, "{BOLD}Answer: {}{BOLD:#}", grouped(route.answer(shape)))
+}
+
+/// Items in columns, under a heading.
+fn list(out: &mut String, heading: &str, items: impl Iterator<Item = String>) -> fmt::Result {
+    let items: Vec<_> = items.collect();
+    let width = items.iter().map(|item| item.chars().count() + 3).max().unwrap_or(1);
+    writeln!(out, "{heading}:{}", if items.is_empty() { " none" } else { "" })?;
+    for row in items.chunks((78 / width).max(1)) {
+        writeln!(
+            out,
+            "  {}",
+            row.iter().map(|item| format!("{item:width$}")).collect::<String>().trim_end()
+        )?;
+    }
+    Ok(())
+}
+
+/// Columns that start with a digit are set to the right.
+pub(super) fn table(heads: &[&str], rows: &[Vec<String>]) -> String {
+    let heads: Vec<String> = heads.iter().map(|&head| head.to_owned()).collect();
+    let cell = |row: &[String], column: usize| {
+        let width =
+            rows.iter().chain([&heads]).map(|row| row[column].chars().count()).max().unwrap_or(0);
+        let is_text =
+            rows.iter().all(|row| row[column].starts_with(|c: char| c.is_alphabetic() || c == '['));
+        if is_text {
+            format!("  {:width$}", row[column])
+        } else {
+            format!("  {:>width$}", row[column])
+        }
+    };
+    let line = |row: &Vec<String>| {
+        (0..heads.len()).map(|column| cell(row, column)).collect::<String>().trim_end().to_owned()
+            + "\n"
+    };
+    [&heads].into_iter().chain(rows).map(line).collect()
+}
+
+pub(super) fn counted(number: impl Into<u128>, noun: &str) -> String {
+    let number = number.into();
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// Three figures and a letter: `12.3M`.
+pub(super) fn rounded(number: f64) -> String {
+    let scales = [(1.0, ""), (1e3, "k"), (1e6, "M"), (1e9, "G"), (1e12, "T")];
+    match scales.into_iter().find(|&(scale, _)| number < 999.5 * scale) {
+        Some((_, "")) => format!("{number:.0}"),
+        Some((scale, letter)) => format!("{}{letter}", three_figures(number / scale)),
+        None => format!("{number:.1e}"),
+    }
+}
+
+pub(super) fn duration(seconds: f64) -> String {
+    let units = [
+        (1e-3, 1.0, "ms"),
+        (1.0, 120.0, "s"),
+        (60.0, 7200.0, "min"),
+        (3600.0, 172_800.0, "h"),
+        (86_400.0, 6e7, "days"),
+    ];
+    match units.into_iter().find(|&(_, below, _)| seconds < below) {
+        Some((unit, _, name)) => format!("{} {name}", three_figures(seconds / unit)),
+        None => format!("{} years", rounded(seconds / 31_557_600.0)),
+    }
+}
+
+fn three_figures(number: f64) -> String {
+    let decimals = if number < 10.0 { 2 } else { usize::from(number < 100.0) };
+    let text = format!("{number:.decimals$}");
+    if decimals > 0 { text.trim_end_matches('0').trim_end_matches('.').to_owned() } else { text }
+}

@@ -1,0 +1,84 @@
+//! `verify`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+
+use super::exit::{Exit, Failure, Outcome};
+use super::input::Source;
+use super::output::{self, Output};
+use super::text::counted;
+use crate::puzzle::Solution;
+use crate::render::grouped;
+
+/// Check a solution against the rules, independently of the search
+#[derive(Args)]
+#[command(
+    allow_missing_positional = true,
+    after_help = "Examples:
+  knightsweep verify puzzle.toml report.json
+  knightsweep verify newspaper.txt filled.txt --kind hidato
+  echo 'a1 c2 e3' | knightsweep verify --example knight-moves-7 -"
+)]
+pub(super) struct Verify {
+    /// The puzzle file, or - for standard input
+    puzzle: Option<PathBuf>,
+    /// A JSON report, a filled grid, or squares such as "7,0 6,2" or "a1 c2"; - for standard input
+    solution: PathBuf,
+    /// Print a JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    source: Source,
+}
+
+impl Verify {
+    pub fn run(self) -> Outcome {
+        if self.puzzle.is_none() && self.source.example.is_none() && self.source.board.is_none() {
+            return Err(Failure::bad_input(
+                "two files are needed: knightsweep verify PUZZLE SOLUTION",
+            ));
+        }
+        let puzzle = self.source.puzzle(self.puzzle.as_ref())?;
+        let results: Vec<_> = self
+            .source
+            .claims(&self.solution, &puzzle)?
+            .iter()
+            .map(|claim| crate::check::verify(&puzzle, claim))
+            .collect();
+        if results.is_empty() {
+            return Err(Failure::new(
+                Exit::Negative,
+                format!("{}: the report holds no solution to check", self.solution.display()),
+            ));
+        }
+        let is_valid = results.iter().all(Result::is_ok);
+        Output::plain().conclude(if is_valid { Exit::Done } else { Exit::Negative }, |out| {
+            if self.json {
+                let describe = |result: &Result<Solution, crate::check::Violation>| match result {
+                    Ok(Solution::Route(route)) => json!({"valid": true, "k": route.k, "answer": route.answer(puzzle.shape())}),
+                    Ok(Solution::Numbering(_)) => json!({"valid": true}),
+                    Err(violation) => json!({"valid": false, "at": violation.at(), "violation": violation.to_string()}),
+                };
+                return output::json_about(out, &puzzle, json!({"valid": is_valid, "checked": results.iter().map(describe).collect::<Vec<_>>()}));
+            }
+            for (result, number) in results.iter().zip(1..) {
+                match result {
+                    Err(violation) if results.len() == 1 => writeln!(out, "invalid: {violation}")?,
+                    Err(violation) => writeln!(out, "invalid: solution {number}: {violation}")?,
+                    Ok(_) => {}
+                }
+            }
+            match &results[..] {
+                [Ok(Solution::Route(route))] => {
+                    let k = route.k.map_or(String::new(), |k| format!("K = {k}, "));
+                    writeln!(out, "valid: {k}{}, answer {}", counted(route.squares.len() as u64 - 1, "move"), grouped(route.answer(puzzle.shape())))
+                }
+                _ if is_valid => writeln!(out, "valid: {} checked", counted(results.len() as u64, "solution")),
+                _ => Ok(()),
+            }
+        })
+    }
+}

@@ -1,0 +1,118 @@
+//! Boards as text. Colour only repeats what brackets and marks already say.
+
+use std::fmt::{self, Write};
+
+use clap::builder::styling::{AnsiColor, Style};
+
+use super::numeral;
+use super::scene::{Scene, Tile};
+use crate::board::Square;
+use crate::puzzle::{Cell, Numbering, Puzzle, Solution, Tour};
+
+pub(crate) const BOLD: Style = Style::new().bold();
+const TOWER: Style = AnsiColor::Cyan.on_default().bold();
+const DIFFERENT: Style = AnsiColor::Yellow.on_default().bold();
+
+/// A tower puzzle's route, with lines round the regions. Each square has its move over its score.
+pub(crate) fn route(
+    out: &mut String,
+    puzzle: &Puzzle,
+    solution: &Solution,
+    other: Option<&Solution>,
+) -> fmt::Result {
+    let (scene, other) = (
+        Scene::new(puzzle, Some(solution), false),
+        other.map(|other| Scene::new(puzzle, Some(other), false)),
+    );
+    let lines = |(index, tile): (usize, &Tile)| {
+        let differs = other.as_ref().is_some_and(|other| {
+            (&other.tiles[index].number, other.tiles[index].is_tower)
+                != (&tile.number, tile.is_tower)
+        });
+        let number = format!(
+            "{}{}{}",
+            if tile.is_tower { "▲" } else { "" },
+            tile.number.as_deref().unwrap_or("·"),
+            if differs { "*" } else { "" }
+        );
+        let score = tile.score.as_deref().unwrap_or("").replace(',', "");
+        let style = if differs {
+            DIFFERENT
+        } else if tile.is_tower {
+            TOWER
+        } else {
+            Style::new()
+        };
+        [
+            (number, style),
+            if tile.is_clue { (format!("[{score}]"), BOLD) } else { (score, Style::new()) },
+        ]
+    };
+    let cells: Vec<_> = scene.tiles.iter().enumerate().map(lines).collect();
+    let width = cells.iter().flatten().map(|(text, _)| text.chars().count()).max().unwrap_or(0) + 1;
+
+    let (rows, columns) = (i32::from(scene.shape.rows), i32::from(scene.shape.columns));
+    let region =
+        |row, column| scene.tile(scene.shape.offset(Square::new(0, 0), (row, column))?)?.region;
+    let wall_left = |row, column| region(row, column - 1) != region(row, column);
+    let wall_above = |row, column| region(row - 1, column) != region(row, column);
+    for row in 0..=rows {
+        for column in 0..=columns {
+            let arms = [
+                wall_left(row - 1, column),
+                wall_above(row, column),
+                wall_left(row, column),
+                wall_above(row, column - 1),
+            ];
+            let corner = " ╵╶└╷│┌├╴┘─┴┐┤┬┼"
+                .chars()
+                .nth(arms.iter().rev().fold(0, |bits, &arm| bits * 2 + usize::from(arm)));
+            out.extend(corner);
+            out.extend(std::iter::repeat_n(
+                if wall_above(row, column) { '─' } else { ' ' },
+                if column < columns { width } else { 0 },
+            ));
+        }
+        out.push('\n');
+        for line in (0..2).filter(|_| row < rows) {
+            for column in 0..columns {
+                let (text, style) = &cells[(row * columns + column) as usize][line];
+                write!(
+                    out,
+                    "{}{style}{text:^width$}{style:#}",
+                    if wall_left(row, column) { '│' } else { ' ' }
+                )?;
+            }
+            out.push_str("│\n");
+        }
+    }
+    Ok(())
+}
+
+/// A filled grid, in a form that can be read back. Squares that differ from `other` get a `*`.
+pub(crate) fn grid(
+    out: &mut String,
+    tour: &Tour,
+    numbering: &Numbering,
+    other: Option<&Numbering>,
+    letters: bool,
+) -> fmt::Result {
+    let shape = tour.shape();
+    let (numbers, others) = (numbering.numbers(shape), other.map(|other| other.numbers(shape)));
+    let width = numeral(tour.squares() as u16, letters).len() + 1;
+    for (index, square) in shape.squares().enumerate() {
+        let text = numbers[index].map_or("#".to_owned(), |number| numeral(number, letters));
+        let (style, mark) = match tour.cells()[index] {
+            _ if others.as_ref().is_some_and(|others| others[index] != numbers[index]) => {
+                (DIFFERENT, "*")
+            }
+            Cell::Given(_) => (BOLD, " "),
+            _ => (Style::new(), " "),
+        };
+        write!(out, "{style}{text:>width$}{}{style:#}", if other.is_some() { mark } else { "" })?;
+        if square.column + 1 == shape.columns {
+            out.push('\n');
+        }
+    }
+    Ok(())
+}

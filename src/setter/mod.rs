@@ -1,0 +1,45 @@
+//! Tools for puzzle setters, built on the uniqueness proof.
+
+mod clues;
+mod generate;
+mod minimise;
+mod tour;
+mod towers;
+
+pub use clues::{ClueUse, clues};
+pub use generate::{Board, Request, generate};
+
+use crate::engine::{Stopped, Verdict};
+use crate::puzzle::Puzzle;
+use crate::{Report, Settings};
+
+/// A setter's tool could not do what was asked.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SetterError {
+    /// A search failed.
+    #[error(transparent)]
+    Search(#[from] crate::Error),
+    /// A search was cut short, so nothing was proved.
+    #[error("the search was stopped before it could prove anything")]
+    Stopped(Stopped),
+    /// The puzzle does not have exactly one solution to begin with.
+    #[error("the puzzle has {}, so no clue makes it unique", if *.0 == Verdict::None { "no solution" } else { "several solutions" })]
+    NotUnique(Verdict),
+    /// No such puzzle can be made. The text says why.
+    #[error("{0}")]
+    Impossible(String),
+}
+
+/// A search that ends in a verdict, or an error.
+fn decide(puzzle: &Puzzle, limit: usize, settings: &Settings) -> Result<Report, SetterError> {
+    let report = crate::solve(puzzle, Some(limit), settings)?;
+    match report.stopped() {
+        None | Some(Stopped::SolutionLimit) => Ok(report),
+        Some(stopped) => Err(SetterError::Stopped(stopped)),
+    }
+}
+
+fn is_unique(puzzle: &Puzzle, settings: &Settings) -> Result<bool, SetterError> {
+    Ok(decide(puzzle, 2, settings)?.verdict() == Verdict::Unique)
+}

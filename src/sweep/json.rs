@@ -1,0 +1,110 @@
+//! The JSON report. This is a stored format: keys may be added, but never changed.
+
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+
+use super::Report;
+use crate::board::Shape;
+use crate::engine::Stopped;
+use crate::puzzle::{Rules, Solution};
+
+pub(crate) const FORMAT: u32 = 1;
+
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (mut map, outcome) = (serializer.serialize_map(None)?, &self.outcome);
+        map.serialize_entry("format", &FORMAT)?;
+        map.serialize_entry("puzzle", &self.puzzle().name)?;
+        map.serialize_entry("kind", self.puzzle().kind())?;
+        map.serialize_entry("verdict", &self.verdict())?;
+        map.serialize_entry("exhaustive", &self.is_exhaustive())?;
+        map.serialize_entry("count", &self.count())?;
+        optional(&mut map, "undirected", self.undirected())?;
+        optional(&mut map, "stopped", self.stopped().map(stop_name))?;
+        optional(&mut map, "reason", self.reason())?;
+        map.serialize_entry("nodes", &self.nodes())?;
+        map.serialize_entry("subproblems", &outcome.subproblems())?;
+        map.serialize_entry("split_depth", &outcome.split_depth)?;
+        map.serialize_entry("threads", &outcome.threads)?;
+        map.serialize_entry("search_seconds", &outcome.elapsed.as_secs_f64())?;
+        optional(&mut map, "resumed", outcome.resumed)?;
+        optional(&mut map, "shard", outcome.shard)?;
+        let unfinished = self
+            .unfinished_shards
+            .as_ref()
+            .map(|shards| shards.iter().map(|shard| shard.index()).collect::<Vec<_>>());
+        optional(&mut map, "unfinished_shards", unfinished)?;
+        optional(&mut map, "recheck", self.recheck())?;
+        if let Rules::Towers(towers) = &self.puzzle().rules {
+            if let Some((searched, fitting)) =
+                towers.narrowed_intervals().zip(towers.fitting_intervals())
+            {
+                map.serialize_entry("k_range", &searched.into_inner())?;
+                map.serialize_entry("k_fit", &fitting.into_inner())?;
+            }
+            map.serialize_entry("intervals", &self.intervals())?;
+        }
+        optional(&mut map, "solutions", self.has_solutions.then_some(Solutions(self)))?;
+        map.end()
+    }
+}
+
+fn optional<M: SerializeMap>(
+    map: &mut M,
+    key: &str,
+    value: Option<impl Serialize>,
+) -> Result<(), M::Error> {
+    value.map_or(Ok(()), |value| map.serialize_entry(key, &value))
+}
+
+fn stop_name(stopped: Stopped) -> &'static str {
+    match stopped {
+        Stopped::SolutionLimit => "solution_limit",
+        Stopped::TimeLimit => "time_limit",
+        Stopped::MemoryCap => "memory_cap",
+        Stopped::Interrupted => "interrupted",
+        Stopped::Overflow => "overflow",
+        Stopped::Unfinished => "unfinished",
+        Stopped::Disputed => "disputed",
+    }
+}
+
+/// Unpacked one at a time, as they are written.
+struct Solutions<'a>(&'a Report);
+
+impl Serialize for Solutions<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(
+            self.0.solutions().map(|solution| OnBoard(solution, self.0.puzzle().shape())),
+        )
+    }
+}
+
+struct OnBoard(Solution, Shape);
+
+impl Serialize for OnBoard {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (mut map, shape) = (serializer.serialize_map(None)?, self.1);
+        match &self.0 {
+            Solution::Route(route) => {
+                map.serialize_entry("k", &route.k)?;
+                map.serialize_entry("route", &route.squares)?;
+                map.serialize_entry("heights", &route.heights)?;
+                map.serialize_entry("scores", &route.scores)?;
+                map.serialize_entry("answer", &route.answer(shape))?;
+            }
+            Solution::Numbering(numbering) => {
+                let numbers: Vec<i32> = numbering
+                    .numbers(shape)
+                    .into_iter()
+                    .map(|number| number.map_or(-1, i32::from))
+                    .collect();
+                map.serialize_entry(
+                    "grid",
+                    &numbers.chunks(shape.columns.into()).collect::<Vec<_>>(),
+                )?;
+            }
+        }
+        map.end()
+    }
+}

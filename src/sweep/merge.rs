@@ -1,0 +1,58 @@
+//! One report from the journals of a sweep.
+
+use std::path::Path;
+
+use super::{Error, Report, Strategy};
+use crate::engine::{self, Stopped};
+use crate::format::{self, Hints};
+use crate::puzzle::Puzzle;
+
+/// Which finished subproblems to search again with the reference strategy.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Sample {
+    /// How many of them, from 0 to 100.
+    pub percent: f64,
+    /// Draws the sample.
+    pub seed: u64,
+}
+
+impl Sample {
+    /// A random `percent` of them.
+    pub fn new(percent: f64, seed: u64) -> Self {
+        Self { percent, seed }
+    }
+}
+
+/// Adds up the journals of one sweep, which hold their puzzle. A recheck runs with the threads
+/// and time limit of `options`; if any of it differs, the report is not exhaustive.
+pub fn merge(
+    journals: &[impl AsRef<Path>],
+    recheck: Option<Sample>,
+    options: &engine::Options,
+) -> Result<Report, Error> {
+    let puzzle = puzzle_of(journals)?;
+    with_search!(puzzle, Strategy::Reference, counting: false, |search| {
+        let merged = engine::merge(search, journals)?;
+        let recheck = recheck.map(|sample| merged.recheck(search, sample.percent, sample.seed, options)).transpose()?;
+        let (unfinished, has_solutions) = (merged.unfinished_shards(), merged.has_solutions());
+        let mut outcome = merged.into_outcome();
+        if recheck.as_ref().is_some_and(|recheck| recheck.differed > 0) {
+            outcome.stopped = Some(Stopped::Disputed);
+        }
+        let mut report = Report::new(&puzzle, outcome, has_solutions)?;
+        (report.unfinished_shards, report.recheck) = (Some(unfinished), recheck);
+        Ok(report)
+    })
+}
+
+fn puzzle_of(journals: &[impl AsRef<Path>]) -> Result<Puzzle, Error> {
+    for path in journals.iter().map(AsRef::as_ref) {
+        if let Some((name, text)) = engine::heading(path)? {
+            let file = format!("the puzzle in {}", path.display());
+            let puzzle = format::read_puzzles(&file, text.as_bytes(), &Hints::default()).only()?;
+            return Ok(Puzzle::new(name, puzzle.rules));
+        }
+    }
+    Err(engine::Error::NothingToMerge.into())
+}

@@ -1,0 +1,114 @@
+//! The front door: pick the solver for a puzzle, search, and verify what it found.
+
+/// Evaluates `$body` with `$search` bound to the puzzle's search, whose type depends on the family.
+macro_rules! with_search {
+    ($puzzle:expr, $strategy:expr, counting: $counting:expr, |$search:ident| $body:expr) => {
+        match (&$puzzle.rules, $strategy == $crate::Strategy::Fast) {
+            ($crate::puzzle::Rules::Towers(rules), is_fast) => {
+                let $search = &*if is_fast {
+                    $crate::towers::fast(rules)
+                } else {
+                    $crate::towers::reference(rules)
+                };
+                $body
+            }
+            ($crate::puzzle::Rules::Tour(rules), is_fast) => {
+                let $search = &*if is_fast {
+                    $crate::tours::fast(rules, $counting)
+                } else {
+                    $crate::tours::reference(rules)
+                };
+                $body
+            }
+        }
+    };
+}
+
+mod json;
+mod merge;
+mod report;
+pub mod scale;
+
+#[cfg(feature = "cli")]
+pub(crate) use json::FORMAT;
+pub use merge::{Sample, merge};
+pub use report::{Interval, Report, Status};
+
+use crate::check::Violation;
+use crate::engine::{self, Estimate};
+use crate::format::InputError;
+use crate::puzzle::Puzzle;
+
+/// Which search to use.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Strategy {
+    /// The tuned search.
+    #[default]
+    Fast,
+    /// A plain depth-first search that is easy to trust.
+    Reference,
+}
+
+/// How to search a puzzle. Start from the default and set fields.
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Which search to use.
+    pub strategy: Strategy,
+    /// Threads, limits, journal and progress.
+    pub engine: engine::Options,
+}
+
+impl Settings {
+    /// The engine's options, with a journal named after the puzzle.
+    fn options(&self, puzzle: &Puzzle) -> std::borrow::Cow<'_, engine::Options> {
+        let mut options = std::borrow::Cow::Borrowed(&self.engine);
+        if options.journal.is_some() && options.label.is_empty() {
+            options.to_mut().label = puzzle.name.clone();
+        }
+        options
+    }
+}
+
+/// A search could not give a report.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A journal or the threads failed.
+    #[error(transparent)]
+    Engine(#[from] engine::Error),
+    /// A journal's puzzle could not be read.
+    #[error(transparent)]
+    Input(#[from] InputError),
+    /// The verifier rejected a solution. This is a bug in knightsweep.
+    #[error(
+        "internal error: the search gave a solution that breaks the rules ({0}); please report this"
+    )]
+    Unsound(#[from] Violation),
+}
+
+/// Searches until it has `limit` solutions or has tried everything. A limit of 2 settles whether
+/// a puzzle is unique. Every solution in the report has passed [`verify`](crate::check::verify).
+pub fn solve(puzzle: &Puzzle, limit: Option<usize>, settings: &Settings) -> Result<Report, Error> {
+    with_search!(puzzle, settings.strategy, counting: false, |search| {
+        Report::new(puzzle, engine::solve(search, limit, &settings.options(puzzle))?, true)
+    })
+}
+
+/// Counts every solution, in constant memory.
+pub fn count(puzzle: &Puzzle, settings: &Settings) -> Result<Report, Error> {
+    with_search!(puzzle, settings.strategy, counting: true, |search| {
+        Report::new(puzzle, engine::count(search, &settings.options(puzzle))?, false)
+    })
+}
+
+/// Predicts the nodes and time of [`count`], as [`engine::estimate`] does.
+pub fn estimate(
+    puzzle: &Puzzle,
+    seed: u64,
+    settings: &Settings,
+) -> Result<Option<Estimate>, Error> {
+    with_search!(puzzle, settings.strategy, counting: true, |search| Ok(engine::estimate(search, seed, &settings.engine)?))
+}
