@@ -1,0 +1,185 @@
+#!/usr/bin/env bash
+# Tests scripts/slurm-sweep.sh on a one-node Slurm cluster that only this test can reach.
+# Run as root, with Debian's slurmctld, slurmd, slurm-client, munge, iproute2 and jq installed.
+set -euo pipefail
+
+if [[ ${1:-} != --isolated ]]; then
+  exec unshare --net -- bash "${BASH_SOURCE[0]}" --isolated
+fi
+
+root=$(realpath -- "$(dirname -- "${BASH_SOURCE[0]}")/..")
+program=$(realpath -- "$(command -v -- "${KNIGHTSWEEP:-$root/target/release/knightsweep}")")
+work=$(mktemp -d)
+cluster=$work/cluster
+services=()
+export KNIGHTSWEEP=$program SLURM_CONF=$cluster/slurm.conf
+
+fail() {
+  echo "FAILED: $1" >&2
+  exit 1
+}
+
+clean_up() {
+  local status=$? index
+  set +e
+  if ((status != 0)); then
+    find "$work" -name '*.log' -exec tail -v -n 15 {} + >&2
+    timeout 10 scancel --user=root && sleep 3
+  fi
+  for ((index = ${#services[@]} - 1; index >= 0; index--)); do
+    kill "${services[index]}"
+    timeout 10 tail --pid="${services[index]}" -s 0.1 -f /dev/null || kill -KILL "${services[index]}"
+  done
+  rm -rf "$work"
+  exit "$status"
+}
+trap clean_up EXIT
+
+# await WHAT COMMAND...: waits for the command to succeed.
+await() {
+  local what=$1 deadline=$((SECONDS + 600))
+  shift
+  until "$@"; do
+    ((SECONDS < deadline)) || fail "gave up waiting for $what"
+    sleep 0.2
+  done
+}
+
+start_service() {
+  "$@" >"$cluster/$1.log" 2>&1 </dev/null &
+  services+=("$!")
+}
+
+node_is_idle() {
+  kill -0 "${services[@]}" || fail "a service of the cluster has died"
+  [[ $(sinfo -h -o %T 2>/dev/null) == idle ]]
+}
+
+queue_is_empty() {
+  local jobs
+  jobs=$(squeue -h) && [[ -z $jobs ]]
+}
+
+start_cluster() {
+  local host
+  host=$(uname -n)
+  host=${host%%.*}
+  ip link set dev lo up
+  # getaddrinfo ignores IPv4 on a host whose only address is 127.0.0.1.
+  ip address add 127.0.1.1/8 dev lo
+  mkdir "$cluster"
+  chmod a+rx "$work" "$cluster"
+  printf '%s\n' >"$SLURM_CONF" \
+    "ClusterName=knightsweep" "SlurmUser=root" "SlurmctldHost=$host(127.0.0.1)" \
+    "NodeName=worker NodeHostname=$host NodeAddr=127.0.0.1 CPUs=2" \
+    "PartitionName=sweeps Nodes=worker Default=YES" \
+    "SlurmdParameters=config_overrides" "ReturnToService=2" \
+    "CommunicationParameters=NoInAddrAny,NoCtldInAddrAny" "AuthInfo=socket=$cluster/socket" \
+    "StateSaveLocation=$cluster/controller" "SlurmctldPidFile=$cluster/controller.pid" \
+    "SlurmdSpoolDir=$cluster/worker" "SlurmdPidFile=$cluster/worker.pid" \
+    "SelectType=select/cons_tres" "SelectTypeParameters=CR_CPU" \
+    "SchedulerParameters=sched_interval=1,sched_min_interval=0,batch_sched_delay=0" \
+    "ProctrackType=proctrack/linuxproc" "TaskPlugin=task/none" "MailProg=/bin/true"
+
+  (umask 077 && head -c 128 /dev/urandom >"$cluster/key")
+  start_service munged --foreground --socket="$cluster/socket" --key-file="$cluster/key" \
+    --seed-file="$cluster/seed" --pid-file="$cluster/munged.pid"
+  await "munged" test -S "$cluster/socket"
+  start_service slurmctld -D
+  start_service slurmd -D -N worker
+  await "the node" node_is_idle
+}
+
+# expect STATUS TEXT ARGUMENT...: calls the script, and checks how it ends and what it says.
+expect() {
+  local wanted=$1 text=$2 status=0 output
+  shift 2
+  output=$("$root/scripts/slurm-sweep.sh" "$@" 2>&1) || status=$?
+  [[ $status == "$wanted" && $output == *"$text"* ]] ||
+    fail "expected status $wanted and '$text', got status $status and: $output"
+}
+
+holds() {
+  [[ $(jq "$2" "$1") == true ]] || fail "$2 does not hold of $(<"$1")"
+}
+
+test_a_cancelled_task_is_resumed() {
+  local folder=$work/6x7 array
+  local sweep=("$folder" 8 -- count --kind knight --board 6x7 --json)
+
+  # The first run of shard 3 is frozen after 0.2 CPU seconds of search, so that it is certain to
+  # be part done when it is cancelled, on a machine of any speed. Slurm thaws what it cancels.
+  cat >"$work/freezing" <<'WRAPPER'
+#!/usr/bin/env bash
+if [[ ${SLURM_ARRAY_TASK_ID:-} == 3 && ! -e $FOLDER/frozen ]]; then
+  (
+    ticks() { awk '{ print $(NF - 38) }' "/proc/$$/stat"; }
+    until [[ -s $FOLDER/shard-3.journal ]]; do sleep 0.02; done
+    enough=$(($(ticks) + 20))
+    while (($(ticks) < enough)); do sleep 0.02; done
+    kill -STOP $$ && touch "$FOLDER/frozen"
+  ) &
+fi
+exec "$PROGRAM" "$@"
+WRAPPER
+  chmod +x "$work/freezing"
+  local -x KNIGHTSWEEP=$work/freezing PROGRAM=$program FOLDER=$folder
+
+  expect 0 "shards 1-8 of 8" "${sweep[@]}"
+  array=$(head -n 1 "$folder/jobs")
+  await "shard 3 to be part done" test -e "$folder/frozen"
+  expect 0 "Nothing submitted" "${sweep[@]}"
+  scancel "${array}_3"
+  await "the first round" queue_is_empty
+  holds "$folder/report.json" '.exhaustive == false and .unfinished_shards == [3]'
+
+  expect 0 "shards 3 of 8" "${sweep[@]}"
+  await "the second round" queue_is_empty
+  holds "$folder/report.json" '.exhaustive and .count == 779938932'
+  grep '^{' "$folder/shard-3.log" | tail -n 1 >"$work/resumed.json"
+  holds "$work/resumed.json" '.resumed > 0'
+
+  expect 0 "779,938,932" "${sweep[@]}"
+  queue_is_empty || fail "a finished sweep was submitted again"
+  expect 2 "different sweep" "$folder" 8 -- count --kind knight --board 6x6
+  expect 2 "different sweep" "$folder" 4 -- count --kind knight --board 6x7
+}
+
+test_options_and_odd_names_reach_the_jobs() {
+  local folder="100%a \"odd\" folder" puzzle="it's a \$(puzzle); *.toml"
+  local sweep=("$folder" 2 --at-once=1 -c 2 --comment "two words" --hold -- solve "$puzzle" --json)
+  cp "$root/configs/knight-moves-7.toml" "$puzzle"
+  expect 0 "shards 1-2 of 2" "${sweep[@]}"
+  [[ $(squeue -h -o %k) == $'two words\ntwo words' ]] || fail "an sbatch option was lost"
+  xargs -n 1 scontrol release <"$folder/jobs"
+  await "the sweep" queue_is_empty
+  holds "$folder/report.json" '.verdict == "unique" and .solutions[0].answer == 33609'
+  grep -q '"threads":2' "$folder/shard-1.log" || fail "the task did not use its two CPUs"
+
+  echo "k_max = 6" >>"$puzzle"
+  expect 2 "different sweep" "${sweep[@]}"
+}
+
+test_solve_is_over_at_its_limit() {
+  local sweep=(limit 2 -- solve --kind knight --board 5x5)
+  expect 0 "shards 1-2 of 2" "${sweep[@]}"
+  await "the sweep" queue_is_empty
+  expect 0 "multiple" "${sweep[@]}"
+}
+
+test_bad_input_submits_nothing() {
+  expect 2 "missing.toml" bad 2 -- count missing.toml
+  expect 2 "SHARDS" bad 0 -- count --kind knight --board 5x5
+  expect 2 "--cpus-per-task" bad 2 -- count --kind knight --board 5x5 -j 4
+  expect 2 "other files" "$cluster" 2 -- count --kind knight --board 5x5
+  expect 2 "did not submit" bad 2 --partition=absent -- count --kind knight --board 5x5
+  queue_is_empty || fail "bad input was submitted"
+}
+
+cd "$work"
+start_cluster
+for name in test_bad_input_submits_nothing test_options_and_odd_names_reach_the_jobs \
+  test_solve_is_over_at_its_limit test_a_cancelled_task_is_resumed; do
+  "$name"
+  echo "ok: $name"
+done
