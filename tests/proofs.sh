@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# Tests scripts/prove.sh on the flagship and a puzzle of each tour kind. Needs cadical and rate.
+set -euo pipefail
+
+root=$(realpath -- "$(dirname -- "${BASH_SOURCE[0]}")/..")
+KNIGHTSWEEP=$(realpath -- "$(command -v -- "${KNIGHTSWEEP:-$root/target/release/knightsweep}")")
+export KNIGHTSWEEP
+prove=$root/scripts/prove.sh
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+fail() {
+  echo "FAILED: $1" >&2
+  exit 1
+}
+
+# expect WHAT STATUS TEXT COMMAND...
+expect() {
+  local what=$1 wanted=$2 text=$3 status=0 started=$SECONDS output
+  shift 3
+  output=$("$@" 2>&1) || status=$?
+  [[ $status == "$wanted" && $output == *"$text"* ]] ||
+    fail "$what: expected status $wanted and '$text', got status $status and: $output"
+  echo "ok: $what ($((SECONDS - started)) s)"
+}
+
+for name in knight-moves-7 knight-8x8 hidato-10x10 numbrix-9x9 leaper-6x6; do
+  expect "$name is proved" 0 Proved "$prove" "$name" "$root/configs/$name.toml"
+  grep -qx 's VERIFIED' "$name/verdict.txt" || fail "$name has no verdict"
+done
+
+printf '1 . .\n8 @ .\n. . .\n' >"a ring's grid.txt"
+expect "a typed grid is proved" 0 Proved "$prove" "a ring" "a ring's grid.txt" --kind numbrix --hole @
+mv "a ring" moved
+expect "a moved folder checks again" 0 "s VERIFIED" moved/check.sh
+expect "a folder is never overwritten" 2 "exists already" "$prove" moved --example knight-moves-7
+printf 'p cnf 1 2\n1 0\n-1 0\n' >moved/formula.cnf
+expect "another formula fails the check" 1 "differ" moved/check.sh
+
+printf '1 .\n. .\n' >two.txt
+expect "a second solution fails" 1 "second solution" "$prove" refused two.txt --kind numbrix
+
+# A stand-in for CaDiCaL that claims success, but writes only half of the flagship's proof.
+truncate --size=$(($(wc -c <knight-moves-7/proof.drat) / 2)) knight-moves-7/proof.drat
+mkdir bin
+cat >bin/cadical <<'SOLVER'
+#!/usr/bin/env bash
+[[ $1 != --version ]] || exit 0
+cp "$HALF_PROOF" "${!#}"
+exit 20
+SOLVER
+chmod +x bin/cadical
+expect "a truncated proof fails" 1 "the check failed" \
+  env PATH="$work/bin:$PATH" HALF_PROOF="$work/knight-moves-7/proof.drat" \
+  "$prove" refused --example knight-moves-7
+
+expect "a missing checker is named" 2 "cargo install rate" \
+  env PATH="$work/bin" "$BASH" "$prove" refused --example knight-moves-7
+expect "a missing solver is named" 2 "apt-get install cadical" \
+  env PATH="$work/none" "$BASH" "$prove" refused --example knight-moves-7
+[[ -z $(find . -name 'refused*') ]] || fail "a failed proof left files behind"
