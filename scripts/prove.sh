@@ -45,7 +45,7 @@ knightsweep=\${KNIGHTSWEEP:-knightsweep}
 cd -- "\$(dirname -- "\$0")"
 
 # The solution obeys the rules.
-"\$knightsweep" verify ${puzzle[*]@Q} solution.json
+"\$knightsweep" verify ${copy@Q} solution.json ${flags[*]@Q}
 
 # The formula is the puzzle's rules, less that solution.
 "\$knightsweep" cnf ${puzzle[*]@Q} --max-size ${max_size@Q} --exclude solution.json | cmp - formula.cnf
