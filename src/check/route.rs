@@ -46,10 +46,13 @@ fn best_reading(puzzle: &Towers, claim: &ClaimedRoute) -> Result<Route, Violatio
     Err(furthest)
 }
 
+/// Another way to name the squares: what it is, and how to undo it.
+type Reading<'a> = (&'static str, &'a dyn Fn(Square) -> Option<Square>);
+
 /// Whether the route was written for a board that is turned or numbered another way.
 fn misreading(puzzle: &Towers, claim: &ClaimedRoute) -> Option<String> {
     let (bottom, right) = (puzzle.shape().rows - 1, puzzle.shape().columns - 1);
-    let readings: [(&str, &dyn Fn(Square) -> Option<Square>); 5] = [
+    let readings: [Reading; 5] = [
         ("is flipped top to bottom", &|at| {
             Some(Square::new(bottom.checked_sub(at.row)?, at.column))
         }),
@@ -69,7 +72,7 @@ fn misreading(puzzle: &Towers, claim: &ClaimedRoute) -> Option<String> {
     let progress = |claim: &ClaimedRoute| {
         best_reading(puzzle, claim).map_or_else(|violation| violation.at, |_| Some(usize::MAX))
     };
-    let reread = |(how, turn): (&'static str, &dyn Fn(Square) -> Option<Square>)| {
+    let reread = |(how, turn): Reading| {
         let squares = claim.squares.iter().map(|&square| turn(square)).collect::<Option<_>>()?;
         Some((progress(&ClaimedRoute { squares, ..claim.clone() })?, how))
     };

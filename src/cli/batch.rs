@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
-use serde_json::json;
 
 use super::exit::{Exit, Failure, Outcome};
 use super::flags::Sweep;
@@ -169,10 +168,8 @@ impl Batch<'_> {
                 output.flush();
                 summary.exit = summary.exit.max(failure.report());
                 summary.tally[4] += 1;
-                // A line all the same, so that line n still belongs to puzzle n.
-                let line = json!({"format": crate::sweep::FORMAT, "error": failure.message});
                 output.write(summary.exit, |out| {
-                    if self.json { output::json_line(out, &line) } else { Ok(()) }
+                    if self.json { output::json_failure(out, &failure) } else { Ok(()) }
                 })
             }
         }

@@ -48,7 +48,12 @@ impl Count {
             for puzzle in self.source.puzzles(&self.files, &hints, None)? {
                 let outcome =
                     puzzle.and_then(|puzzle| self.predict(&self.sweep.method.narrow(puzzle)?));
-                exit = exit.max(outcome.unwrap_or_else(|failure| failure.report()));
+                exit = exit.max(outcome.or_else(|failure| {
+                    let exit = failure.report();
+                    Output::plain().conclude(exit, |out| {
+                        if self.json { output::json_failure(out, &failure) } else { Ok(()) }
+                    })
+                })?);
             }
             return Ok(exit);
         }

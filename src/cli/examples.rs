@@ -12,7 +12,22 @@ macro_rules! built_in {
     ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("../../configs/", $name, ".toml")))),*] };
 }
 
-const EXAMPLES: &[(&str, &str)] = built_in!["knight-moves-7",];
+const EXAMPLES: &[(&str, &str)] = built_in![
+    "knight-moves-7",
+    "towers-6x6",
+    "towers-1s",
+    "towers-10s",
+    "towers-minutes",
+    "knight-8x8",
+    "knight-closed-6x6",
+    "knight-hard-12x12",
+    "hidato-10x10",
+    "hidato-heart",
+    "numbrix-6x6",
+    "numbrix-9x9",
+    "leaper-6x6",
+    "leaper-closed-5x6",
+];
 
 /// List the built-in puzzles, or print one
 #[derive(Args)]

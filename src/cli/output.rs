@@ -22,7 +22,11 @@ impl Output {
 
     /// Text loses its colours unless it goes to a terminal that wants them.
     pub fn new(json: bool) -> Self {
-        if json { Self::plain() } else { Self::to(Box::new(anstream::stdout())) }
+        match anstream::AutoStream::choice(&io::stdout()) {
+            _ if json => Self::plain(),
+            anstream::ColorChoice::Never => Self::to(Box::new(Colourless::default())),
+            _ => Self::to(Box::new(anstream::stdout())),
+        }
     }
 
     fn to(stream: Box<dyn Write + Send>) -> Self {
@@ -56,11 +60,32 @@ impl Output {
     }
 }
 
+/// Strips colours a buffer at a time. anstream's own stream makes a system call for each piece.
+#[derive(Default)]
+struct Colourless(anstream::adapter::StripBytes);
+
+impl Write for Colourless {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        io::stdout()
+            .write_all(&self.0.strip_next(bytes).collect::<Vec<_>>().concat())
+            .map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
+    }
+}
+
 pub(super) type Writer = BufWriter<Box<dyn Write + Send>>;
 
 pub(super) fn json_line(out: &mut Writer, value: &impl Serialize) -> io::Result<()> {
     serde_json::to_writer(&mut *out, value)?;
     writeln!(out)
+}
+
+/// Stands in for a bad puzzle's report, so that line n still belongs to puzzle n.
+pub(super) fn json_failure(out: &mut Writer, failure: &Failure) -> io::Result<()> {
+    json_line(out, &serde_json::json!({"format": crate::sweep::FORMAT, "error": failure.message}))
 }
 
 /// The keys that every JSON object starts with, and then those of `body`.

@@ -77,6 +77,21 @@ fn summary(out: &mut String, report: &Report, style: Style) -> fmt::Result {
     if style.is_brief {
         return Ok(());
     }
+    // Saying what was read shows up a spreadsheet's stray row or column.
+    if let Rules::Tour(tour) = &puzzle.rules {
+        writeln!(
+            out,
+            "A {} {} board with {}.",
+            tour.shape(),
+            puzzle.kind(),
+            counted(tour.squares() as u64, "square")
+        )?;
+    } else if report.intervals().iter().all(|interval| interval.status == Status::RuledOut) {
+        writeln!(
+            out,
+            "No scores fit the clues. If one was removed, write ? in its place or set `erased`."
+        )?;
+    }
     if let Some(reason) = report.reason() {
         writeln!(out, "Why: {reason}.")?;
     }

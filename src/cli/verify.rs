@@ -16,17 +16,17 @@ use crate::render::grouped;
 /// Check a solution against the rules, independently of the search
 #[derive(Args)]
 #[command(
-    allow_missing_positional = true,
+    override_usage = "knightsweep verify [OPTIONS] <PUZZLE> <SOLUTION>",
     after_help = "Examples:
   knightsweep verify puzzle.toml report.json
   knightsweep verify newspaper.txt filled.txt --kind hidato
   echo 'a1 c2 e3' | knightsweep verify --example knight-moves-7 -"
 )]
 pub(super) struct Verify {
-    /// The puzzle file, or - for standard input
-    puzzle: Option<PathBuf>,
-    /// A JSON report, a filled grid, or squares such as "7,0 6,2" or "a1 c2"; - for standard input
-    solution: PathBuf,
+    /// The puzzle file (unless --example or --board is given), then the solution: a JSON report,
+    /// a filled grid, or squares such as "7,0 6,2" or "a1 c2". Either may be - for standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
     /// Print a JSON object
     #[arg(long)]
     json: bool,
@@ -36,22 +36,27 @@ pub(super) struct Verify {
 
 impl Verify {
     pub fn run(self) -> Outcome {
-        if self.puzzle.is_none() && self.source.example.is_none() && self.source.board.is_none() {
-            return Err(Failure::bad_input(
-                "two files are needed: knightsweep verify PUZZLE SOLUTION",
-            ));
-        }
-        let puzzle = self.source.puzzle(self.puzzle.as_ref())?;
+        let is_built_in = self.source.example.is_some() || self.source.board.is_some();
+        let (puzzle, solution) = match &self.files[..] {
+            [solution] if is_built_in => (None, solution),
+            [puzzle, solution] => (Some(puzzle), solution),
+            _ => {
+                return Err(Failure::bad_input(
+                    "two files are needed: knightsweep verify PUZZLE SOLUTION",
+                ));
+            }
+        };
+        let puzzle = self.source.puzzle(puzzle)?;
         let results: Vec<_> = self
             .source
-            .claims(&self.solution, &puzzle)?
+            .claims(solution, &puzzle)?
             .iter()
             .map(|claim| crate::check::verify(&puzzle, claim))
             .collect();
         if results.is_empty() {
             return Err(Failure::new(
                 Exit::Negative,
-                format!("{}: the report holds no solution to check", self.solution.display()),
+                format!("{}: the report holds no solution to check", solution.display()),
             ));
         }
         let is_valid = results.iter().all(Result::is_ok);

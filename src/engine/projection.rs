@@ -11,8 +11,10 @@ use super::Problem;
 use super::pool::Pool;
 use super::task::Task;
 
-/// How long a search stays on the calling thread, unless a task outgrows its budget sooner.
-pub(super) const WARM_UP: Duration = Duration::from_millis(1);
+/// A search stays on the calling thread only while it may yet turn out tiny.
+pub(super) fn ends_warm_up(task: Duration, total: Duration, outgrew_budget: bool) -> bool {
+    outgrew_budget || task >= Duration::from_micros(100) || total >= Duration::from_millis(1)
+}
 
 #[derive(Clone, Debug, Default)]
 struct Traced {
@@ -128,13 +130,16 @@ impl Trace {
         queues[0].extend(0..self.roots);
         let mut now = self.serial;
         while self.warms_up
-            && now - self.serial < WARM_UP
             && let Some(id) = queues[0].pop_back()
         {
             let task = &self.tasks[id];
             now += task.cost;
             queues[0].extend(task.children.clone());
-            if !task.is_split && !task.children.is_empty() {
+            if ends_warm_up(
+                task.cost,
+                now - self.serial,
+                !task.is_split && !task.children.is_empty(),
+            ) {
                 break;
             }
         }

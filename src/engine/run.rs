@@ -8,7 +8,7 @@ use super::collector::{Collector, Quota};
 use super::journal::{Goal, Journal};
 use super::pool::Pool;
 use super::progress::Forecaster;
-use super::projection::WARM_UP;
+use super::projection::ends_warm_up;
 use super::start::Start;
 use super::stop::Stop;
 use super::task::Task;
@@ -148,10 +148,12 @@ fn search<P: Problem + ?Sized>(
 fn warm_up<P: Problem + ?Sized>(pool: &Pool<P>, queue: &mut VecDeque<Task<P::Fact>>) {
     let started = Instant::now();
     while let Some(task) = pool.next(queue) {
+        let before = started.elapsed();
         let children = pool.execute(&task, 0);
         let outgrew_budget = !children.is_empty() && !task.is_above(pool.split_depth);
         queue.extend(children);
-        if outgrew_budget || queue.is_empty() || started.elapsed() >= WARM_UP {
+        let total = started.elapsed();
+        if ends_warm_up(total - before, total, outgrew_budget) {
             return;
         }
     }

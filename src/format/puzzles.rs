@@ -21,7 +21,7 @@ impl Iterator for Puzzles<'_> {
         let is_first = std::mem::take(&mut self.is_first);
         let nothing = || {
             is_first.then(|| {
-                Err(InputError::new("no puzzle found: the file is empty or holds no grid"))
+                Err(InputError::new("no puzzle found: the file is empty or holds no grid (part cells with spaces or commas)"))
             })
         };
         Some(self.items.next().or_else(nothing)?.map_err(|error| error.in_file(&self.file)))

@@ -11,8 +11,10 @@ use crate::towers::score_after;
 
 /// Drafts to try at each early interval, from the sparsest clues to the densest.
 const DRAFTS: [(usize, usize); 3] = [(3, 4000), (2, 8000), (1, 40_000)];
-/// Longer routes are rarely unique, and slow to prove so.
-const LONGEST_ROUTE: usize = 60;
+/// A route is unique mostly because it leaves little room. One that filled a board larger than
+/// this would be too slow to prove so, and such a board gets a short route with dense clues.
+const LARGEST_FILLED_BOARD: usize = 64;
+const SHORT_ROUTE: usize = 24;
 const LONGEST_STAY_ON_TOWERS: usize = 4;
 
 /// A puzzle with one solution, at least `clues` clues, and more than one K that fits.
@@ -28,7 +30,9 @@ pub(super) fn unique(
             shape.area()
         )));
     }
-    for every in DRAFTS.into_iter().flat_map(|(every, drafts)| std::iter::repeat_n(every, drafts)) {
+    let drafts =
+        DRAFTS.into_iter().filter(|&(every, _)| every == 1 || shape.area() <= LARGEST_FILLED_BOARD);
+    for every in drafts.flat_map(|(every, drafts)| std::iter::repeat_n(every, drafts)) {
         if let Some(draft) = draft(shape, every, clues, random)
             && is_unique(&Puzzle::new("", draft.clone()), &settings())?
         {
@@ -42,7 +46,11 @@ pub(super) fn unique(
 }
 
 fn draft(shape: Shape, every: usize, clues: usize, random: &mut impl Rng) -> Option<Towers> {
-    let longest = (shape.area() * 9 / 10).min(LONGEST_ROUTE);
+    let longest = (shape.area() * 9 / 10).min(if shape.area() <= LARGEST_FILLED_BOARD {
+        usize::MAX
+    } else {
+        SHORT_ROUTE.max(clues.saturating_mul(2))
+    });
     let moves = random.random_range(longest * if every == 1 { 2 } else { 4 } / 5..=longest);
     let until = every * (random.random_range(moves / 4..=moves * (5 - every) / 5) / every);
     let k = every + random.random_range(1..=every + 1);

@@ -101,7 +101,7 @@ impl<const W: usize> Problem for Fast<'_, W> {
         // The second budget outlasts the sprint's patience, or the learner would never start.
         let (node_budget, nodes_per_second) = match self.counter_roots {
             Some(_) => (1 << 12, 15_000_000 / W),
-            None => (1 << 11, (2_000_000_000 / (size * size)).min(1_000_000)),
+            None => (1 << 12, (2_000_000_000 / (size * size)).min(1_000_000)),
         };
         Tuning {
             split_depth: 0,

@@ -29,6 +29,8 @@ struct Used<const W: usize> {
 
 /// Buffers that one endgame leaves for the next.
 pub(super) struct Endgame<const W: usize> {
+    /// The runs of open moves.
+    gaps: Vec<std::ops::Range<usize>>,
     legs: Vec<Leg<W>>,
     route: [u8; Towers::MAX_SQUARES],
 }
@@ -45,7 +47,7 @@ struct Walk<'s, 'a, const W: usize> {
 
 impl<const W: usize> Endgame<W> {
     pub fn new() -> Self {
-        Self { legs: Vec::new(), route: [0; Towers::MAX_SQUARES] }
+        Self { gaps: Vec::new(), legs: Vec::new(), route: [0; Towers::MAX_SQUARES] }
     }
 
     /// Finds every solution of a propagated chain. Any moves after the chain follow the plan
@@ -63,27 +65,23 @@ impl<const W: usize> Endgame<W> {
         for (landing, squares) in self.route.iter_mut().zip(&squares[..=chain.last]) {
             *landing = squares.first().unwrap_or(0) as u8;
         }
-        self.legs.clear();
-        // Short gaps have the fewest ways through, so they go first.
-        let mut gaps = [(0, 0); 32];
-        let mut count = 0;
+        // Short gaps have the fewest ways through, so they go first. One with a free end goes last.
+        self.gaps.clear();
         for first in chain.open - chain.open.raised(1) {
             let length = (Bits::FULL - chain.open.lowered(first)).first().unwrap_or(0);
-            gaps[count] = (length + 64 * usize::from(first + length > chain.last), first);
-            count += 1;
+            self.gaps.push(first..first + length);
         }
-        gaps[..count].sort_unstable();
-        for &(length, first) in &gaps[..count] {
-            for at in first..first + length % 64 {
-                let (height, writes) = (chain.height(at), setting.writes.contains(at));
-                self.legs.push(Leg {
-                    squares: squares[at],
-                    at: at as u8,
-                    height,
-                    climbs: height != chain.height(at - 1),
-                    writes,
-                });
-            }
+        self.gaps.sort_unstable_by_key(|gap| (gap.end > chain.last, gap.len(), gap.start));
+        self.legs.clear();
+        for at in self.gaps.iter().cloned().flatten() {
+            let (height, writes) = (chain.height(at), setting.writes.contains(at));
+            self.legs.push(Leg {
+                squares: squares[at],
+                at: at as u8,
+                height,
+                climbs: height != chain.height(at - 1),
+                writes,
+            });
         }
         let fixed = Bits::below(chain.last + 1) - chain.open;
         let misses = (setting.writes & fixed).len() - (setting.map.clues & chain.taken).len();

@@ -23,7 +23,7 @@ pub(super) struct Fast<'a, const W: usize> {
     map: Map<'a, W>,
     /// By group and start height. Whichever worker first needs one makes it.
     plans: Vec<[LazyPlan<W>; 2]>,
-    pub(super) most_keys: usize,
+    most_keys: usize,
 }
 
 #[derive(Default)]
@@ -139,9 +139,36 @@ impl<const W: usize> Problem for Fast<'_, W> {
         let solution_bytes = self.map.sites.len() + 16;
         Tuning {
             split_depth: 2,
-            node_budget: 1 << 14,
+            node_budget: 1 << 12,
             nodes_per_second: 20_000_000 / W as u64,
             solution_bytes,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::{self, Options};
+    use crate::format::{Hints, parse_puzzle};
+    use crate::puzzle::Rules;
+
+    fn solutions<const W: usize>(puzzle: &Towers, most_keys: usize) -> Vec<Trail> {
+        engine::solve(&Fast::<W> { most_keys, ..Fast::new(puzzle) }, None, &Options::default())
+            .unwrap()
+            .solutions
+    }
+
+    #[test]
+    fn wider_bitboards_and_plans_without_scores_find_the_same() {
+        let text = include_str!("../../tests/fixtures/format-1/puzzle.toml");
+        let Rules::Towers(puzzle) = parse_puzzle(text, &Hints::default()).unwrap().rules else {
+            panic!("not towers")
+        };
+        let expected = solutions::<1>(&puzzle, MOST_KEYS);
+        assert_eq!(expected.len(), 177);
+        assert_eq!(solutions::<1>(&puzzle, 0), expected);
+        assert_eq!(solutions::<2>(&puzzle, MOST_KEYS), expected);
+        assert_eq!(solutions::<4>(&puzzle, MOST_KEYS), expected);
     }
 }

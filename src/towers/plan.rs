@@ -68,7 +68,7 @@ struct Planner<'a, const W: usize> {
     map: &'a Map<'a, W>,
     timetable: &'a Timetable,
     knows_scores: bool,
-    most_keys: usize,
+    keys_left: usize,
     is_stopping: &'a mut dyn FnMut() -> bool,
     fates: FxHashMap<Key<W>, Fate<W>>,
     states: Vec<State<W>>,
@@ -92,11 +92,11 @@ impl<const W: usize> Plan<W> {
             towers_left: map.regions.len() as u8 - u8::from(height == Height::Tower),
             wild_left: (map.unknown.len() + map.puzzle.erased()) as u8,
         };
-        for (knows_scores, most_keys) in [(true, most_keys), (false, usize::MAX)] {
+        for (knows_scores, keys_left) in [(true, most_keys), (false, usize::MAX)] {
             let (fates, states) =
                 (FxHashMap::with_capacity_and_hasher(200, Default::default()), Vec::new());
             let mut planner =
-                Planner { map, timetable, knows_scores, most_keys, is_stopping, fates, states };
+                Planner { map, timetable, knows_scores, keys_left, is_stopping, fates, states };
             match planner.fate(start) {
                 Ok(start) => return Some(Self { states: planner.states, start, knows_scores }),
                 Err(Abandoned::TooLarge) => {}
@@ -115,16 +115,18 @@ impl<const W: usize> Planner<'_, W> {
         if ends_early || usize::from(key.towers_left) > self.timetable.last_move - moves {
             return Ok(Fate::RuledOut);
         }
-        if let Some(&fate) = self.fates.get(&key) {
+        // Sequences seldom meet, so looking for that every few moves is enough.
+        let is_remembered = moves.is_multiple_of(4);
+        if is_remembered && let Some(&fate) = self.fates.get(&key) {
             return Ok(fate);
         }
-        if self.fates.len() >= self.most_keys {
-            return Err(Abandoned::TooLarge);
+        self.keys_left = self.keys_left.checked_sub(1).ok_or(Abandoned::TooLarge)?;
+        if self.keys_left.is_multiple_of(4096) && (self.is_stopping)() {
+            return Err(Abandoned::Stopped);
         }
         let fate = self.explore(key)?;
-        self.fates.insert(key, fate);
-        if self.fates.len().is_multiple_of(4096) && (self.is_stopping)() {
-            return Err(Abandoned::Stopped);
+        if is_remembered {
+            self.fates.insert(key, fate);
         }
         Ok(fate)
     }

@@ -1,6 +1,8 @@
 //! The plain search. It walks the same tree as the published solver, so its node counts can be
 //! compared with the published table; do not add or remove a rule here.
 
+use multiversion::multiversion;
+
 use super::facts::{self, Demands};
 use super::map::Map;
 use super::trail::score_after;
@@ -37,6 +39,8 @@ struct Search<'s, 'a, const W: usize> {
     map: &'s Map<'s, W>,
     timetable: &'s Timetable,
     demands: &'s Demands<W>,
+    /// How many writes follow each move.
+    writes_after: [u8; Towers::MAX_SQUARES],
     /// The square of each move so far.
     route: [u8; Towers::MAX_SQUARES],
     /// By move, up to the next write. They change only when a score is written.
@@ -92,13 +96,11 @@ impl<const W: usize> Search<'_, '_, W> {
         let score = score_after(at.score, moves, at.height, height)?;
         let reachable =
             map.sites[usize::from(self.route[at.moves])].moves[usize::from(height != at.height)];
-        let fitting = match self.timetable.writes[moves] {
-            true => map.showing(score) | map.unknown | map.blank.when(self.has_erased_left(at)),
-            false => map.blank,
-        };
         // A region has one tower, and must keep a square for it.
         let barred = if on_tower { at.towered } else { at.last_chances - at.towered };
-        let targets = (reachable & fitting & self.demands.allowed[moves][height as usize])
+        let targets = (reachable
+            & self.fitting(at, moves, score)
+            & self.demands.allowed[moves][height as usize])
             - at.visited
             - barred;
         Some((
@@ -111,6 +113,36 @@ impl<const W: usize> Search<'_, '_, W> {
             },
             targets,
         ))
+    }
+
+    /// The squares whose clue, or lack of one, suits arriving from `at` on this move.
+    #[inline(always)]
+    fn fitting(&self, at: &Position<W>, moves: usize, score: u64) -> Bits<W> {
+        match self.timetable.writes[moves] {
+            true => {
+                self.map.showing(score)
+                    | self.map.unknown
+                    | self.map.blank.when(self.has_erased_left(at))
+            }
+            false => self.map.blank,
+        }
+    }
+
+    /// Whether the next move is a write that no score fits. That is the same on every square, so
+    /// all such positions can be counted without trying their moves.
+    #[inline(always)]
+    fn is_stuck(&self, at: &Position<W>) -> bool {
+        let next = at.moves + 1;
+        if self.timetable.writes.get(next) != Some(&true) || at.towers_left == 0 {
+            return false;
+        }
+        let mut fitting = Bits::EMPTY;
+        for height in Height::BOTH {
+            if let Some(score) = score_after(at.score, next, at.height, height) {
+                fitting |= self.fitting(at, next, score);
+            }
+        }
+        (fitting - at.visited).is_empty()
     }
 
     #[inline(always)]
@@ -130,9 +162,9 @@ impl<const W: usize> Search<'_, '_, W> {
 
     #[inline(always)]
     fn has_erased_left(&self, at: &Position<W>) -> bool {
-        let writes_left =
-            || self.timetable.writes[at.moves + 1..].iter().filter(|&&writes| writes).count();
-        self.map.puzzle.erased() > 0 && writes_left() > (self.map.clues - at.visited).len()
+        let writes_left = self.writes_after[at.moves];
+        self.map.puzzle.erased() > 0
+            && usize::from(writes_left) > (self.map.clues - at.visited).len()
     }
 
     /// Works back from the next write to the present move.
@@ -180,21 +212,24 @@ impl<const W: usize> Search<'_, '_, W> {
     fn enter_afresh(&mut self, at: &Position<W>) {
         self.set_bounds(at);
         if self.hopeful_squares(at).contains(self.route[at.moves].into()) {
-            self.enter(at);
+            enter(self, at);
         } else {
             self.cx.enter();
         }
     }
 
-    fn enter(&mut self, at: &Position<W>) {
-        let mark = self.cx.enter();
-        if at.towers_left > 0 {
-            self.try_moves(at, Height::Ground, mark);
-            self.try_moves(at, Height::Tower, mark);
-        } else if at.moves >= self.timetable.last_write.max(self.demands.fewest_moves) {
+    #[inline(never)]
+    fn finish(&mut self, at: &Position<W>) {
+        if at.moves >= self.timetable.last_write.max(self.demands.fewest_moves) {
             let (k, height) = (self.map.intervals[self.demands.group].0, self.demands.start_height);
             self.cx.found(|| Trail { k, height, squares: self.route[..=at.moves].into() });
         }
+    }
+
+    #[inline(always)]
+    fn expand(&mut self, at: &Position<W>, mark: u64) {
+        self.try_moves(at, Height::Ground, mark);
+        self.try_moves(at, Height::Tower, mark);
     }
 
     #[inline(always)]
@@ -202,7 +237,10 @@ impl<const W: usize> Search<'_, '_, W> {
         let Some((aloft, targets)) = self.leap(at, height) else { return };
         let writes = self.timetable.writes[aloft.moves];
         // Positions that would not be expanded are counted all the same.
-        let hopeful = if writes { targets } else { targets & self.hopeful_squares(&aloft) };
+        let mut hopeful = if writes { targets } else { targets & self.hopeful_squares(&aloft) };
+        if !hopeful.is_empty() && !writes && self.is_stuck(&aloft) {
+            hopeful = Bits::EMPTY;
+        }
         self.cx.count_dead_ends((targets - hopeful).len() as u64);
         for square in hopeful {
             let next = self.land(aloft, square);
@@ -211,7 +249,7 @@ impl<const W: usize> Search<'_, '_, W> {
             } else if writes {
                 self.enter_afresh(&next);
             } else {
-                self.enter(&next);
+                enter(self, &next);
             }
         }
     }
@@ -221,6 +259,19 @@ impl<const W: usize> Search<'_, '_, W> {
         let landing =
             |at: usize| Fact::At(at as u16, self.map.sites[usize::from(self.route[at])].square);
         self.cx.hand_back((self.demands.opening.len() + 1..=moves).map(landing).collect());
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn enter<const W: usize>(search: &mut Search<'_, '_, W>, at: &Position<W>) {
+    let mark = search.cx.enter();
+    if at.towers_left == 0 {
+        return search.finish(at);
+    }
+    // With the height known, each case compiles to its own arithmetic.
+    match at.height {
+        Height::Ground => search.expand(&Position { height: Height::Ground, ..*at }, mark),
+        Height::Tower => search.expand(&Position { height: Height::Tower, ..*at }, mark),
     }
 }
 
@@ -240,7 +291,19 @@ impl<const W: usize> Problem for Reference<'_, W> {
         let Some(demands) = Demands::new(self.map.puzzle, facts) else { return };
         let (timetable, route, bounds) =
             (&self.map.intervals[demands.group].1, [0; _], [Bounds::NONE; _]);
-        let mut search = Search { map: &self.map, timetable, demands: &demands, route, bounds, cx };
+        let mut writes_after = [0; _];
+        for moves in (0..timetable.last_move).rev() {
+            writes_after[moves] = writes_after[moves + 1] + u8::from(timetable.writes[moves + 1]);
+        }
+        let mut search = Search {
+            map: &self.map,
+            timetable,
+            writes_after,
+            demands: &demands,
+            route,
+            bounds,
+            cx,
+        };
         if let Some(root) = search.after_opening() {
             search.enter_afresh(&root);
         }

@@ -38,7 +38,11 @@ pub(crate) fn score_after(score: u64, number: usize, from: Height, to: Height) -
     let number = number as u64;
     match (from, to) {
         (Height::Ground, Height::Tower) => Some(score * number),
-        (Height::Tower, Height::Ground) => score.is_multiple_of(number).then(|| score / number),
+        (Height::Tower, Height::Ground) => {
+            // Scores fit in 32 bits, where division is quicker.
+            let quotient = u64::from(score as u32 / number as u32);
+            (quotient * number == score).then_some(quotient)
+        }
         _ => Some(score + number),
     }
 }

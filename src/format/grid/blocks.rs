@@ -81,8 +81,11 @@ impl Row {
         let has_empty = written().any(|mark| mark.is_written_empty() && mark != Mark::Empty('-'));
         let fits = width == Some(self.marks.len());
         if !self.marks.contains(&Mark::Word) {
-            // Column headings have no cell among them.
-            return cells > 0 || (fits && (all == 1 || self.marks.contains(&Mark::Blank)));
+            // Column headings, A B C, have no cell among them and come in order.
+            let is_heading = all > 1
+                && !self.marks.contains(&Mark::Blank)
+                && self.fields.is_sorted_by(|a, b| (a.len(), a) < (b.len(), b));
+            return cells > 0 || (fits && !is_heading);
         }
         let leading_cells = self.marks.iter().take_while(|mark| mark.is_cell()).count();
         let is_indented = self.marks[0] == Mark::Blank && all == cells + 1;
@@ -147,12 +150,6 @@ impl Block {
 
     /// Whether `next` carries this grid on, though something stands between them.
     fn continues_in(&self, next: &Self) -> bool {
-        let overflows = |block: &Self| {
-            let squares = block.marks().filter(|&mark| mark != Mark::Hole).count();
-            block.givens().any(|number| usize::from(number) > squares)
-        };
-        let shares_no_given =
-            || self.givens().collect::<HashSet<_>>().is_disjoint(&next.givens().collect());
         let is_double_spaced = next.rows.len() == 1
             && self.rows.windows(2).all(|pair| pair[0].line.number + 1 < pair[1].line.number);
         let is_size_line =
@@ -162,11 +159,43 @@ impl Block {
             _ if self.error.is_some() || self.rows.is_empty() => false,
             _ if is_size_line && next.size.is_none() && next.width() > self.width() => true,
             Parting::Comment => {
-                is_alike && (overflows(self) || overflows(next)) && shares_no_given()
+                let is_fragment = |block: &Self| block.rows.len() == 1 || block.overflows();
+                is_alike && (is_fragment(self) || is_fragment(next)) && self.shares_no_given(next)
             }
-            Parting::BlankLine => is_alike && is_double_spaced && shares_no_given(),
+            Parting::BlankLine => is_alike && is_double_spaced && self.shares_no_given(next),
             Parting::Nothing | Parting::Title => false,
         }
+    }
+
+    /// Whether `next` looks like the rest of this grid, cut off by a stray line. It might also be
+    /// a bad puzzle of its own, so the two are refused together and neither gets a verdict.
+    fn is_torn_from(&self, next: &Self) -> bool {
+        let is_sound = self.error.is_none() && next.error.is_none() && next.size.is_none();
+        // The line between them may itself be a spoilt row.
+        let squares = self.squares_with_blanks()
+            + next.squares_with_blanks()
+            + self.width().filter(|_| next.is_titled).unwrap_or(0);
+        let fits_joined =
+            self.givens().chain(next.givens()).all(|number| usize::from(number) <= squares);
+        is_sound
+            && self.width() == next.width()
+            && (self.overflows() || next.overflows())
+            && fits_joined
+            && self.shares_no_given(next)
+    }
+
+    fn squares_with_blanks(&self) -> usize {
+        self.marks().filter(|&mark| mark != Mark::Hole).count()
+    }
+
+    /// Whether a given is too high for these rows alone.
+    fn overflows(&self) -> bool {
+        let squares = self.squares_with_blanks();
+        self.givens().any(|number| usize::from(number) > squares)
+    }
+
+    fn shares_no_given(&self, next: &Self) -> bool {
+        self.givens().collect::<HashSet<_>>().is_disjoint(&next.givens().collect())
     }
 }
 
@@ -174,13 +203,26 @@ pub(super) fn blocks(
     items: impl Iterator<Item = Result<Item, InputError>>,
 ) -> impl Iterator<Item = Block> {
     let mut items = items.peekable();
-    let mut pieces = std::iter::from_fn(move || piece(&mut items)).peekable();
+    // Blank rows after a grid are a spreadsheet's padding, not an empty board.
+    let is_padding = |block: &Block| {
+        block.error.is_none()
+            && block.size.is_none()
+            && block.rows.iter().all(|row| row.is_blank() && !row.is_boxed)
+    };
+    let pieces = std::iter::from_fn(move || piece(&mut items)).enumerate();
+    let mut pieces = pieces
+        .filter_map(move |(index, block)| (index == 0 || !is_padding(&block)).then_some(block))
+        .peekable();
     std::iter::from_fn(move || {
         let mut block = pieces.next()?;
         while let Some(next) = pieces.next_if(|next| block.continues_in(next)) {
             block.rules.extend(next.rules.iter().map(|rule| rule + block.rows.len()));
             block.error = next.error;
             next.rows.into_iter().for_each(|row| block.push(row));
+        }
+        if let Some(next) = pieces.next_if(|next| block.is_torn_from(next)) {
+            let cause = "a given is out of range, unless these rows carry on the grid above; if they do, delete what parts them";
+            block.error = next.rows.first().map(|row| InputError::at(&row.line, cause));
         }
         Some(block)
     })

@@ -35,8 +35,10 @@ pub(super) fn grid(mut block: Block) -> Result<Grid, InputError> {
             format!("the size line says {size}, but the grid is {rows}x{columns}"),
         ));
     }
-    if let Some(row) =
-        block.rows.iter().find(|row| columns == 1 && row.fields[0].len() > 4 && !row.is_boxed)
+    if let Some(row) = block
+        .rows
+        .iter()
+        .find(|row| columns == 1 && row.fields.iter().any(|field| field.len() > 4) && !row.is_boxed)
     {
         return Err(InputError::at(
             &row.line,

@@ -21,7 +21,9 @@ pub(super) enum Mark {
 impl Mark {
     pub fn of(field: &str, hints: &Hints) -> Self {
         let run = field.chars().next().filter(|&first| field.chars().all(|c| c == first));
-        let number = whole_number(field);
+        // Newspapers circle the first and last number, and our own grids star some.
+        let circled = field.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+        let number = whole_number(circled.or(field.strip_suffix('*')).unwrap_or(field));
         let is_named = |marks: &[String]| {
             marks.iter().any(|mark| {
                 let is_same_number = number.is_some() && whole_number(mark) == number;

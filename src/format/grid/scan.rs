@@ -76,7 +76,9 @@ fn row(line: Line, fields: Vec<String>, is_boxed: bool, hints: &Hints) -> Item {
     let unquoted = |field: &String| {
         field.trim().trim_start_matches("=\"").trim_matches(['"', '\'']).trim().to_owned()
     };
-    let fields: Vec<String> = fields.iter().map(unquoted).collect();
+    let mut fields: Vec<String> = fields.iter().map(unquoted).collect();
+    // Later stages count on a first field.
+    fields.resize(fields.len().max(1), String::new());
     Item::Row(Row {
         line,
         marks: fields.iter().map(|field| Mark::of(field, hints)).collect(),
@@ -129,6 +131,11 @@ fn list_start(text: &str, hints: &Hints) -> Option<usize> {
     let first = text[start..]
         .split(|c: char| c.is_whitespace() || ",;\"'[({})]".contains(c))
         .find(|word| !word.is_empty());
+    if text[start..].starts_with('(')
+        && text.split_whitespace().all(|word| Mark::of(word, hints).is_cell())
+    {
+        return None;
+    }
     let is_title = start == 0
         && text.matches(OPENERS).count() == 1
         && !text.trim_end_matches(',').ends_with(CLOSERS)
@@ -194,10 +201,11 @@ fn separated(text: &str) -> Vec<String> {
         .buffer_capacity(256)
         .from_reader(text.as_bytes());
     let record = reader.records().next().and_then(Result::ok).unwrap_or_default();
-    if record
+    // Fields with spaces inside mean that spaces part the cells, unless blank fields show otherwise.
+    let has_spaces = record
         .iter()
-        .any(|field| field.trim().trim_matches(['"', '\'']).trim().contains(char::is_whitespace))
-    {
+        .any(|field| field.trim().trim_matches(['"', '\'']).trim().contains(char::is_whitespace));
+    if has_spaces && (separator == b'\t' || !record.iter().rev().skip(1).any(str::is_empty)) {
         return words(&record.iter().collect::<Vec<_>>().join(" "));
     }
     record.iter().take(MOST_FIELDS).map(str::to_owned).collect()

@@ -21,8 +21,8 @@ use crate::tours::graph::Graph;
 use crate::tours::{Fact, Path};
 
 /// Clauses are thinned out when there are this many, or this many bytes of them.
-const MOST_CLAUSES: usize = 6000;
-const MOST_CLAUSE_BYTES: usize = 12 << 20;
+const MOST_CLAUSES: usize = 4000;
+const MOST_CLAUSE_BYTES: usize = 24 << 20;
 
 /// What a subproblem passes on to its branches. It follows from the facts that they share.
 struct Lessons<const W: usize> {

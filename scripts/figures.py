@@ -1,0 +1,123 @@
+#!/usr/bin/env python3
+"""Reruns the figures of docs/performance.md, and prints them as its Markdown tables.
+
+usage: scripts/figures.py [--bin PATH] [--peers COMMAND] [SECTION...]
+
+The peers are other people's programs and puzzles, and are not part of this project. If you have a
+harness that times knightsweep beside them, --peers runs it as the last section.
+"""
+
+import argparse
+import json
+import shlex
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+class Program:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def output(self, command: str) -> str:
+        done = subprocess.run([self.path, *shlex.split(command)], capture_output=True, text=True, check=False)
+        if done.returncode not in (0, 1, 3):
+            raise SystemExit(f"{command}: {done.stderr}")
+        return done.stdout
+
+    def report(self, command: str) -> Any:
+        return json.loads(self.output(f"{command} --json"))
+
+    def seconds(self, command: str) -> float:
+        start = time.perf_counter()
+        self.output(command)
+        return time.perf_counter() - start
+
+
+def row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def table(*heads: str) -> None:
+    print()
+    row(*heads)
+    row(*["---"] * len(heads))
+
+
+def workloads(program: Program) -> None:
+    table("command, with `-j 1`", "nodes", "search time")
+    for command in [
+        "solve --example knight-moves-7",
+        "solve --example knight-moves-7 --strategy reference",
+        "count --example towers-1s",
+        "solve --example numbrix-9x9",
+        "solve --example knight-hard-12x12",
+        "solve --kind knight --board 32x32 --closed",
+        "count --kind knight --board 6x6",
+        "count --kind knight --board 6x7 --closed",
+    ]:
+        reports = [program.report(f"{command} -j 1") for _ in range(3)]
+        milliseconds = 1000 * statistics.median(report["search_seconds"] for report in reports)
+        row(f"`{command}`", f"{reports[0]['nodes']:,}", f"{milliseconds:,.1f} ms")
+
+
+def scaling(program: Program) -> None:
+    table("sweep", "nodes", "measured on 2", "projected on 2", "projected on 64", "projected on 256")
+    for puzzle in ["--example towers-1s", "--kind knight --board 5x8"]:
+        report = program.report(f"scale {puzzle} --threads 2 --runs 2")
+        two = report["runs"][-1]
+        many = [p["efficiency"] for p in report["projected"] if p["threads"] >= 64]
+        shares = [two["efficiency"], two["projected_efficiency"], *many]
+        row(f"`{puzzle}`", f"{two['nodes']:,}", *(f"{share:.0%}" for share in shares))
+
+
+def overheads(program: Program) -> None:
+    table("added to `count --kind knight --board 5x8`", "time, over that without")
+    plain = "count --kind knight --board 5x8"
+    with tempfile.TemporaryDirectory() as folder:
+        for name, flag in [("--progress plain", "--progress plain"), ("--journal", "--journal {}")]:
+            journals = [shlex.quote(f"{folder}/{run}") for run in range(7)]
+            pairs = [(program.seconds(f"{plain} {flag.format(path)}"), program.seconds(plain)) for path in journals]
+            row(f"`{name}`", f"{statistics.median(added / base for added, base in pairs):.3f}")
+
+
+def estimates(program: Program) -> None:
+    table("sweep", "nodes", "range held the nodes", "range held the time")
+    for puzzle in ["--example towers-1s", "--kind knight --board 5x8", "--kind numbrix --board 7x7"]:
+        truth = program.report(f"count {puzzle}")
+        guesses = [program.report(f"count {puzzle} --estimate --seed {seed}")["estimate"] for seed in range(5)]
+        held = [
+            sum(guess[key]["low"] <= truth[true] <= guess[key]["high"] for guess in guesses)
+            for key, true in [("nodes", "nodes"), ("seconds", "search_seconds")]
+        ]
+        row(f"`{puzzle}`", f"{truth['nodes']:,}", *(f"{times} of {len(guesses)}" for times in held))
+
+
+def setter(program: Program) -> None:
+    table("command, on all cores", "time")
+    for command in ["generate --kind numbrix --board 9x9 -n 100", "generate --kind towers --board 8x8"]:
+        row(f"`{command}`", f"{statistics.median(program.seconds(f'{command} --seed {seed}') for seed in range(3)):.2f} s")
+
+
+SECTIONS: dict[str, Callable[[Program], None]] = {
+    section.__name__: section for section in (workloads, scaling, overheads, estimates, setter)
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--bin", type=Path, default=ROOT / "target/release/knightsweep")
+    parser.add_argument("--peers", metavar="COMMAND")
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
+    arguments = parser.parse_args()
+    if unknown := set(arguments.sections) - set(SECTIONS):
+        parser.error(f"no such section: {', '.join(unknown)}")
+    for section in arguments.sections or SECTIONS:
+        SECTIONS[section](Program(arguments.bin))
+    if arguments.peers:
+        subprocess.run(shlex.split(arguments.peers), check=True)

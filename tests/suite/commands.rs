@@ -1,0 +1,111 @@
+//! The program as scripts see it, and the README's examples.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+use crate::support::{path, text};
+
+/// The exit status, and standard output followed by standard error.
+fn run(arguments: &str, input: &str) -> (i32, String) {
+    let folder = tempfile::tempdir().unwrap();
+    let words = shlex::split(arguments)
+        .unwrap()
+        .into_iter()
+        .map(|word| if word.starts_with("configs/") { path(&word) } else { word });
+    let mut command = Command::new(env!("CARGO_BIN_EXE_knightsweep"));
+    command
+        .args(words)
+        .current_dir(folder.path())
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+    )
+}
+
+#[test]
+fn exit_statuses_are_as_documented() {
+    let cases = [
+        ("solve - --kind hidato", "1 .\n. 4", 0, "3*"),
+        ("solve - --kind hidato --require-unique --limit 1", "1 .\n. 4", 1, "multiple"),
+        ("solve --kind knight --board 3x3", "", 1, "not connected"),
+        ("count --kind knight --board 3x3", "", 0, "none"),
+        ("solve --example knight-moves-7 --k 8..9", "", 1, "K = 8..9 only"),
+        ("solve -", "1 .", 2, "--kind"),
+        ("solve --kind knight --board 33x32", "", 2, "1,024"),
+        ("render --example knight-moves-7 -o missing/picture.svg", "", 2, "cannot write"),
+        ("cnf --kind knight --board 32x32", "", 2, "too large"),
+        ("count --kind knight --board 8x8 --time-limit 0.01", "", 3, "time limit"),
+        ("verify --example knight-moves-7 -", "a1 c2", 1, "unvisited"),
+        ("completions bash", "", 0, "--split-depth"),
+    ];
+    for (arguments, input, status, words) in cases {
+        let (got, said) = run(arguments, input);
+        assert!(got == status && said.contains(words), "{arguments}: exit {got}: {said}");
+    }
+}
+
+#[test]
+fn a_batch_keeps_its_order_and_survives_a_bad_puzzle() {
+    let line = |id: usize| {
+        format!(
+            "{{\"id\": {id}, \"kind\": \"numbrix\", \"rows\": [[{}, 0]]}}\n",
+            if id == 150 { 3 } else { 1 }
+        )
+    };
+    let (status, said) = run("solve - --json -j 2", &(0..300).map(line).collect::<String>());
+    assert!(status == 2 && said.contains("stdin:151"));
+    for (line, id) in said.lines().zip(0..300).filter(|&(_, id)| id != 150) {
+        assert_eq!(serde_json::from_str::<Value>(line).unwrap()["puzzle"], id.to_string());
+    }
+}
+
+#[test]
+fn scale_adds_a_baseline_and_projects() {
+    let (status, said) = run(
+        "scale --kind knight --board 5x5 --threads 2 --split-depth 1,2 --runs 1 --json --csv a.csv --plot a.svg",
+        "",
+    );
+    let report: Value = serde_json::from_str(said.lines().next().unwrap()).unwrap();
+    let (runs, projected) =
+        (report["runs"].as_array().unwrap(), report["projected"].as_array().unwrap());
+    assert_eq!((status, runs.len(), projected.len()), (0, 4, 8));
+    assert!(runs.iter().all(|run| run["count"] == 1728) && runs[0]["threads"] == 1);
+}
+
+#[test]
+fn every_config_is_built_in_and_every_help_has_an_example() {
+    for entry in std::fs::read_dir(path("configs")).unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        assert_eq!(run(&format!("examples {name}"), ""), (0, text(&format!("configs/{name}"))));
+    }
+    for command in
+        "solve count verify merge cnf scale render clues generate examples completions".split(' ')
+    {
+        assert!(run(&format!("{command} --help"), "").1.contains("Example"), "{command}");
+    }
+}
+
+/// In a `console` block, each line after a `$ knightsweep` command must be part of its output.
+#[test]
+fn the_readme_examples_run() {
+    let readme = text("README.md");
+    let blocks = readme.split("```console\n").skip(1).filter_map(|rest| rest.split("```").next());
+    let examples: Vec<_> = blocks.flat_map(|block| block.split("$ knightsweep ").skip(1)).collect();
+    assert!(examples.len() >= 5);
+    for example in examples {
+        let (arguments, expected) = example.split_once('\n').unwrap();
+        let (status, said) = run(arguments, "");
+        assert_eq!(status, 0, "{arguments}: {said}");
+        for line in expected.lines().filter(|line| line.trim() != "...") {
+            assert!(said.contains(line), "{arguments}: no {line:?} in {said}");
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! The tests that use knightsweep from outside, in one program so that it is linked once.
+
+mod agreement;
+mod commands;
+mod journals;
+mod known;
+mod readers;
+mod setter;
+mod stopping;
+mod support;
+mod verifier;

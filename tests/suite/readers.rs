@@ -1,0 +1,107 @@
+//! Readers give the clean file's puzzle, or an error with its line; never a panic.
+
+use knightsweep::format::{Hints, InputError, read_claims, read_puzzles};
+use knightsweep::puzzle::Rules;
+use proptest::prelude::*;
+
+use crate::support::{config, parse, seeded, text};
+
+const SPELLINGS: &[&str] = &[
+    "1 . #\n. . 5\n",
+    "Monday, no. 3\r\n\r\n2x3\r\n1 __ XX\r\n__ __ 5",
+    "\u{feff}1;;x\r;;5\r",
+    "\"1.0\",\"0\",\"-1\",\n\"0\",\"0\",\"5.0\",\n,,,\n",
+    "1\t\t#\n\t\t5\n",
+    "grid = [[1, 0, -1], [0, 0, 5]]",
+    "array([[ 1.,  0., -1.],\n       [ 0.,  0.,  5.]])",
+    "[01][  ][XX]\n[  ][  ][05]",
+    "┌──┬──┬──┐\n│ 1│  │##│\n│  │  │##│\n├──┼──┼──┤\n│  │  │  │\n│  │  │ 5│\n└──┴──┴──┘",
+    "1 . #\n\n. . 5\n",
+    "(1) . #\n# Exported today\n. . 5*",
+    "{\"id\": 1, \"kind\": \"hidoku\", \"rows\": [[1, 0, -1], [0, 0, 5]], \"extra\": true}",
+    "kind = \"hidato\"\ngrid = \"\"\"\n1 . #\n. . 5\n\"\"\"",
+];
+
+fn read(bytes: &[u8]) -> Vec<Result<Rules, InputError>> {
+    let mut hints = Hints::default();
+    hints.kind = Some("hidato".to_owned());
+    read_puzzles("input", bytes, &hints).map(|puzzle| Ok(puzzle?.rules)).collect()
+}
+
+#[test]
+fn every_spelling_is_the_same_puzzle() {
+    let clean = read(SPELLINGS[0].as_bytes());
+    assert!(clean[0].is_ok());
+    for spelling in SPELLINGS {
+        assert_eq!(read(spelling.as_bytes()), clean, "{spelling}");
+        assert_eq!(
+            read(&spelling.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()),
+            clean,
+            "{spelling}"
+        );
+    }
+}
+
+#[test]
+fn bad_input_names_the_line_and_the_cause() {
+    let flagship = text("configs/knight-moves-7.toml");
+    let line_of = |words: &str| flagship.lines().position(|line| line.contains(words)).unwrap() + 1;
+    let cases = [
+        ("1 . .\n. .\n. . 9".to_owned(), 2, "2 cells"),
+        ("1O . .\n. . .".to_owned(), 1, "`1O`"),
+        ("1 . .\n. two .\n. . .".to_owned(), 2, "`two`"),
+        ("l o o\n. . 4\n. 6 .".to_owned(), 1, "`l`"),
+        ("1,,\nabout 2,,\n,,9".to_owned(), 3, "carry on"),
+        ("1 . .\n. . .\n\n. . .\n. . 12".to_owned(), 4, "carry on"),
+        ("1 . .\n. . 1".to_owned(), 2, "twice"),
+        ("1 . .\n. . 7".to_owned(), 2, "out of range"),
+        ("1 . _\n. . .".to_owned(), 1, "--hole"),
+        ("3x3\n1 . .\n. . .".to_owned(), 1, "size line"),
+        (". ".repeat(1025), 1, "1,024"),
+        (flagship.replace("until", "untill"), line_of("until"), "untill"),
+        (flagship.replace("until = 18", "until = 17"), line_of("until"), "multiple"),
+        (flagship.replace("until = 18", "until = 0\nk_min = 9"), line_of("until") + 1, "no K"),
+        (flagship.replace("[7, 0]", "[8, 0]"), line_of("start"), "off the"),
+        (flagship.replace("528", "4294967296"), line_of("528"), "4294967296"),
+        (flagship.replace("G K F L I I M J", "G K F"), line_of("G K F L"), "regions"),
+    ];
+    for (input, line, words) in cases {
+        let error = read(input.as_bytes()).remove(0).unwrap_err();
+        assert!(error.line() == Some(line) && error.to_string().contains(words), "{error}");
+    }
+}
+
+#[test]
+fn a_bad_grid_does_not_hide_the_next() {
+    assert_eq!(
+        read(b"1 .\n. .\n\n1 1\n. .\n\n. .\n. 4").iter().map(Result::is_ok).collect::<Vec<_>>(),
+        [true, false, true]
+    );
+}
+
+#[test]
+fn a_written_puzzle_reads_back() {
+    for name in ["knight-moves-7", "towers-10s", "hidato-heart", "leaper-closed-5x6"] {
+        assert_eq!(parse(&config(name).to_string()), config(name));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(6000))]
+    #[test]
+    fn no_damage_makes_a_reader_panic(
+        which in 0..=SPELLINGS.len(),
+        edits in proptest::collection::vec((any::<usize>(), 0..4usize, "[-0-9 ,;\t\n|+.#x\"{}()\\[\\]=aé]{0,4}"), 1..6),
+    ) {
+        let mut bytes = SPELLINGS.get(which).map_or_else(|| text("configs/knight-moves-7.toml"), |&text| text.to_owned()).into_bytes();
+        for (at, cut, insert) in edits {
+            let at = at % (bytes.len() + 1);
+            bytes.splice(at..bytes.len().min(at + cut), insert.bytes());
+        }
+        prop_assert!(!read(&bytes).is_empty());
+        let puzzle = parse(SPELLINGS[SPELLINGS.len() - 1]);
+        if let Err(error) = read_claims("claim", &bytes[..], &puzzle, &Hints::default()) {
+            prop_assert!(error.to_string().starts_with("claim:"));
+        }
+    }
+}
