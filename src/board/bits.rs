@@ -52,6 +52,11 @@ impl<const W: usize> Bits<W> {
     }
 
     #[inline(always)]
+    pub fn insert_if(&mut self, index: usize, condition: bool) {
+        self.0[Self::word_of(index)] |= u64::from(condition) << (index % 64);
+    }
+
+    #[inline(always)]
     pub fn remove(&mut self, index: usize) {
         self.0[Self::word_of(index)] &= !(1 << (index % 64));
     }

@@ -27,6 +27,7 @@ pub(super) struct Batch<'a> {
     pub settings: Settings,
     pub style: text::Style,
     pub json: bool,
+    pub progress: progress::Mode,
     /// Whether a report may be so large that only one should be held at a time.
     pub has_large_reports: bool,
     pub search: &'a (dyn Fn(&Puzzle, &Settings) -> Result<Report, crate::Error> + Sync),
@@ -72,7 +73,7 @@ impl Batch<'_> {
             (threads > 1 && !self.has_large_reports).then(|| self.settings.engine.thread_pool());
         let pool = pool.transpose().map_err(Failure::bad_input)?;
         let mut summary = Summary { exit: Exit::Done, tally: [0; 5] };
-        let mut counter = Counter::new(self.sweep.workers.clock.progress(), "puzzles");
+        let mut counter = Counter::new(self.progress, "puzzles");
         while !signals::is_interrupted() {
             let chunk: Vec<_> = puzzles
                 .by_ref()
@@ -142,10 +143,7 @@ impl Batch<'_> {
         settings: &Settings,
         pending: Option<Output>,
     ) -> Result<Report, Failure> {
-        Ok((self.search)(
-            puzzle,
-            &progress::shown(settings, puzzle, self.sweep.workers.clock.progress(), pending),
-        )?)
+        Ok((self.search)(puzzle, &progress::shown(settings, puzzle, self.progress, pending))?)
     }
 
     fn record(

@@ -14,10 +14,6 @@ use super::{signals, text};
 use crate::render::{numeral, printable};
 use crate::setter::{self, ClueUse};
 
-/// Say which clues uniqueness needs
-///
-/// Each clue is taken away in turn, with all the others kept. A tower puzzle's clue is erased, so
-/// that its schedule stays.
 #[derive(Args)]
 #[command(after_help = "Example:\n  knightsweep clues --example knight-moves-7")]
 pub(super) struct Clues {

@@ -10,7 +10,6 @@ use super::output::Output;
 use crate::check::Formula;
 use crate::render::grouped;
 
-/// Write the rules as a DIMACS formula, for a SAT solver
 #[derive(Args)]
 #[command(after_help = "Example:
   knightsweep solve puzzle.toml --json > report.json

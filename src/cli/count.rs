@@ -16,7 +16,6 @@ use crate::engine::Range;
 use crate::puzzle::Puzzle;
 use crate::render::printable;
 
-/// Count every solution, in constant memory
 #[derive(Args)]
 #[command(after_help = "Examples:
   knightsweep count --kind knight --board 6x6
@@ -62,6 +61,7 @@ impl Count {
             settings: self.sweep.settings(),
             style: Style { is_brief: self.sweep.workers.clock.quiet, letters: false },
             json: self.json,
+            progress: self.sweep.workers.clock.progress(),
             has_large_reports: false,
             search: &crate::count,
             judge: &|_| Exit::Done,

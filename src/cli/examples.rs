@@ -29,7 +29,6 @@ const EXAMPLES: &[(&str, &str)] = built_in![
     "leaper-closed-5x6",
 ];
 
-/// List the built-in puzzles, or print one
 #[derive(Args)]
 #[command(after_help = "Examples:
   knightsweep examples

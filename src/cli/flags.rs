@@ -54,7 +54,7 @@ pub(super) struct Method {
     k: Option<RangeInclusive<usize>>,
 }
 
-/// The flags of `solve` and `count`.
+// The flags of `solve` and `count`. A doc comment here would replace theirs in the help.
 #[derive(Args)]
 #[command(next_help_heading = "Search")]
 pub(super) struct Sweep {

@@ -19,9 +19,6 @@ use crate::board::Leap;
 use crate::puzzle::{Cell, Puzzle, Rules, Step};
 use crate::setter::{self, Board, Request};
 
-/// Make puzzles with exactly one solution
-///
-/// Each is proved unique, and by default no clue can be removed from it.
 #[derive(Args)]
 #[command(after_help = "Examples:
   knightsweep generate --kind numbrix --board 9x9 --seed 1

@@ -15,10 +15,6 @@ use crate::engine::Verdict;
 
 const RECHECK_TIME: Duration = Duration::from_secs(30);
 
-/// Add up the journals of one sweep
-///
-/// The result is exhaustive only if every subproblem is there exactly once. Otherwise the exit
-/// status is 3, and the report names the shards to run again.
 #[derive(Args)]
 #[command(after_help = "Examples:
   knightsweep merge sweep/*.journal

@@ -42,17 +42,40 @@ struct Cli {
     command: Command,
 }
 
+// Building only the command that is run saves a good part of a millisecond-long run.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Find solutions, and prove whether there is exactly one
+    ///
+    /// Searches until it has 2 solutions or has tried everything. Squares are [row, column], from 0,
+    /// with row 0 at the top.
     Solve(solve::Solve),
+    /// Count every solution, in constant memory
     Count(count::Count),
+    /// Check a solution against the rules, independently of the search
     Verify(verify::Verify),
+    /// Add up the journals of one sweep
+    ///
+    /// The result is exhaustive only if every subproblem is there exactly once. Otherwise the exit
+    /// status is 3, and the report names the shards to run again.
     Merge(merge::Merge),
+    /// Write the rules as a DIMACS formula, for a SAT solver
     Cnf(cnf::Cnf),
+    /// Time the full sweep over thread counts and split depths
     Scale(scale::Scale),
+    /// Draw a puzzle and its solution as SVG
     Render(render::Render),
+    /// Say which clues uniqueness needs
+    ///
+    /// Each clue is taken away in turn, with all the others kept. A tower puzzle's clue is erased, so
+    /// that its schedule stays.
     Clues(clues::Clues),
+    /// Make puzzles with exactly one solution
+    ///
+    /// Each is proved unique, and by default no clue can be removed from it.
     Generate(generate::Generate),
+    /// List the built-in puzzles, or print one
     Examples(examples::Examples),
     /// Print shell completions
     #[command(after_help = "Example:\n  source <(knightsweep completions bash)")]

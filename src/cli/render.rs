@@ -11,7 +11,6 @@ use super::{output, progress, signals};
 use crate::puzzle::{Puzzle, Solution};
 use crate::render::{self, View};
 
-/// Draw a puzzle and its solution as SVG
 #[derive(Args)]
 #[command(after_help = "Examples:
   knightsweep render --example knight-moves-7 -o board.svg

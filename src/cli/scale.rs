@@ -19,7 +19,6 @@ use crate::render::plot::{self, Curve};
 use crate::render::{grouped, printable};
 use crate::scale::{Experiment, Run, ScaleError, Scaling};
 
-/// Time the full sweep over thread counts and split depths
 #[derive(Args)]
 #[command(after_help = "Examples:
   knightsweep scale --example towers-1s --plot scaling.svg --csv scaling.csv

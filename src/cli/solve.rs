@@ -12,10 +12,6 @@ use super::input::Source;
 use super::text::Style;
 use crate::engine::Verdict;
 
-/// Find solutions, and prove whether there is exactly one
-///
-/// Searches until it has 2 solutions or has tried everything. Squares are [row, column], from 0,
-/// with row 0 at the top.
 #[derive(Args)]
 #[command(after_help = "Examples:
   knightsweep solve --example knight-moves-7
@@ -68,6 +64,7 @@ impl Solve {
             settings,
             style: Style { is_brief: self.sweep.workers.clock.quiet, letters: self.source.letters },
             json: self.json,
+            progress: self.sweep.workers.clock.progress(),
             has_large_reports: limit.is_none_or(|limit| limit > 100),
             search: &|puzzle, settings| crate::solve(puzzle, limit, settings),
             judge: &judge,

@@ -13,7 +13,6 @@ use super::text::counted;
 use crate::puzzle::Solution;
 use crate::render::grouped;
 
-/// Check a solution against the rules, independently of the search
 #[derive(Args)]
 #[command(
     override_usage = "knightsweep verify [OPTIONS] <PUZZLE> <SOLUTION>",

@@ -188,8 +188,11 @@ impl<const W: usize> Grid<W> {
     fn fill_cells(&mut self, ring: usize) -> Result<(), Failure> {
         let (mut once, mut twice) = (Bits::EMPTY, Bits::EMPTY);
         for number in self.open {
-            let homes = self.homes(number);
-            self.stale |= Bits::single(number).when(!(homes - self.free).is_empty());
+            let homes = self.homes(number) & self.free;
+            if homes != self.homes(number) {
+                self.narrow(number, homes, ring);
+                self.stale.insert_if(number, !homes.has_several());
+            }
             twice |= once & homes;
             once |= homes;
         }

@@ -10,7 +10,7 @@ use crate::engine::Context;
 use crate::puzzle::Height;
 
 /// With this few moves open, the bare walk is quicker than more propagation.
-const ENDGAME_MOVES: usize = 20;
+const ENDGAME_MOVES: usize = 18;
 /// Damps the pull of a move's neighbours on the choice, and stands for one past the chain's end.
 const TYPICAL_SQUARES: usize = 8;
 
@@ -48,7 +48,9 @@ fn choose<const W: usize>(
     {
         return Some(Choice::Height);
     }
-    if chain.open.len() + usize::from(state.most_moves_left) <= ENDGAME_MOVES {
+    // Most ways to end are shorter than the longest.
+    let tail = usize::from(state.most_moves_left);
+    if chain.open.len() + tail - (tail / 2).min(6) <= ENDGAME_MOVES {
         return None;
     }
     // Towers first. A move with few squares, beside moves with many, settles most for each branch.

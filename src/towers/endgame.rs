@@ -99,9 +99,18 @@ impl<const W: usize> Walk<'_, '_, W> {
     /// A gap's last move needs no check against the fixed move after it: propagation did that.
     fn along_chain(&mut self, made: usize, used: Used<W>, mark: u64) {
         match self.legs.get(made) {
-            Some(&leg) => self.make(leg, made, used, mark, |walk, used, mark| {
-                walk.along_chain(made + 1, used, mark)
-            }),
+            Some(&(mut leg)) => {
+                // Looking one move ahead for all targets at once is cheaper than trying each.
+                if let Some(next) =
+                    self.legs.get(made + 1).filter(|next| next.at == leg.at.wrapping_add(1))
+                {
+                    leg.squares &=
+                        self.setting.map.spread(next.squares - used.squares, next.climbs);
+                }
+                self.make(leg, made, used, mark, |walk, used, mark| {
+                    walk.along_chain(made + 1, used, mark)
+                });
+            }
             None => self.along_plan(
                 self.chain.state(self.setting),
                 self.chain.last,

@@ -62,52 +62,37 @@ impl<const W: usize> State<'_, W> {
         Ok(self.trail.len() > before)
     }
 
-    /// What the open edges of a square can offer it.
+    /// A number has the one before it and the one after it on two different neighbours, and these
+    /// include the far square of each edge that is known to be used.
     #[inline(always)]
-    fn support(&self, square: usize) -> Support<W> {
+    fn supported(&self, square: usize) -> Bits<W> {
         let (model, Slots { open, forced }) = (self.model, self.slots[square]);
-        let (links, numbers) = (model.links(square), self.domains[square]);
-        let (mut near, mut once, mut twice, mut by_forced, mut idle) =
-            (Bits::EMPTY, Bits::EMPTY, Bits::EMPTY, Bits::FULL, Bits::EMPTY);
+        let (links, ends) = (model.links(square), model.first | model.last);
+        let (mut near, mut once, mut twice) = (Bits::EMPTY, Bits::EMPTY, Bits::EMPTY);
         for slot in open {
             let neighbour = usize::from(links[slot].to);
-            let beside = self.beside[neighbour];
             near |= self.domains[neighbour];
-            twice |= once & beside;
-            once |= beside;
-            by_forced &= beside | Bits::FULL.when(!forced.contains(slot));
-            idle |= Bits::single(slot).when(!beside.meets(numbers));
+            twice |= once & self.beside[neighbour];
+            once |= self.beside[neighbour];
         }
-        Support {
-            from_before: model.after(near) | model.first,
-            from_after: model.before(near) | model.last,
-            on_two_sides: twice | model.first | model.last,
-            by_forced: by_forced - (model.first | model.last).when(forced.has_several()),
-            idle,
+        let mut supported =
+            (model.after(near) | model.first) & (model.before(near) | model.last) & (twice | ends);
+        for slot in forced {
+            supported &= self.beside[usize::from(links[slot].to)];
         }
+        supported - ends.when(forced.has_several())
     }
 
     #[inline(always)]
     fn revise(&mut self, square: usize) -> Result<(), Conflict> {
-        let Support { from_before, from_after, on_two_sides, by_forced, idle } =
-            self.support(square);
-        let (links, here) = (self.model.links(square), square as u16);
-
-        // An edge joins consecutive numbers.
-        for slot in idle {
-            self.set_edge(links[slot].variable.into(), false, Reason::Idle)?;
-        }
-        // A number has the one before it and the one after it on two different neighbours, and
-        // these include the far square of each edge that is known to be used.
-        let unsupported =
-            self.domains[square] - (from_before & from_after & on_two_sides & by_forced);
-        if unsupported.is_empty() {
-            self.stale.remove(square);
-        } else {
+        let unsupported = self.domains[square] - self.supported(square);
+        if !unsupported.is_empty() {
             self.remove_numbers(square, unsupported, Reason::Unsupported)?;
         }
+        self.stale.remove(square);
+
         // A square has two edges, or one if the tour starts or ends there.
-        let Slots { open, forced } = self.slots[square];
+        let (links, Slots { open, forced }) = (self.model.links(square), self.slots[square]);
         if open == forced && forced.len() <= 2 {
             return Ok(());
         }
@@ -115,28 +100,19 @@ impl<const W: usize> State<'_, W> {
             if self.domains[square].meets(self.model.first | self.model.last) { 1 } else { 2 };
         if forced.has_several() {
             for slot in open - first_two(forced) {
-                self.set_edge(links[slot].variable.into(), false, Reason::Full(here))?;
+                self.set_edge(links[slot].variable.into(), false, Reason::Full(square as u16))?;
             }
         } else if open.len() <= needs {
             for slot in open - forced {
-                self.set_edge(links[slot].variable.into(), true, Reason::Needed(here))?;
+                self.set_edge(links[slot].variable.into(), true, Reason::Needed(square as u16))?;
             }
         }
         Ok(())
     }
 }
 
-/// The numbers that pass each test of a square, and its edges that can join none.
-pub(super) struct Support<const W: usize> {
-    pub from_before: Bits<W>,
-    pub from_after: Bits<W>,
-    pub on_two_sides: Bits<W>,
-    pub by_forced: Bits<W>,
-    pub idle: Bits<1>,
-}
-
 #[inline(always)]
-pub(super) fn first_two(slots: Bits<1>) -> Bits<1> {
+fn first_two(slots: Bits<1>) -> Bits<1> {
     let mut rest = slots;
     rest.pop_first();
     rest.pop_first();

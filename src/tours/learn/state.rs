@@ -120,17 +120,29 @@ impl<'a, const W: usize> State<'a, W> {
         reason: Reason,
     ) -> Result<(), Conflict> {
         let left = self.record(square, removed, reason);
-        let beside = self.model.beside(left);
-        let touched = self.model.beside(removed);
+        let (beside, touched) = (self.model.beside(left), self.model.beside(removed));
         self.beside[square] = beside;
+        if left.is_empty() {
+            return Err(Conflict::Emptied);
+        }
         self.newly_fixed |= Bits::single(square).when(!left.has_several());
-        self.stale.insert(square);
-        let links = self.model.links(square);
+        let (links, mut idle) = (self.model.links(square), Bits::<1>::EMPTY);
         for slot in self.slots[square].open {
             let neighbour = usize::from(links[slot].to);
-            self.stale |= Bits::single(neighbour).when(self.domains[neighbour].meets(touched));
+            self.stale.insert_if(neighbour, self.domains[neighbour].meets(touched));
+            idle |= Bits::single(slot).when(!self.domains[neighbour].meets(beside));
         }
-        if left.is_empty() { Err(Conflict::Emptied) } else { Ok(()) }
+        // An edge joins consecutive numbers. One that cannot gave this square no support, so the
+        // square is looked at again only if it is running short of edges.
+        for slot in idle {
+            let edge = links[slot].variable.into();
+            if self.record(edge, Bits::single(USED), Reason::Idle).is_empty() {
+                return Err(Conflict::Emptied);
+            }
+            self.mirror_edge(edge);
+        }
+        self.stale.insert_if(square, self.slots[square].open.len() <= 2);
+        Ok(())
     }
 
     /// The edge is not already as `used` says.
