@@ -5,7 +5,8 @@ use crate::board::Square;
 use crate::puzzle::{Cell, Numbering, Tour};
 
 pub(super) fn is_step(tour: &Tour, a: Square, b: Square) -> bool {
-    tour.step().leaps().iter().any(|leap| leap.distances() == distances(a, b))
+    let apart = distances(a, b);
+    tour.step().leaps().iter().fold(false, |is_step, leap| is_step | (leap.distances() == apart))
 }
 
 fn broken<T>(number: usize, text: String) -> Result<T, Violation> {

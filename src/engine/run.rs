@@ -36,10 +36,19 @@ where
 {
     // A journal or a shard has to account for its solutions by subproblem, which a scout cannot.
     let may_scout = options.journal.is_none() && options.shard.is_none();
-    match limit.filter(|_| may_scout).and_then(|wanted| scout(problem, wanted, options)) {
-        Some(outcome) => Ok(outcome),
-        None => search(problem, Goal::Solutions, limit, options, None),
+    let started = Instant::now();
+    if let Some(outcome) =
+        limit.filter(|_| may_scout).and_then(|wanted| scout(problem, wanted, options))
+    {
+        return Ok(outcome);
     }
+    let scouting = started.elapsed();
+    let options = Options {
+        time_limit: options.time_limit.map(|limit| limit.saturating_sub(scouting)),
+        ..options.clone()
+    };
+    let outcome = search(problem, Goal::Solutions, limit, &options, None)?;
+    Ok(Outcome { elapsed: started.elapsed(), ..outcome })
 }
 
 /// Like [`count`] on one thread, also recording what each task cost.

@@ -139,7 +139,7 @@ impl<const W: usize> Problem for Fast<'_, W> {
         let solution_bytes = self.map.sites.len() + 16;
         Tuning {
             split_depth: 2,
-            node_budget: 3000,
+            node_budget: 1 << 11,
             nodes_per_second: 20_000_000 / W as u64,
             solution_bytes,
         }

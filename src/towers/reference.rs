@@ -145,6 +145,20 @@ impl<const W: usize> Search<'_, '_, W> {
         (fitting - at.visited).is_empty()
     }
 
+    /// Whether every position one move on is stuck.
+    #[inline(always)]
+    fn is_nearly_stuck(&self, at: &Position<W>) -> bool {
+        let moves = at.moves + 1;
+        let mut is_so = at.towers_left > 1
+            && self.timetable.writes.get(moves..moves + 2) == Some(&[false, true]);
+        for height in Height::BOTH {
+            if is_so && let Some(score) = score_after(at.score, moves, at.height, height) {
+                is_so = self.is_stuck(&Position { score, moves, height, ..*at });
+            }
+        }
+        is_so
+    }
+
     #[inline(always)]
     fn land(&mut self, aloft: Position<W>, square: usize) -> Position<W> {
         self.route[aloft.moves] = square as u8;
@@ -238,10 +252,21 @@ impl<const W: usize> Search<'_, '_, W> {
         let writes = self.timetable.writes[aloft.moves];
         // Positions that would not be expanded are counted all the same.
         let mut hopeful = if writes { targets } else { targets & self.hopeful_squares(&aloft) };
-        if !hopeful.is_empty() && !writes && self.is_stuck(&aloft) {
-            hopeful = Bits::EMPTY;
+        let mut dead_ends = 0;
+        if !hopeful.is_empty() && !writes {
+            if self.is_stuck(&aloft) {
+                hopeful = Bits::EMPTY;
+            } else if self.is_nearly_stuck(&aloft) {
+                for square in std::mem::replace(&mut hopeful, Bits::EMPTY) {
+                    let next = self.land(aloft, square);
+                    for height in Height::BOTH {
+                        dead_ends +=
+                            self.leap(&next, height).map_or(0, |(_, targets)| targets.len());
+                    }
+                }
+            }
         }
-        self.cx.count_dead_ends((targets - hopeful).len() as u64);
+        self.cx.count_dead_ends((dead_ends + (targets - hopeful).len()) as u64);
         for square in hopeful {
             let next = self.land(aloft, square);
             if self.cx.must_hand_back(mark) {

@@ -34,8 +34,14 @@ fn every_spelling_is_the_same_puzzle() {
     assert!(clean[0].is_ok());
     for spelling in SPELLINGS {
         assert_eq!(read(spelling.as_bytes()), clean, "{spelling}");
+        // Without a byte-order mark, UTF-16 is known by its first character being ASCII.
+        let wide = if spelling.is_ascii() {
+            (*spelling).to_owned()
+        } else {
+            format!("\u{feff}{spelling}")
+        };
         assert_eq!(
-            read(&spelling.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()),
+            read(&wide.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()),
             clean,
             "{spelling}"
         );
