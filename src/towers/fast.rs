@@ -138,7 +138,7 @@ impl<const W: usize> Problem for Fast<'_, W> {
     fn tuning(&self) -> Tuning {
         let solution_bytes = self.map.sites.len() + 16;
         Tuning {
-            split_depth: 2,
+            split_depth: 4,
             node_budget: 1 << 11,
             nodes_per_second: 20_000_000 / W as u64,
             solution_bytes,

@@ -1,12 +1,9 @@
 //! The fast search against the reference, on random puzzles. Reports verify their own solutions,
 //! so what is left to show is that none is lost or listed twice.
 
-use std::ops::ControlFlow;
-
-use knightsweep::board::{Leap, Shape};
+use knightsweep::board::{Leap, Shape, Square};
 use knightsweep::engine::Budget;
-use knightsweep::puzzle::{Cell, Clue, Puzzle, Rules, Solution, Step, Tour, Towers};
-use knightsweep::setter::{Board, Request, generate};
+use knightsweep::puzzle::{Cell, Clue, Puzzle, Schedule, Solution, Step, Tour, Towers};
 use knightsweep::{Settings, Strategy as Search, count, solve};
 use proptest::prelude::*;
 
@@ -84,40 +81,67 @@ fn any_tour() -> impl Strategy<Value = Puzzle> {
     )
 }
 
-/// A generated puzzle with some clues smudged, erased or made wrong.
-fn any_towers() -> impl Strategy<Value = Puzzle> {
-    (
-        any::<u64>(),
-        proptest::sample::select(vec![(4, 5), (5, 5), (4, 6)]),
-        proptest::collection::vec(0..12u8, 25),
-    )
-        .prop_map(|(seed, (rows, columns), dice)| {
-            let (mut request, mut made) =
-                (Request::new(Board::Towers(Shape::new(rows, columns))), None);
-            (request.seed, request.clues) = (seed, 3);
-            let keep = |puzzle: Puzzle| {
-                made = Some(puzzle.rules);
-                ControlFlow::Break(())
+/// A puzzle made from a random route, which climbs often so that scores repeat and fall. Some of
+/// its clues are smudged or erased. Also returns the route.
+fn any_towers() -> impl Strategy<Value = (Puzzle, Vec<Square>)> {
+    let dice = proptest::collection::vec(0..840usize, 64);
+    (4..6u16, 1..3usize, 0..4usize, 1..4usize, 4..15usize, dice).prop_filter_map(
+        "stuck",
+        |(columns, every, early, gap, moves, dice)| {
+            let (shape, mut dice) = (Shape::new(4, columns), dice.into_iter().cycle());
+            let mut roll = |sides: usize| dice.next().unwrap() % sides;
+            let mut walk = vec![(shape.squares().nth(roll(shape.area()))?, roll(2) == 0, 0u32)];
+            for number in 1..=moves as u32 {
+                let &(from, high, score) = walk.last()?;
+                let land =
+                    |to: Square| match (from.row.abs_diff(to.row), from.column.abs_diff(to.column))
+                    {
+                        (1, 2) | (2, 1) => Some((to, high, score + number)),
+                        (0, 2) | (2, 0) if high => {
+                            score.is_multiple_of(number).then_some((to, false, score / number))
+                        }
+                        (0, 2) | (2, 0) => Some((to, true, score * number)),
+                        _ => None,
+                    };
+                let options: Vec<_> = shape
+                    .squares()
+                    .filter(|to| walk.iter().all(|step| step.0 != *to))
+                    .filter_map(land)
+                    .collect();
+                walk.push(*options.get(roll(options.len().max(1)))?);
+            }
+            walk.truncate(walk.iter().rposition(|step| step.1)? + 1);
+            let towers: Vec<_> = walk.iter().filter(|step| step.1).map(|step| step.0).collect();
+            let region = |square| {
+                towers
+                    .iter()
+                    .position(|&tower| tower == square)
+                    .unwrap_or_else(|| roll(towers.len()))
+                    .to_string()
             };
-            generate(&request, &fast(), keep).unwrap();
-            let Some(Rules::Towers(towers)) = made else { panic!("no tower puzzle was made") };
-            let (mut clues, mut erased) = (towers.clues().to_vec(), towers.erased());
-            for (clue, die) in clues.iter_mut().zip(dice) {
-                match (*clue, die) {
-                    (Clue::Score(_), 0..=2) => *clue = Clue::Unknown,
-                    (Clue::Score(_), 3..=4) => (*clue, erased) = (Clue::Blank, erased + 1),
-                    (Clue::Score(score), 5) => *clue = Clue::Score(score / 2),
-                    _ => {}
+            let labels: Vec<_> = shape.squares().map(region).collect();
+
+            let (until, mut clues, mut erased) =
+                (every * early, vec![Clue::Blank; shape.area()], 0);
+            for at in (every..=until)
+                .step_by(every)
+                .chain((until..walk.len()).step_by(every + gap).skip(1))
+            {
+                let &(square, _, score) = walk.get(at)?;
+                match roll(5) {
+                    0 => erased += 1,
+                    1 => clues[shape.index(square)?] = Clue::Unknown,
+                    _ => clues[shape.index(square)?] = Clue::Score(score),
                 }
             }
-            let labels: Vec<_> = towers.regions().iter().map(ToString::to_string).collect();
             let labels: Vec<_> = labels.chunks(columns.into()).map(<[_]>::to_vec).collect();
             let clues: Vec<_> = clues.chunks(columns.into()).map(<[_]>::to_vec).collect();
-            Puzzle::new(
-                "random",
-                Towers::new(&labels, &clues, towers.start(), towers.schedule(), erased).unwrap(),
-            )
-        })
+            let rules =
+                Towers::new(&labels, &clues, walk[0].0, Schedule::new(every, until), erased)
+                    .ok()?;
+            Some((Puzzle::new("random", rules), walk.into_iter().map(|step| step.0).collect()))
+        },
+    )
 }
 
 proptest! {
@@ -129,9 +153,11 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(60))]
+    #![proptest_config(seeded(250))]
     #[test]
-    fn towers_agree(puzzle in any_towers(), how in any_settings()) {
+    fn towers_agree((puzzle, planted) in any_towers(), how in any_settings()) {
+        let report = solve(&puzzle, None, &fast()).unwrap();
+        assert!(report.solutions().any(|found| matches!(found, Solution::Route(route) if route.squares == planted)), "{puzzle}");
         assert_agreement(&puzzle, how);
     }
 }

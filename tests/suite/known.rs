@@ -102,6 +102,14 @@ fn impossible_boards_are_refused_with_a_reason() {
 }
 
 #[test]
+fn a_tour_may_start_in_either_of_two_dead_ends() {
+    for row in ["1 . .", ". . 1"] {
+        let puzzle = parse(&format!("kind = 'numbrix'\ngrid = '{row}'"));
+        assert_eq!(solve(&puzzle, Some(2), &fast()).unwrap().verdict(), Verdict::Unique);
+    }
+}
+
+#[test]
 fn the_largest_boards_have_two_tours() {
     for (step, size, closed) in [
         (Step::Knight, "32x32", true),
