@@ -169,6 +169,13 @@ impl Journal {
     }
 }
 
+impl Drop for Journal {
+    /// Closing is not enough: a child process being started shares the open file, and its lock.
+    fn drop(&mut self) {
+        let _ = self.file.unlock();
+    }
+}
+
 /// Some cluster file systems have no locks. There, the checksums catch a second writer.
 fn try_lock(file: &File) -> io::Result<bool> {
     match file.try_lock() {
