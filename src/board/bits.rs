@@ -90,23 +90,31 @@ impl<const W: usize> Bits<W> {
     }
 
     #[inline(always)]
-    pub fn first(self) -> Option<usize> {
-        let word = self.0.iter().position(|&word| word != 0)?;
-        Some(64 * word + self.0[word].trailing_zeros() as usize)
+    pub fn first(mut self) -> Option<usize> {
+        self.pop_first()
     }
 
+    // These two loop over the words, since indexing them would keep the set out of registers.
     #[inline(always)]
     pub fn last(self) -> Option<usize> {
-        let word = self.0.iter().rposition(|&word| word != 0)?;
-        Some(64 * word + self.0[word].ilog2() as usize)
+        for (index, word) in self.0.into_iter().enumerate().rev() {
+            if word != 0 {
+                return Some(64 * index + word.ilog2() as usize);
+            }
+        }
+        None
     }
 
     #[inline(always)]
     pub fn pop_first(&mut self) -> Option<usize> {
-        let word = self.0.iter().position(|&word| word != 0)?;
-        let index = 64 * word + self.0[word].trailing_zeros() as usize;
-        self.0[word] &= self.0[word] - 1;
-        Some(index)
+        for (index, word) in self.0.iter_mut().enumerate() {
+            if *word != 0 {
+                let bit = word.trailing_zeros() as usize;
+                *word &= *word - 1;
+                return Some(64 * index + bit);
+            }
+        }
+        None
     }
 
     /// `self` if `condition` holds, else nothing, without a branch.
@@ -169,6 +177,12 @@ word_by_word!(BitAnd bitand BitAndAssign bitand_assign, |a, b| a & b);
 word_by_word!(BitOr bitor BitOrAssign bitor_assign, |a, b| a | b);
 word_by_word!(BitXor bitxor BitXorAssign bitxor_assign, |a, b| a ^ b);
 word_by_word!(Sub sub SubAssign sub_assign, |a, b| a & !b);
+
+impl<const W: usize> Default for Bits<W> {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
 
 impl<const W: usize> FromIterator<usize> for Bits<W> {
     #[inline(always)]

@@ -8,7 +8,6 @@ mod counter;
 mod facts;
 mod fast;
 mod graph;
-mod lanes;
 mod learn;
 mod obstacle;
 mod reach;
@@ -26,6 +25,11 @@ use crate::puzzle::Tour;
 
 /// The squares of 1, 2, 3 and so on. Journals store this form.
 pub(crate) type Path = Box<[Square]>;
+
+/// The memory of one [`Path`], with the allocator's own share.
+fn path_bytes(puzzle: &Tour) -> usize {
+    size_of::<Square>() * puzzle.squares() + 16
+}
 
 pub(crate) type Search<'a> = Box<dyn Problem<Fact = Fact, Solution = Path> + 'a>;
 
