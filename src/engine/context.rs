@@ -76,9 +76,9 @@ impl<'a, F, S> Context<'a, F, S> {
         self.harvest.nodes
     }
 
-    /// Counts nodes that are known to hold nothing, without entering them.
+    /// Counts nodes that were dealt with in bulk, and so cannot be handed back.
     #[inline(always)]
-    pub fn count_dead_ends(&mut self, nodes: u64) {
+    pub fn add_nodes(&mut self, nodes: u64) {
         self.harvest.nodes += nodes;
     }
 

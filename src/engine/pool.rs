@@ -15,6 +15,8 @@ use super::{Context, Problem, Tally, Tuning};
 
 /// Past this many waiting tasks, taking turns gives way to depth first, which bounds memory.
 const LONGEST_ROTA: usize = 256;
+/// A task that is more than this part of its group gets the ramp budget.
+const RAMP_SHARE: f64 = 1.0 / 4096.0;
 
 /// Written by one worker, and read only for progress, so it is never fought over.
 #[derive(Default)]
@@ -31,6 +33,7 @@ pub(super) struct Pool<'a, P: Problem + ?Sized> {
     pub tuning: Tuning,
     pub split_depth: usize,
     pub budget: u64,
+    pub ramp_budget: u64,
     /// Whether tasks take turns. A search for a few solutions then cannot lose itself in one
     /// barren subtree: each budget acts as a restart that wastes nothing.
     pub take_turns: bool,
@@ -54,7 +57,12 @@ impl<P: Problem + ?Sized> Pool<'_, P> {
         card.running_group.store(task.group, Relaxed);
         card.deepest_split.fetch_max(task.depth.unwrap_or(0), Relaxed);
 
-        let mut cx = Context::new(if splitting { 1 } else { self.budget }, &self.tuning, self.stop);
+        let budget = match task.share {
+            _ if splitting => 1,
+            share if share > RAMP_SHARE => self.ramp_budget,
+            _ => self.budget,
+        };
+        let mut cx = Context::new(budget, &self.tuning, self.stop);
         cx.quota = self.quota;
         cx.live_nodes = Some(&card.running_nodes);
         cx.inheritance = task.inheritance.as_ref();

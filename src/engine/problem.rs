@@ -80,6 +80,9 @@ pub struct Tuning {
     pub split_depth: usize,
     /// The nodes after which a subproblem hands its remaining branches back.
     pub node_budget: u64,
+    /// A smaller budget for subproblems that are still a large part of a full sweep, so that many
+    /// threads soon all have work. It suits a search that loses little by being split.
+    pub ramp_budget: Option<u64>,
     /// A rough speed. It sets how often a search looks at the clock, so err on the low side.
     pub nodes_per_second: u64,
     /// The heap memory that one stored solution holds.
@@ -91,6 +94,7 @@ impl Default for Tuning {
         Self {
             split_depth: 4,
             node_budget: 1 << 16,
+            ramp_budget: None,
             nodes_per_second: 10_000_000,
             solution_bytes: 64,
         }

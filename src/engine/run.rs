@@ -12,7 +12,7 @@ use super::projection::ends_warm_up;
 use super::start::Start;
 use super::stop::Stop;
 use super::task::Task;
-use super::{Context, Error, Options, Outcome, Problem, Stopped, Subproblem, Tally, Trace};
+use super::{Budget, Context, Error, Options, Outcome, Problem, Stopped, Subproblem, Tally, Trace};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 const JOURNAL_INTERVAL: Duration = Duration::from_millis(500);
@@ -112,11 +112,15 @@ fn search<P: Problem + ?Sized>(
     {
         stop.raise(reason);
     }
+    let budget = options.budget(&tuning);
+    let ramp_budget =
+        tuning.ramp_budget.filter(|_| limit.is_none() && options.node_budget == Budget::Auto);
     let pool = Pool {
         problem,
         tuning,
         split_depth: options.split_depth.unwrap_or(tuning.split_depth),
-        budget: options.budget(&tuning),
+        budget,
+        ramp_budget: ramp_budget.map_or(budget, |ramp| ramp.clamp(1, budget)),
         take_turns: limit.is_some(),
         stop: &stop,
         quota: quota.as_ref(),

@@ -98,16 +98,17 @@ impl<const W: usize> Problem for Fast<'_, W> {
 
     fn tuning(&self) -> Tuning {
         let size = self.puzzle.squares();
-        // The second budget outlasts the sprint's patience, or the learner would never start.
-        let (node_budget, nodes_per_second) = match self.counter_roots {
-            Some(_) => (1 << 12, 15_000_000 / W),
-            None => (1 << 12, (2_000_000_000 / (size * size)).min(1_000_000)),
+        let (ramp_budget, nodes_per_second) = match self.counter_roots {
+            Some(_) => (Some(256), 15_000_000 / W),
+            None => (None, (2_000_000_000 / (size * size)).min(1_000_000)),
         };
         Tuning {
             split_depth: 0,
-            node_budget,
+            // It must outlast the sprint's patience, or the learner would never start.
+            node_budget: 1 << 12,
+            ramp_budget,
             nodes_per_second: nodes_per_second as u64,
-            solution_bytes: 4 * size + 16,
+            solution_bytes: super::path_bytes(self.puzzle),
         }
     }
 }

@@ -169,10 +169,11 @@ impl<const W: usize> Problem for Reference<'_, W> {
     }
 
     fn tuning(&self) -> Tuning {
-        let solution_bytes = 4 * self.graph.len() + 16;
+        let solution_bytes = super::path_bytes(self.graph.puzzle);
         Tuning {
             split_depth: 4,
             node_budget: 1 << 17,
+            ramp_budget: None,
             nodes_per_second: 20_000_000 / W as u64,
             solution_bytes,
         }

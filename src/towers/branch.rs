@@ -10,7 +10,7 @@ use crate::engine::Context;
 use crate::puzzle::Height;
 
 /// With this few moves open, the bare walk is quicker than more propagation.
-const ENDGAME_MOVES: usize = 18;
+const ENDGAME_MOVES: usize = 21;
 /// Damps the pull of a move's neighbours on the choice, and stands for one past the chain's end.
 const TYPICAL_SQUARES: usize = 8;
 
@@ -21,7 +21,7 @@ pub(super) struct Brancher<'s, 'a, const W: usize> {
     pub facts: Vec<Fact>,
     /// The squares of every move, once for each level of the tree.
     pub levels: Vec<Bits<W>>,
-    pub endgame: Endgame<W>,
+    pub endgame: &'s mut Endgame<W>,
 }
 
 enum Choice {
@@ -31,28 +31,27 @@ enum Choice {
     Square(usize),
 }
 
-/// `None` means the endgame.
+/// Heights come first for as long as they decide where clues fall. What follows the last clue
+/// comes last, so that all the ways to end share one search of the rest.
 #[inline(always)]
-fn choose<const W: usize>(
-    setting: &Setting<W>,
-    chain: &Chain<W>,
-    squares: &[Bits<W>],
-) -> Option<Choice> {
+fn needs_height<const W: usize>(setting: &Setting<W>, chain: &Chain<W>) -> bool {
     let state = chain.state(setting);
-    // Heights come first for as long as they decide where clues fall. What follows the last clue
-    // comes last, so that all the ways to end share one search of the rest.
     let has_unknown_ahead = chain.last < setting.timetable.last_write
         && !(setting.map.unknown - chain.taken).is_empty();
-    if state.most_moves_left > 0
+    state.most_moves_left > 0
         && (state.has_clue_ahead || has_unknown_ahead || !setting.plan.knows_scores)
-    {
-        return Some(Choice::Height);
-    }
+}
+
+#[inline(always)]
+fn is_nearly_settled<const W: usize>(setting: &Setting<W>, chain: &Chain<W>) -> bool {
     // Most ways to end are shorter than the longest.
-    let tail = usize::from(state.most_moves_left);
-    if chain.open.len() + tail - (tail / 2).min(6) <= ENDGAME_MOVES {
-        return None;
-    }
+    let tail = usize::from(chain.state(setting).most_moves_left);
+    chain.open.len() + tail - (tail / 2).min(6) <= ENDGAME_MOVES
+}
+
+/// The open move to branch on, or the next height if none is open.
+#[inline(always)]
+fn tightest<const W: usize>(chain: &Chain<W>, squares: &[Bits<W>]) -> Choice {
     // Towers first. A move with few squares, beside moves with many, settles most for each branch.
     let (mut best, mut least) = (Choice::Height, f32::MAX);
     let size = |at: usize| if at <= chain.last { squares[at].len() } else { TYPICAL_SQUARES };
@@ -62,7 +61,7 @@ fn choose<const W: usize>(
             (best, least) = (Choice::Square(at), cost);
         }
     }
-    Some(best)
+    best
 }
 
 /// Searches below `chain`, whose squares are the last of the brancher's levels.
@@ -75,17 +74,25 @@ pub(super) fn search<const W: usize>(brancher: &mut Brancher<'_, '_, W>, mut cha
     if chain.propagate(setting, squares).is_err() {
         return;
     }
-    match choose(setting, &chain, squares) {
-        None => brancher.endgame.play(setting, &chain, squares, &brancher.facts, mark, brancher.cx),
-        Some(Choice::Square(at)) => {
+    let choice = if needs_height(setting, &chain) {
+        Choice::Height
+    } else if is_nearly_settled(setting, &chain)
+        && brancher.endgame.play(setting, &chain, squares, brancher.cx).is_ok()
+    {
+        return;
+    } else {
+        tightest(&chain, squares)
+    };
+    match choice {
+        Choice::Square(at) => {
             for square in squares[at] {
-                let fact = Fact::At(at as u16, setting.map.sites[square].square);
+                let fact = setting.map.landing(at, square);
                 brancher.descend(mark, fact, chain, |chain, squares| {
                     chain.narrow(squares, at, Bits::single(square)).is_ok()
                 });
             }
         }
-        Some(Choice::Height) => {
+        Choice::Height => {
             for height in [Height::Tower, Height::Ground] {
                 brancher.descend(
                     mark,

@@ -26,7 +26,7 @@ pub(super) struct Dead;
 pub(super) struct Chain<const W: usize> {
     /// The last settled move, and the plan's state after it.
     pub last: usize,
-    state: StateId,
+    pub state: StateId,
     score: u64,
     /// Moves that land on a tower.
     pub high: Bits<W>,
@@ -200,7 +200,7 @@ impl<const W: usize> Chain<W> {
     ) -> Result<(), Dead> {
         let before = self.claimed;
         for at in self.loose & touched {
-            let region = map.sites[squares[at].first().ok_or(Dead)?].region;
+            let region = map.site(squares[at].first().ok_or(Dead)?).region;
             if (squares[at] - region).is_empty() {
                 if region.meets(self.claimed) {
                     return Err(Dead);

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Trail;
 use crate::board::{Bits, Square};
 use crate::engine::Subproblem;
 use crate::puzzle::{Height, Towers};
@@ -34,6 +35,7 @@ pub(super) fn roots(puzzle: &Towers) -> Vec<Subproblem<Fact>> {
 pub(super) struct Demands<const W: usize> {
     /// The position of its K among the puzzle's intervals.
     pub group: usize,
+    k: Option<usize>,
     pub start_height: Height,
     /// The squares that each move may land on, at each height.
     pub allowed: Vec<[Bits<W>; 2]>,
@@ -75,6 +77,12 @@ impl<const W: usize> Demands<W> {
         let start_height =
             Height::BOTH.into_iter().find(|&height| allowed[0][height as usize].contains(start))?;
         let opening = named[1..].iter().map_while(|index| index.map(usize::from)).collect();
-        Some(Self { group, start_height, allowed, fewest_moves, opening })
+        let k = puzzle.searched_intervals().map(|intervals| intervals.start() + group);
+        Some(Self { group, k, start_height, allowed, fewest_moves, opening })
+    }
+
+    /// The solution with this subproblem's K and start height.
+    pub fn trail(&self, squares: Box<[u8]>) -> Trail {
+        Trail { k: self.k, height: self.start_height, squares }
     }
 }

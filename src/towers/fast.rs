@@ -1,8 +1,10 @@
 //! The fast strategy, as a problem for the engine.
 
+use std::cell::RefCell;
 use std::sync::OnceLock;
 
 use parking_lot::Mutex;
+use thread_local::ThreadLocal;
 
 use super::branch::{Brancher, search};
 use super::chain::{Chain, Setting};
@@ -24,6 +26,8 @@ pub(super) struct Fast<'a, const W: usize> {
     /// By group and start height. Whichever worker first needs one makes it.
     plans: Vec<[LazyPlan<W>; 2]>,
     most_keys: usize,
+    /// Growing its buffers afresh would take a tenth of each subproblem.
+    endgames: ThreadLocal<RefCell<Endgame<W>>>,
 }
 
 #[derive(Default)]
@@ -36,8 +40,9 @@ struct LazyPlan<const W: usize> {
 impl<'a, const W: usize> Fast<'a, W> {
     pub fn new(puzzle: &'a Towers) -> Self {
         let map = Map::new(puzzle);
-        let plans: Vec<_> = map.intervals.iter().map(|_| Default::default()).collect();
-        Self { map, most_keys: (MOST_KEYS / (2 * plans.len())).min(MOST_KEYS_IN_ONE_PLAN), plans }
+        let plans: Vec<_> = map.timetables.iter().map(|_| Default::default()).collect();
+        let most_keys = (MOST_KEYS / (2 * plans.len())).min(MOST_KEYS_IN_ONE_PLAN);
+        Self { map, plans, most_keys, endgames: ThreadLocal::new() }
     }
 
     fn plan(&self, demands: &Demands<W>, cx: &mut Context<Fact, Trail>) -> Option<&Plan<W>> {
@@ -45,7 +50,7 @@ impl<'a, const W: usize> Fast<'a, W> {
         lazy.plan.get().or_else(|| {
             let _alone = lazy.planning.lock();
             if lazy.plan.get().is_none() && !cx.is_stopping() {
-                let timetable = &self.map.intervals[demands.group].1;
+                let timetable = &self.map.timetables[demands.group];
                 let plan = Plan::new(
                     &self.map,
                     timetable,
@@ -74,7 +79,7 @@ impl<'a, const W: usize> Fast<'a, W> {
             cx.enter();
             return;
         }
-        let timetable = &self.map.intervals[demands.group].1;
+        let timetable = &self.map.timetables[demands.group];
         let writes = (0..=timetable.last_write).filter(|&at| timetable.writes[at]).collect();
         let setting = Setting { map: &self.map, plan, timetable, demands: &demands, writes };
         let mut levels = vec![Bits::EMPTY; timetable.writes.len()];
@@ -85,7 +90,7 @@ impl<'a, const W: usize> Fast<'a, W> {
                 cx,
                 facts: Vec::new(),
                 levels,
-                endgame: Endgame::new(),
+                endgame: &mut self.endgames.get_or_default().borrow_mut(),
             },
             chain,
         );
@@ -111,7 +116,7 @@ fn split_opening<const W: usize>(brancher: &mut Brancher<W>, mut chain: Chain<W>
     };
     brancher.cx.enter();
     for square in landings {
-        brancher.cx.hand_back(vec![Fact::At(at as u16, setting.map.sites[square].square)]);
+        brancher.cx.hand_back(vec![setting.map.landing(at, square)]);
     }
 }
 
@@ -136,11 +141,12 @@ impl<const W: usize> Problem for Fast<'_, W> {
     }
 
     fn tuning(&self) -> Tuning {
-        let solution_bytes = self.map.sites.len() + 16;
+        let solution_bytes = Trail::heap_bytes(self.map.puzzle.shape());
         Tuning {
             split_depth: 4,
-            node_budget: 1 << 11,
-            nodes_per_second: 20_000_000 / W as u64,
+            node_budget: 192,
+            ramp_budget: Some(8),
+            nodes_per_second: 3_000_000 / W as u64,
             solution_bytes,
         }
     }

@@ -2,27 +2,28 @@
 
 use std::collections::BTreeMap;
 
-use crate::board::{Bits, Leap, Square};
+use super::Fact;
+use crate::board::{Bits, Leap};
 use crate::puzzle::{Clue, Timetable, Towers};
 
 /// Two squares in a straight line: the move up or down.
 const CLIMB: Leap = Leap::new(0, 2);
 
 /// Where one square leads, and what it belongs to.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Site<const W: usize> {
     /// The targets of a level move, and of a move up or down.
     pub moves: [Bits<W>; 2],
     pub region: Bits<W>,
-    pub square: Square,
 }
 
 pub(super) struct Map<'a, const W: usize> {
     pub puzzle: &'a Towers,
-    pub sites: Vec<Site<W>>,
+    /// Of a fixed size, so that a look-up needs no bounds check.
+    sites: [[Site<W>; 64]; W],
     pub regions: Vec<Bits<W>>,
-    /// Each K with its timetable, by group.
-    pub intervals: Vec<(Option<usize>, Timetable)>,
+    /// By group.
+    pub timetables: Vec<Timetable>,
     /// Squares with a clue of either kind.
     pub clues: Bits<W>,
     /// Squares with a `?`.
@@ -48,12 +49,15 @@ impl<'a, const W: usize> Map<'a, W> {
             .map(|id| those(&|index| puzzle.regions()[index] == id))
             .collect();
         let offsets = [Leap::KNIGHT, CLIMB].map(|leap| Leap::offsets(&[leap]));
-        let site = |(square, &region): (Square, &usize)| {
+        let mut sites = [[Site::default(); 64]; W];
+        for (index, square) in shape.squares().enumerate() {
             let targets = |offsets: &Vec<_>| {
                 offsets.iter().filter_map(|&by| shape.index(shape.offset(square, by)?)).collect()
             };
-            Site { moves: offsets.each_ref().map(targets), region: regions[region], square }
-        };
+            let (moves, region) =
+                (offsets.each_ref().map(targets), regions[puzzle.regions()[index]]);
+            sites.as_flattened_mut()[index] = Site { moves, region };
+        }
         let mut scores = BTreeMap::new();
         for (index, clue) in puzzle.clues().iter().enumerate() {
             if let Clue::Score(score) = *clue {
@@ -62,9 +66,9 @@ impl<'a, const W: usize> Map<'a, W> {
         }
         Self {
             puzzle,
-            sites: shape.squares().zip(puzzle.regions()).map(site).collect(),
+            sites,
             regions,
-            intervals: puzzle.intervals().into_iter().map(|k| (k, puzzle.timetable(k))).collect(),
+            timetables: puzzle.intervals().into_iter().map(|k| puzzle.timetable(k)).collect(),
             clues: those(&|index| puzzle.clues()[index] != Clue::Blank),
             unknown: those(&|index| puzzle.clues()[index] == Clue::Unknown),
             blank: those(&|index| {
@@ -76,6 +80,16 @@ impl<'a, const W: usize> Map<'a, W> {
             can_slide: [-2, -1, 1, 2]
                 .map(|by| those(&|index| shape.offset(shape.square(index), (0, by)).is_some())),
         }
+    }
+
+    #[inline(always)]
+    pub fn site(&self, square: impl Into<usize>) -> &Site<W> {
+        &self.sites.as_flattened()[square.into() % (64 * W)]
+    }
+
+    /// The fact that move `at` lands on `square`.
+    pub fn landing(&self, at: usize, square: usize) -> Fact {
+        Fact::At(at as u16, self.puzzle.shape().square(square))
     }
 
     /// The squares that show `score`.

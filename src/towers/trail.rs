@@ -16,6 +16,11 @@ pub(crate) struct Trail {
 }
 
 impl Trail {
+    /// At most, with the allocator's own share.
+    pub fn heap_bytes(shape: Shape) -> usize {
+        shape.area() + 16
+    }
+
     pub fn route(&self, shape: Shape) -> Route {
         let squares: Vec<_> =
             self.squares.iter().map(|&index| shape.square(index.into())).collect();

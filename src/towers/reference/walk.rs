@@ -1,19 +1,13 @@
-//! The plain search. It walks the same tree as the published solver, so its node counts can be
-//! compared with the published table; do not add or remove a rule here.
+//! The reference's depth-first walk of one subproblem.
 
 use multiversion::multiversion;
 
-use super::facts::{self, Demands};
-use super::map::Map;
-use super::trail::score_after;
-use super::{Fact, Trail};
 use crate::board::Bits;
-use crate::engine::{Context, Problem, Subproblem, Tuning};
+use crate::engine::Context;
 use crate::puzzle::{Height, Timetable, Towers};
-
-pub(super) struct Reference<'a, const W: usize> {
-    map: Map<'a, W>,
-}
+use crate::towers::facts::Demands;
+use crate::towers::map::Map;
+use crate::towers::{Fact, Trail, score_after};
 
 #[derive(Clone, Copy)]
 struct Position<const W: usize> {
@@ -35,22 +29,44 @@ struct Bounds<const W: usize> {
     highest_score: u64,
 }
 
+/// What holds for one move, whichever route makes it.
+#[derive(Clone, Copy)]
+struct Turn<const W: usize> {
+    writes: bool,
+    /// How many writes follow.
+    writes_after: u8,
+    /// The squares that the subproblem's facts allow, at each height.
+    allowed: [Bits<W>; 2],
+    /// Known up to the next write. They change only when a score is written.
+    bounds: Bounds<W>,
+}
+
 struct Search<'s, 'a, const W: usize> {
     map: &'s Map<'s, W>,
     timetable: &'s Timetable,
     demands: &'s Demands<W>,
-    /// How many writes follow each move.
-    writes_after: [u8; Towers::MAX_SQUARES],
+    turns: [Turn<W>; Towers::MAX_SQUARES],
     /// The square of each move so far.
     route: [u8; Towers::MAX_SQUARES],
-    /// By move, up to the next write. They change only when a score is written.
-    bounds: [Bounds<W>; Towers::MAX_SQUARES],
     cx: &'s mut Context<'a, Fact, Trail>,
 }
 
-impl<'a, const W: usize> Reference<'a, W> {
-    pub fn new(puzzle: &'a Towers) -> Self {
-        Self { map: Map::new(puzzle) }
+pub(super) fn search<const W: usize>(
+    map: &Map<W>,
+    demands: &Demands<W>,
+    cx: &mut Context<Fact, Trail>,
+) {
+    let timetable = &map.timetables[demands.group];
+    let idle =
+        Turn { writes: false, writes_after: 0, allowed: [Bits::EMPTY; 2], bounds: Bounds::NONE };
+    let (mut turns, mut writes_after) = ([idle; _], 0);
+    for (moves, &writes) in timetable.writes.iter().enumerate().rev() {
+        turns[moves] = Turn { writes, writes_after, allowed: demands.allowed[moves], ..idle };
+        writes_after += u8::from(writes);
+    }
+    let mut search = Search { map, timetable, demands, turns, route: [0; _], cx };
+    if let Some(root) = search.after_opening() {
+        search.enter_afresh(&root);
     }
 }
 
@@ -59,6 +75,12 @@ impl<const W: usize> Bounds<W> {
 }
 
 impl<const W: usize> Search<'_, '_, W> {
+    /// Past the largest board this wraps round to move 0, which is as good: it has no write.
+    #[inline(always)]
+    fn turn(&self, moves: usize) -> &Turn<W> {
+        &self.turns[moves % Towers::MAX_SQUARES]
+    }
+
     /// The position at the end of the subproblem's opening, whose nodes were counted by the split.
     fn after_opening(&mut self) -> Option<Position<W>> {
         let (map, height) = (self.map, self.demands.start_height);
@@ -94,13 +116,13 @@ impl<const W: usize> Search<'_, '_, W> {
     fn leap(&self, at: &Position<W>, height: Height) -> Option<(Position<W>, Bits<W>)> {
         let (map, moves, on_tower) = (self.map, at.moves + 1, height == Height::Tower);
         let score = score_after(at.score, moves, at.height, height)?;
-        let reachable =
-            map.sites[usize::from(self.route[at.moves])].moves[usize::from(height != at.height)];
+        let reachable = map.site(self.route[at.moves % Towers::MAX_SQUARES]).moves
+            [usize::from(height != at.height)];
         // A region has one tower, and must keep a square for it.
         let barred = if on_tower { at.towered } else { at.last_chances - at.towered };
         let targets = (reachable
             & self.fitting(at, moves, score)
-            & self.demands.allowed[moves][height as usize])
+            & self.turn(moves).allowed[height as usize])
             - at.visited
             - barred;
         Some((
@@ -118,7 +140,7 @@ impl<const W: usize> Search<'_, '_, W> {
     /// The squares whose clue, or lack of one, suits arriving from `at` on this move.
     #[inline(always)]
     fn fitting(&self, at: &Position<W>, moves: usize, score: u64) -> Bits<W> {
-        match self.timetable.writes[moves] {
+        match self.turn(moves).writes {
             true => {
                 self.map.showing(score)
                     | self.map.unknown
@@ -133,7 +155,7 @@ impl<const W: usize> Search<'_, '_, W> {
     #[inline(always)]
     fn is_stuck(&self, at: &Position<W>) -> bool {
         let next = at.moves + 1;
-        if self.timetable.writes.get(next) != Some(&true) || at.towers_left == 0 {
+        if !self.turn(next).writes || at.towers_left == 0 {
             return false;
         }
         let mut fitting = Bits::EMPTY;
@@ -145,12 +167,12 @@ impl<const W: usize> Search<'_, '_, W> {
         (fitting - at.visited).is_empty()
     }
 
-    /// Whether every position one move on is stuck.
+    /// Whether every position one move on is stuck, so that two layers can be counted at once.
     #[inline(always)]
     fn is_nearly_stuck(&self, at: &Position<W>) -> bool {
         let moves = at.moves + 1;
-        let mut is_so = at.towers_left > 1
-            && self.timetable.writes.get(moves..moves + 2) == Some(&[false, true]);
+        let mut is_so =
+            at.towers_left > 1 && !self.turn(moves).writes && self.turn(moves + 1).writes;
         for height in Height::BOTH {
             if is_so && let Some(score) = score_after(at.score, moves, at.height, height) {
                 is_so = self.is_stuck(&Position { score, moves, height, ..*at });
@@ -161,9 +183,9 @@ impl<const W: usize> Search<'_, '_, W> {
 
     #[inline(always)]
     fn land(&mut self, aloft: Position<W>, square: usize) -> Position<W> {
-        self.route[aloft.moves] = square as u8;
+        self.route[aloft.moves % Towers::MAX_SQUARES] = square as u8;
         let (region, visited) =
-            (self.map.sites[square].region, aloft.visited | Bits::single(square));
+            (self.map.site(square).region, aloft.visited | Bits::single(square));
         let last_chances =
             aloft.last_chances | (region - visited).when(!(region - visited).has_several());
         Position {
@@ -176,7 +198,7 @@ impl<const W: usize> Search<'_, '_, W> {
 
     #[inline(always)]
     fn has_erased_left(&self, at: &Position<W>) -> bool {
-        let writes_left = self.writes_after[at.moves];
+        let writes_left = self.turn(at.moves).writes_after;
         self.map.puzzle.erased() > 0
             && usize::from(writes_left) > (self.map.clues - at.visited).len()
     }
@@ -188,8 +210,8 @@ impl<const W: usize> Search<'_, '_, W> {
             (at.moves + 1..=self.timetable.last_write).find(|&later| self.timetable.writes[later]);
         // An erased write may be anywhere and of any value, and a `?` of any value.
         let Some(due) = due.filter(|_| !self.has_erased_left(at)) else {
-            return self.bounds[at.moves..due.unwrap_or(self.timetable.last_move + 1)]
-                .fill(Bounds::NONE);
+            let turns = &mut self.turns[at.moves..due.unwrap_or(self.timetable.last_move + 1)];
+            return turns.iter_mut().for_each(|turn| turn.bounds = Bounds::NONE);
         };
         let largest = map
             .scores
@@ -203,10 +225,10 @@ impl<const W: usize> Search<'_, '_, W> {
         };
         for moves in (at.moves..due).rev() {
             let further = map.spread(bounds.squares, false) | map.spread(bounds.squares, true);
-            bounds.squares |= further & Bits::below(map.sites.len());
+            bounds.squares |= further & Bits::below(map.puzzle.shape().area());
             // Only a division lowers the score, and by the move's number at most.
             bounds.highest_score = bounds.highest_score.saturating_mul(moves as u64 + 1);
-            self.bounds[moves] = bounds;
+            self.turns[moves].bounds = bounds;
         }
     }
 
@@ -214,7 +236,7 @@ impl<const W: usize> Search<'_, '_, W> {
     #[inline(always)]
     fn hopeful_squares(&self, at: &Position<W>) -> Bits<W> {
         let Bounds { squares, highest_score } =
-            if at.towers_left == 0 { Bounds::NONE } else { self.bounds[at.moves] };
+            if at.towers_left == 0 { Bounds::NONE } else { self.turn(at.moves).bounds };
         // A move visits at most one tower.
         squares.when(
             (at.score <= highest_score) & (at.moves + at.towers_left <= self.timetable.last_move),
@@ -235,8 +257,7 @@ impl<const W: usize> Search<'_, '_, W> {
     #[inline(never)]
     fn finish(&mut self, at: &Position<W>) {
         if at.moves >= self.timetable.last_write.max(self.demands.fewest_moves) {
-            let (k, height) = (self.map.intervals[self.demands.group].0, self.demands.start_height);
-            self.cx.found(|| Trail { k, height, squares: self.route[..=at.moves].into() });
+            self.cx.found(|| self.demands.trail(self.route[..=at.moves].into()));
         }
     }
 
@@ -249,7 +270,7 @@ impl<const W: usize> Search<'_, '_, W> {
     #[inline(always)]
     fn try_moves(&mut self, at: &Position<W>, height: Height, mark: u64) {
         let Some((aloft, targets)) = self.leap(at, height) else { return };
-        let writes = self.timetable.writes[aloft.moves];
+        let writes = self.turn(aloft.moves).writes;
         // Positions that would not be expanded are counted all the same.
         let mut hopeful = if writes { targets } else { targets & self.hopeful_squares(&aloft) };
         let mut dead_ends = 0;
@@ -266,7 +287,7 @@ impl<const W: usize> Search<'_, '_, W> {
                 }
             }
         }
-        self.cx.count_dead_ends((dead_ends + (targets - hopeful).len()) as u64);
+        self.cx.add_nodes((dead_ends + (targets - hopeful).len()) as u64);
         for square in hopeful {
             let next = self.land(aloft, square);
             if self.cx.must_hand_back(mark) {
@@ -281,8 +302,7 @@ impl<const W: usize> Search<'_, '_, W> {
 
     #[cold]
     fn hand_back(&mut self, moves: usize) {
-        let landing =
-            |at: usize| Fact::At(at as u16, self.map.sites[usize::from(self.route[at])].square);
+        let landing = |at: usize| self.map.landing(at, self.route[at].into());
         self.cx.hand_back((self.demands.opening.len() + 1..=moves).map(landing).collect());
     }
 }
@@ -297,50 +317,5 @@ fn enter<const W: usize>(search: &mut Search<'_, '_, W>, at: &Position<W>) {
     match at.height {
         Height::Ground => search.expand(&Position { height: Height::Ground, ..*at }, mark),
         Height::Tower => search.expand(&Position { height: Height::Tower, ..*at }, mark),
-    }
-}
-
-impl<const W: usize> Problem for Reference<'_, W> {
-    type Fact = Fact;
-    type Solution = Trail;
-
-    fn identity(&self) -> String {
-        self.map.puzzle.to_string()
-    }
-
-    fn roots(&self) -> Vec<Subproblem<Fact>> {
-        facts::roots(self.map.puzzle)
-    }
-
-    fn run(&self, facts: &[Fact], cx: &mut Context<Fact, Trail>) {
-        let Some(demands) = Demands::new(self.map.puzzle, facts) else { return };
-        let (timetable, route, bounds) =
-            (&self.map.intervals[demands.group].1, [0; _], [Bounds::NONE; _]);
-        let mut writes_after = [0; _];
-        for moves in (0..timetable.last_move).rev() {
-            writes_after[moves] = writes_after[moves + 1] + u8::from(timetable.writes[moves + 1]);
-        }
-        let mut search = Search {
-            map: &self.map,
-            timetable,
-            writes_after,
-            demands: &demands,
-            route,
-            bounds,
-            cx,
-        };
-        if let Some(root) = search.after_opening() {
-            search.enter_afresh(&root);
-        }
-    }
-
-    fn tuning(&self) -> Tuning {
-        let solution_bytes = self.map.sites.len() + 16;
-        Tuning {
-            split_depth: 6,
-            node_budget: 1 << 16,
-            nodes_per_second: 60_000_000 / W as u64,
-            solution_bytes,
-        }
     }
 }

@@ -1,0 +1,159 @@
+//! Partial routes, and making one move from many of them at once.
+
+use std::ops::Range;
+
+use crate::board::Bits;
+use crate::puzzle::Height;
+use crate::towers::chain::{Chain, Setting};
+use crate::towers::map::Map;
+
+/// Past this many partial routes, branching first is quicker.
+const MOST_ROUTES: usize = 1 << 13;
+
+/// The endgame was given up.
+pub(in crate::towers) struct TooLarge;
+
+/// Partial routes that have made the same moves at the same heights.
+pub(super) type Front = Range<usize>;
+
+/// A move to be made.
+#[derive(Clone, Copy)]
+pub(super) struct Leg<const W: usize> {
+    pub at: usize,
+    pub squares: Bits<W>,
+    pub height: Height,
+    pub climbs: bool,
+    /// Whether it leaves a fixed square, which `squares` already allows for.
+    pub starts_gap: bool,
+}
+
+/// A route's latest move, and what all its moves have used up.
+#[derive(Clone, Copy, Default)]
+struct Partial<const W: usize> {
+    visited: Bits<W>,
+    /// The regions that have their tower.
+    towered: Bits<W>,
+    parent: u32,
+    at: u8,
+    square: u8,
+    /// How many more writes may miss the clues.
+    erased_left: u8,
+}
+
+/// A tree of partial routes. The buffers only grow, so that the loops need not push.
+#[derive(Default)]
+pub(super) struct Routes<const W: usize> {
+    partials: Vec<Partial<W>>,
+    /// How many of `partials` are in the tree.
+    pub made: usize,
+    /// A queue of the routes that can move on, with their targets.
+    movers: Vec<(u32, Bits<W>)>,
+}
+
+impl<const W: usize> Routes<W> {
+    /// Starts again from the chain's fixed moves. `None` if too many of them miss the clues.
+    #[inline(always)]
+    pub fn begin(
+        &mut self,
+        setting: &Setting<W>,
+        chain: &Chain<W>,
+        squares: &[Bits<W>],
+    ) -> Option<Front> {
+        let (map, fixed) = (setting.map, Bits::below(chain.last + 1) - chain.open);
+        let misses = (setting.writes & fixed).len() - (map.clues & chain.taken).len();
+        let erased_left = map.puzzle.erased().checked_sub(misses)? as u8;
+        let mut towered = Bits::EMPTY;
+        for at in chain.high & fixed {
+            towered |= map.site(squares[at].first()?).region;
+        }
+        at_least(&mut self.partials, 1)[0] =
+            Partial { visited: chain.taken, towered, erased_left, ..Partial::default() };
+        self.made = 1;
+        Some(0..1)
+    }
+
+    /// Makes a move from each of `front` in every way possible.
+    #[inline(always)]
+    pub fn advance(
+        &mut self,
+        setting: &Setting<W>,
+        front: Front,
+        leg: Leg<W>,
+    ) -> Result<Front, TooLarge> {
+        let misses = setting.map.blank.when(setting.writes.contains(leg.at));
+        // Most moves neither write nor land on a tower, and get loops without those checks.
+        if misses.is_empty() && leg.height == Height::Ground {
+            self.advance_with(
+                setting.map,
+                front,
+                Leg { height: Height::Ground, ..leg },
+                Bits::EMPTY,
+            )
+        } else {
+            self.advance_with(setting.map, front, leg, misses)
+        }
+    }
+
+    /// Landing on one of `misses` uses up an erased write.
+    #[inline(always)]
+    fn advance_with(
+        &mut self,
+        map: &Map<W>,
+        front: Front,
+        leg: Leg<W>,
+        misses: Bits<W>,
+    ) -> Result<Front, TooLarge> {
+        let on_tower = leg.height == Height::Tower;
+        let (movers, mut queued, mut children) = (at_least(&mut self.movers, front.len()), 0, 0);
+        for (route, index) in self.partials[front.clone()].iter().zip(front.start as u32..) {
+            let near = map.site(route.square).moves[usize::from(leg.climbs)];
+            let barred =
+                route.visited | route.towered.when(on_tower) | misses.when(route.erased_left == 0);
+            let targets = (leg.squares & (near | Bits::FULL.when(leg.starts_gap))) - barred;
+            movers[queued] = (index, targets);
+            queued += usize::from(!targets.is_empty());
+            children += targets.len();
+        }
+
+        let next = self.made..self.made + children;
+        if next.end > MOST_ROUTES {
+            return Err(TooLarge);
+        }
+        let (old, new) = at_least(&mut self.partials, next.end).split_at_mut(next.start);
+        let movers = at_least(&mut self.movers, children + 1);
+        for (turn, child) in new.iter_mut().enumerate() {
+            let (parent, mut targets) = movers[turn];
+            let (from, square) = (&old[parent as usize], targets.pop_first().unwrap_or(0));
+            // One with targets left queues again, so no turn waits for the one before it.
+            movers[queued] = (parent, targets);
+            queued += usize::from(!targets.is_empty());
+            *child = Partial {
+                visited: from.visited | Bits::single(square),
+                towered: from.towered | map.site(square).region.when(on_tower),
+                parent,
+                at: leg.at as u8,
+                square: square as u8,
+                erased_left: from.erased_left - u8::from(misses.contains(square)),
+            };
+        }
+        self.made = next.end;
+        Ok(next)
+    }
+
+    /// Writes the moves of the route at `index` into `squares`.
+    pub fn trace(&self, mut index: usize, squares: &mut [u8]) {
+        while index > 0 {
+            let Partial { parent, at, square, .. } = self.partials[index];
+            (squares[usize::from(at)], index) = (square, parent as usize);
+        }
+    }
+}
+
+/// The first `length` items, made if need be.
+#[inline(always)]
+fn at_least<T: Clone + Default>(buffer: &mut Vec<T>, length: usize) -> &mut [T] {
+    if buffer.len() < length {
+        buffer.resize(length + length / 2, T::default());
+    }
+    &mut buffer[..length]
+}
