@@ -4,6 +4,7 @@
 //! timetable or search code with anything else, so that one mistake cannot fool both sides.
 
 mod cnf;
+mod misreading;
 mod route;
 mod tour;
 
@@ -46,7 +47,8 @@ impl Violation {
 pub fn verify(puzzle: &Puzzle, claim: &Claim) -> Result<Solution, Violation> {
     match (&puzzle.rules, claim) {
         (Rules::Towers(towers), Claim::Route(route)) => {
-            route::verify(towers, route).map(Solution::Route)
+            let explained = |violation| misreading::explain(violation, towers, route);
+            route::verify(towers, route).map(Solution::Route).map_err(explained)
         }
         (Rules::Towers(_), Claim::Grid(_)) => {
             Err(Violation::general("a tower puzzle is solved by a route, not a grid"))

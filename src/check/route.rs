@@ -4,16 +4,9 @@ use super::{Violation, is_knight_move_in_space};
 use crate::board::Square;
 use crate::puzzle::{ClaimedRoute, Clue, Height, Route, Towers};
 
-pub(super) fn verify(puzzle: &Towers, claim: &ClaimedRoute) -> Result<Route, Violation> {
-    best_reading(puzzle, claim).map_err(|violation| match misreading(puzzle, claim) {
-        Some(hint) => Violation { text: format!("{}; {hint}", violation.text), ..violation },
-        None => violation,
-    })
-}
-
 /// Tries each K and start height that the claim leaves open. If all fail, the one that gets
 /// furthest is the one that its author meant.
-fn best_reading(puzzle: &Towers, claim: &ClaimedRoute) -> Result<Route, Violation> {
+pub(super) fn verify(puzzle: &Towers, claim: &ClaimedRoute) -> Result<Route, Violation> {
     let length = claim.squares.len();
     if claim.heights.as_ref().is_some_and(|list| list.len() != length)
         || claim.scores.as_ref().is_some_and(|list| list.len() != length)
@@ -44,44 +37,6 @@ fn best_reading(puzzle: &Towers, claim: &ClaimedRoute) -> Result<Route, Violatio
         }
     }
     Err(furthest)
-}
-
-/// Another way to name the squares: what it is, and how to undo it.
-type Reading<'a> = (&'static str, &'a dyn Fn(Square) -> Option<Square>);
-
-/// Whether the route was written for a board that is turned or numbered another way.
-fn misreading(puzzle: &Towers, claim: &ClaimedRoute) -> Option<String> {
-    let (bottom, right) = (puzzle.shape().rows - 1, puzzle.shape().columns - 1);
-    let readings: [Reading; 5] = [
-        ("is flipped top to bottom", &|at| {
-            Some(Square::new(bottom.checked_sub(at.row)?, at.column))
-        }),
-        ("is flipped left to right", &|at| {
-            Some(Square::new(at.row, right.checked_sub(at.column)?))
-        }),
-        ("is flipped along its diagonal, with the column first", &|at| {
-            Some(Square::new(at.column, at.row))
-        }),
-        ("is flipped and turned, with x before y", &|at| {
-            Some(Square::new(bottom.checked_sub(at.column)?, at.row))
-        }),
-        ("is counted from 1", &|at| {
-            Some(Square::new(at.row.checked_sub(1)?, at.column.checked_sub(1)?))
-        }),
-    ];
-    let progress = |claim: &ClaimedRoute| {
-        best_reading(puzzle, claim).map_or_else(|violation| violation.at, |_| Some(usize::MAX))
-    };
-    let reread = |(how, turn): Reading| {
-        let squares = claim.squares.iter().map(|&square| turn(square)).collect::<Option<_>>()?;
-        Some((progress(&ClaimedRoute { squares, ..claim.clone() })?, how))
-    };
-    let (reached, how) =
-        readings.into_iter().rev().filter_map(reread).max_by_key(|&(reached, _)| reached)?;
-    // Getting a little further can be luck, unless the start itself was wrong.
-    let own = progress(claim)?;
-    (reached == usize::MAX || (own == 0 && reached > 0))
-        .then(|| format!("the route fits better if the board {how} (squares are [row, column], from 0, with row 0 at the top)"))
 }
 
 struct Knight<'a> {

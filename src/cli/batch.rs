@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use super::exit::{Exit, Failure, Outcome};
+use super::figures::duration;
 use super::flags::Sweep;
 use super::input::Source;
 use super::output::{self, Output};
@@ -15,7 +16,7 @@ use super::progress::{self, Counter};
 use super::{signals, text};
 use crate::engine::{Stopped, Verdict};
 use crate::puzzle::Puzzle;
-use crate::render::grouped;
+use crate::render::words::grouped;
 use crate::{Report, Settings};
 
 /// A puzzle that needs longer than this on one core gets them all, once its turn comes.
@@ -44,7 +45,7 @@ struct Summary {
 
 impl Batch<'_> {
     pub fn run(&self, source: &Source, files: &[PathBuf]) -> Outcome {
-        let (hints, output) = (source.hints(), Output::new(self.json));
+        let (hints, output) = (source.hints(), Output::new());
         let puzzles = source.puzzles(files, &hints, Some(output.clone()))?;
         let mut puzzles = puzzles.map(|puzzle| self.sweep.method.narrow(puzzle?)).peekable();
         let Some(first) = puzzles.next() else { return Ok(Exit::Done) };
@@ -72,6 +73,10 @@ impl Batch<'_> {
         let pool =
             (threads > 1 && !self.has_large_reports).then(|| self.settings.engine.thread_pool());
         let pool = pool.transpose().map_err(Failure::bad_input)?;
+        let mut second_try = self.settings.clone();
+        if let Some(limit) = second_try.engine.time_limit.as_mut().filter(|_| pool.is_some()) {
+            *limit = limit.saturating_sub(FIRST_TRY);
+        }
         let mut summary = Summary { exit: Exit::Done, tally: [0; 5] };
         let mut counter = Counter::new(self.progress, "puzzles");
         while !signals::is_interrupted() {
@@ -96,7 +101,7 @@ impl Batch<'_> {
             for (puzzle, quick) in chunk.into_iter().zip(quick) {
                 let report = puzzle.and_then(|puzzle| {
                     quick.map_or_else(
-                        || self.search_shown(&puzzle, &self.settings, Some(output.clone())),
+                        || self.search_shown(&puzzle, &second_try, Some(output.clone())),
                         Ok,
                     )
                 });
@@ -129,7 +134,7 @@ impl Batch<'_> {
     fn first_try(&self, puzzle: &Puzzle) -> Option<Report> {
         let mut settings = self.settings.clone();
         settings.engine.threads = Some(NonZeroUsize::MIN);
-        let is_final = settings.engine.time_limit.is_some_and(|limit| limit <= FIRST_TRY);
+        let is_final = settings.engine.time_limit.is_some_and(|limit| limit <= 2 * FIRST_TRY);
         settings.engine.time_limit =
             settings.engine.time_limit.filter(|_| is_final).or(Some(FIRST_TRY));
         (self.search)(puzzle, &settings)
@@ -221,7 +226,7 @@ impl Summary {
         let total = grouped(self.tally.iter().sum::<usize>() as u64);
         format!(
             "{total} puzzles in {}: {}",
-            text::duration(elapsed.as_secs_f64()),
+            duration(elapsed.as_secs_f64()),
             parts.collect::<Vec<_>>().join(", ")
         )
     }

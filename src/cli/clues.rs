@@ -7,11 +7,12 @@ use clap::Args;
 use serde_json::json;
 
 use super::exit::{Exit, Outcome};
+use super::figures::table;
 use super::flags::Workers;
 use super::input::Source;
 use super::output::{self, Output};
-use super::{signals, text};
-use crate::render::{numeral, printable};
+use super::signals;
+use crate::render::words::{counted, numeral, printable};
 use crate::setter::{self, ClueUse};
 
 #[derive(Args)]
@@ -32,7 +33,7 @@ impl Clues {
     pub fn run(self) -> Outcome {
         let puzzle = self.source.puzzle(self.puzzle.as_ref())?;
         let clues = signals::watching(|| setter::clues(&puzzle, &self.workers.settings()))?;
-        Output::plain().conclude(Exit::Done, |out| {
+        Output::new().conclude(Exit::Done, |out| {
             if self.json {
                 return output::json_about(out, &puzzle, json!({"clues": clues}));
             }
@@ -43,7 +44,7 @@ impl Clues {
                 out,
                 "{}: {spare} of {} spare{caution}",
                 printable(&puzzle.name),
-                text::counted(clues.len() as u64, "clue")
+                counted(clues.len() as u64, "clue")
             )?;
             let value = |value: u32| {
                 u16::try_from(value)
@@ -59,7 +60,7 @@ impl Clues {
             write!(
                 out,
                 "{}",
-                text::table(
+                table(
                     &["square", "clue", "uniqueness"],
                     &clues.iter().map(row).collect::<Vec<_>>()
                 )

@@ -8,7 +8,7 @@ use super::exit::{Exit, Failure, Outcome};
 use super::input::Source;
 use super::output::Output;
 use crate::check::Formula;
-use crate::render::grouped;
+use crate::render::words::grouped;
 
 #[derive(Args)]
 #[command(after_help = "Example:
@@ -46,6 +46,6 @@ impl Cnf {
                 self.max_size
             )));
         }
-        Output::plain().conclude(Exit::Done, |out| formula.write(out))
+        Output::new().conclude(Exit::Done, |out| formula.write(out))
     }
 }

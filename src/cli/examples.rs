@@ -5,8 +5,8 @@ use std::io::Write;
 use clap::Args;
 
 use super::exit::{Exit, Failure, Outcome};
+use super::figures::table;
 use super::output::{self, Output};
-use super::text::table;
 
 macro_rules! built_in {
     ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("../../configs/", $name, ".toml")))),*] };
@@ -60,7 +60,7 @@ impl Examples {
             ]
         };
         let rows: Vec<_> = EXAMPLES.iter().map(about).collect();
-        Output::plain().conclude(Exit::Done, |out| match text {
+        Output::new().conclude(Exit::Done, |out| match text {
             Some(text) => write!(out, "{text}"),
             None if self.json => rows.iter().try_for_each(|row| {
                 output::json_line(out, &serde_json::json!({"name": row[0], "about": row[1]}))

@@ -1,17 +1,19 @@
 //! The flags that several commands share.
 
+use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use super::exit::Failure;
 use super::progress::Mode;
 use super::signals;
 use crate::engine::{Budget, Shard};
 use crate::puzzle::{Puzzle, Rules};
+use crate::render::words::printable;
 use crate::{Settings, Strategy};
 
 const MOST_THREADS: usize = 4096;
@@ -45,13 +47,20 @@ pub(super) struct Clock {
 pub(super) struct Method {
     /// The tuned search, or a plain one that is easy to trust
     #[arg(long, default_value = "fast")]
-    strategy: Strategy,
+    pub strategy: StrategyName,
     /// Split a subproblem again after this many nodes [default: chosen from the puzzle]
     #[arg(long, value_name = "N|off", value_parser = budget)]
-    node_budget: Option<Budget>,
+    pub node_budget: Option<Budget>,
     /// Search only these intervals of a tower puzzle, such as 7 or 7..9 (inclusive)
     #[arg(long, value_name = "K", value_parser = intervals)]
     k: Option<RangeInclusive<usize>>,
+}
+
+// Not derived on `Strategy`, which would make clap part of the library's interface.
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum StrategyName {
+    Fast,
+    Reference,
 }
 
 // The flags of `solve` and `count`. A doc comment here would replace theirs in the help.
@@ -89,16 +98,17 @@ impl Clock {
 impl Workers {
     pub fn settings(&self) -> Settings {
         let mut settings = self.clock.settings();
-        // Asking the system is slow, so it is done once and not for each puzzle.
-        settings.engine.threads =
-            self.threads.or_else(|| NonZeroUsize::new(settings.engine.thread_count()));
+        settings.engine.threads = self.threads;
         settings
     }
 }
 
 impl Method {
     pub fn apply(&self, mut settings: Settings) -> Settings {
-        settings.strategy = self.strategy;
+        settings.strategy = match self.strategy {
+            StrategyName::Fast => Strategy::Fast,
+            StrategyName::Reference => Strategy::Reference,
+        };
         settings.engine.node_budget = self.node_budget.unwrap_or_default();
         settings
     }
@@ -106,7 +116,7 @@ impl Method {
     /// The puzzle, with `--k` applied.
     pub fn narrow(&self, puzzle: Puzzle) -> Result<Puzzle, Failure> {
         let refusal = |cause: &dyn std::fmt::Display| {
-            Failure::bad_input(format!("{}: --k: {cause}", crate::render::printable(&puzzle.name)))
+            Failure::bad_input(format!("{}: --k: {cause}", printable(&puzzle.name)))
         };
         match (&self.k, &puzzle.rules) {
             (None, _) => Ok(puzzle),
@@ -127,6 +137,11 @@ impl Sweep {
         settings.engine.shard = self.shard;
         settings
     }
+}
+
+/// The seed that was given, or a random one that is short enough to retype.
+pub(super) fn seed(given: Option<u64>) -> u64 {
+    given.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32)
 }
 
 pub(super) fn threads(text: &str) -> Result<NonZeroUsize, String> {

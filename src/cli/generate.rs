@@ -1,6 +1,5 @@
 //! `generate`
 
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
@@ -10,7 +9,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::exit::{Exit, Failure, Outcome};
-use super::flags::Workers;
+use super::flags::{self, Workers};
 use super::input::Source;
 use super::output::{self, Output, Writer};
 use super::progress::Counter;
@@ -47,7 +46,7 @@ pub(super) struct Generate {
 
 impl Generate {
     pub fn run(self) -> Outcome {
-        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
+        let seed = flags::seed(self.seed);
         let request = Request {
             board: self.board()?,
             seed,
@@ -55,7 +54,7 @@ impl Generate {
             clues: self.clues.unwrap_or(0),
         };
         let (output, mut counter) =
-            (Output::plain(), Counter::new(self.workers.clock.progress(), "puzzles"));
+            (Output::new(), Counter::new(self.workers.clock.progress(), "puzzles"));
         let (mut made, mut outcome) = (0, Ok(Exit::Done));
         let emit = |puzzle| {
             counter.clear();

@@ -1,13 +1,12 @@
 //! `merge`
 
-use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
 
 use super::exit::{Exit, Outcome};
-use super::flags::Workers;
+use super::flags::{self, Workers};
 use super::output::{self, Output};
 use super::{signals, text};
 use crate::Sample;
@@ -49,7 +48,7 @@ impl Merge {
     pub fn run(self) -> Outcome {
         let mut options = self.workers.settings().engine;
         options.time_limit.get_or_insert(RECHECK_TIME);
-        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
+        let seed = flags::seed(self.seed);
         let sample = self.recheck.map(|percent| Sample::new(percent, seed));
         let report = signals::watching(|| crate::merge(&self.journals, sample, &options))?;
         let exit = match report.stopped() {
@@ -58,8 +57,8 @@ impl Merge {
             None if report.has_solutions && report.verdict() == Verdict::None => Exit::Negative,
             None => Exit::Done,
         };
-        let style = text::Style { is_brief: self.workers.clock.quiet, letters: false };
-        Output::new(self.json).conclude(exit, |out| {
+        let style = text::Style::new(self.workers.clock.quiet, false);
+        Output::new().conclude(exit, |out| {
             if self.json {
                 output::json_line(out, &report)
             } else {

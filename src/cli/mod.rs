@@ -4,8 +4,10 @@ mod batch;
 mod clues;
 mod cnf;
 mod count;
+mod estimate;
 mod examples;
 mod exit;
+mod figures;
 mod flags;
 mod generate;
 mod input;
@@ -107,5 +109,5 @@ fn completions(shell: clap_complete::Shell) -> Outcome {
     // clap_complete panics on a failed write, so it writes to memory.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "knightsweep", &mut script);
-    Output::plain().conclude(Exit::Done, |out| out.write_all(&script))
+    Output::new().conclude(Exit::Done, |out| out.write_all(&script))
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -16,20 +16,10 @@ use crate::puzzle::Puzzle;
 pub(super) struct Output(Arc<Mutex<BufWriter<Box<dyn Write + Send>>>>);
 
 impl Output {
-    pub fn plain() -> Self {
-        Self::to(Box::new(io::stdout()))
-    }
-
-    /// Text loses its colours unless it goes to a terminal that wants them.
-    pub fn new(json: bool) -> Self {
-        match anstream::AutoStream::choice(&io::stdout()) {
-            _ if json => Self::plain(),
-            anstream::ColorChoice::Never => Self::to(Box::new(Colourless::default())),
-            _ => Self::to(Box::new(anstream::stdout())),
-        }
-    }
-
-    fn to(stream: Box<dyn Write + Send>) -> Self {
+    pub fn new() -> Self {
+        // Older Windows consoles need colour codes translated.
+        let stream: Box<dyn Write + Send> =
+            if has_colour() { Box::new(anstream::stdout()) } else { Box::new(io::stdout()) };
         Self(Arc::new(Mutex::new(BufWriter::with_capacity(1 << 16, stream))))
     }
 
@@ -60,20 +50,9 @@ impl Output {
     }
 }
 
-/// Strips colours a buffer at a time. anstream's own stream makes a system call for each piece.
-#[derive(Default)]
-struct Colourless(anstream::adapter::StripBytes);
-
-impl Write for Colourless {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        io::stdout()
-            .write_all(&self.0.strip_next(bytes).collect::<Vec<_>>().concat())
-            .map(|()| bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        io::stdout().flush()
-    }
+/// Whether standard output is a terminal that wants colour.
+pub(super) fn has_colour() -> bool {
+    anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
 }
 
 pub(super) type Writer = BufWriter<Box<dyn Write + Send>>;
@@ -113,8 +92,17 @@ pub(super) fn note(message: impl Display) {
     let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
 }
 
-/// Fails now if [`save`] would fail later, without harming what the file holds.
-pub(super) fn check_writable(path: &Path) -> Result<(), Failure> {
+/// Fails now if [`save`] would fail later or overwrite an input, without harming the file.
+pub(super) fn check_writable<'a>(
+    path: &Path,
+    mut inputs: impl Iterator<Item = &'a PathBuf>,
+) -> Result<(), Failure> {
+    if inputs.any(|input| same_file::is_same_file(input, path).unwrap_or(false)) {
+        return Err(Failure::bad_input(format!(
+            "{} is an input: choose another name",
+            path.display()
+        )));
+    }
     let probe = match path.metadata() {
         _ if path == Path::new("-") => Ok(()),
         Ok(metadata) if metadata.is_file() || metadata.is_dir() => {
@@ -132,7 +120,7 @@ pub(super) fn check_writable(path: &Path) -> Result<(), Failure> {
 /// Writes a file, or standard output for `-`.
 pub(super) fn save(path: &Path, bytes: &[u8]) -> Outcome {
     if path == Path::new("-") {
-        return Output::plain().conclude(Exit::Done, |out| out.write_all(bytes));
+        return Output::new().conclude(Exit::Done, |out| out.write_all(bytes));
     }
     std::fs::write(path, bytes).map(|()| Exit::Done).map_err(|cause| unwritable(path, &cause))
 }

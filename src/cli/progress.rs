@@ -8,8 +8,8 @@ use clap::ValueEnum;
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
 
+use super::figures::{duration, rounded};
 use super::output::{self, Output};
-use super::text::{duration, rounded};
 use crate::Settings;
 use crate::engine::{Progress, Tally};
 use crate::puzzle::{Puzzle, Rules};

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use super::exit::{Exit, Failure, Outcome};
 use super::flags::Workers;
@@ -24,7 +24,7 @@ pub(super) struct Render {
     output: PathBuf,
     /// How to look at the board
     #[arg(long, default_value = "board")]
-    view: View,
+    view: ViewName,
     /// Draw the puzzle alone, to print
     #[arg(long)]
     blank: bool,
@@ -37,26 +37,26 @@ pub(super) struct Render {
     workers: Workers,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum ViewName {
+    /// From above
+    Board,
+    /// Isometric, with towers as cubes
+    #[value(name = "3d")]
+    Isometric,
+}
+
 impl Render {
     pub fn run(self) -> Outcome {
         let puzzle = self.source.puzzle(self.puzzle.as_ref())?;
-        if self
-            .puzzle
-            .iter()
-            .chain(&self.report)
-            .any(|input| same_file::is_same_file(input, &self.output).unwrap_or(false))
-        {
-            return Err(Failure::bad_input(format!(
-                "{} is an input: choose another name for the picture",
-                self.output.display()
-            )));
-        }
-        output::check_writable(&self.output)?;
+        output::check_writable(&self.output, self.puzzle.iter().chain(&self.report))?;
         let solution = if self.blank { None } else { Some(self.solution(&puzzle)?) };
-        output::save(
-            &self.output,
-            render::svg(&puzzle, solution.as_ref(), self.view, self.source.letters).as_bytes(),
-        )
+        let view = match self.view {
+            ViewName::Board => View::Board,
+            ViewName::Isometric => View::Isometric,
+        };
+        let options = render::Options { view, letters: self.source.letters };
+        output::save(&self.output, render::svg(&puzzle, solution.as_ref(), &options).as_bytes())
     }
 
     fn solution(&self, puzzle: &Puzzle) -> Result<Solution, Failure> {

@@ -62,7 +62,7 @@ impl Solve {
         let batch = Batch {
             sweep: &self.sweep,
             settings,
-            style: Style { is_brief: self.sweep.workers.clock.quiet, letters: self.source.letters },
+            style: Style::new(self.sweep.workers.clock.quiet, self.source.letters),
             json: self.json,
             progress: self.sweep.workers.clock.progress(),
             has_large_reports: limit.is_none_or(|limit| limit > 100),

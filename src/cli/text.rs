@@ -1,19 +1,29 @@
-//! Reports and figures in words.
+//! Reports in words.
 
 use std::fmt::{self, Write as _};
 use std::io::{self, Write};
 
+use super::figures::{duration, table};
+use super::output;
 use crate::engine::{Stopped, Verdict};
 use crate::puzzle::{Height, Route, Rules, Solution, Towers};
-use crate::render::terminal::{self, BOLD};
-use crate::render::{grouped, printable};
+use crate::render::terminal::{self, Palette};
+use crate::render::words::{counted, grouped, printable, route_length};
 use crate::{Report, Status};
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Style {
     /// The verdict's line alone.
     pub is_brief: bool,
-    pub letters: bool,
+    letters: bool,
+    palette: Palette,
+}
+
+impl Style {
+    pub fn new(is_brief: bool, letters: bool) -> Self {
+        let palette = if output::has_colour() { Palette::COLOURED } else { Palette::default() };
+        Self { is_brief, letters, palette }
+    }
 }
 
 pub(super) fn report(out: &mut impl Write, report: &Report, style: Style) -> io::Result<()> {
@@ -40,8 +50,8 @@ pub(super) fn report(out: &mut impl Write, report: &Report, style: Style) -> io:
 }
 
 fn summary(out: &mut String, report: &Report, style: Style) -> fmt::Result {
-    let (outcome, puzzle) = (&report.outcome, report.puzzle());
-    write!(out, "{}: {BOLD}{}{BOLD:#}", printable(&puzzle.name), verdict(report))?;
+    let (outcome, puzzle, bold) = (&report.outcome, report.puzzle(), style.palette.bold);
+    write!(out, "{}: {bold}{}{bold:#}", printable(&puzzle.name), verdict(report))?;
     if let Rules::Towers(towers) = &puzzle.rules
         && let Some((searched, fitting)) =
             towers.narrowed_intervals().zip(towers.fitting_intervals())
@@ -184,19 +194,19 @@ fn board(
 ) -> fmt::Result {
     match (&report.puzzle().rules, solution) {
         (Rules::Towers(towers), Solution::Route(route)) => {
-            terminal::route(out, report.puzzle(), solution, other)?;
-            route_details(out, towers, route)
+            terminal::route(out, report.puzzle(), solution, other, style.palette)?;
+            route_details(out, towers, route, style)
         }
         (Rules::Tour(tour), Solution::Numbering(numbering)) => {
             let other =
                 if let Some(Solution::Numbering(other)) = other { Some(other) } else { None };
-            terminal::grid(out, tour, numbering, other, style.letters)
+            terminal::grid(out, tour, numbering, other, style.letters, style.palette)
         }
         _ => Ok(()),
     }
 }
 
-fn route_details(out: &mut String, towers: &Towers, route: &Route) -> fmt::Result {
+fn route_details(out: &mut String, towers: &Towers, route: &Route, style: Style) -> fmt::Result {
     let (shape, timetable, moves) =
         (towers.shape(), towers.timetable(route.k), route.squares.len() - 1);
     writeln!(out, "Each square shows its move over its score. ▲ is a tower, and [ ] a clue.\n")?;
@@ -230,14 +240,9 @@ fn route_details(out: &mut String, towers: &Towers, route: &Route) -> fmt::Resul
             .map(|(square, sum)| format!("{square} {}", grouped(sum))),
     )?;
 
-    let k = route.k.map_or(String::new(), |k| format!("K = {k}, "));
-    writeln!(
-        out,
-        "\n{k}{}, final score {}",
-        counted(moves as u64, "move"),
-        grouped(route.scores[moves])
-    )?;
-    writeln!(out, "{BOLD}Answer: {}{BOLD:#}", grouped(route.answer(shape)))
+    let bold = style.palette.bold;
+    writeln!(out, "\n{}, final score {}", route_length(route), grouped(route.scores[moves]))?;
+    writeln!(out, "{bold}Answer: {}{bold:#}", grouped(route.answer(shape)))
 }
 
 /// Items in columns, under a heading.
@@ -253,60 +258,4 @@ fn list(out: &mut String, heading: &str, items: impl Iterator<Item = String>) ->
         )?;
     }
     Ok(())
-}
-
-/// Columns that start with a digit are set to the right.
-pub(super) fn table(heads: &[&str], rows: &[Vec<String>]) -> String {
-    let heads: Vec<String> = heads.iter().map(|&head| head.to_owned()).collect();
-    let cell = |row: &[String], column: usize| {
-        let width =
-            rows.iter().chain([&heads]).map(|row| row[column].chars().count()).max().unwrap_or(0);
-        let is_text =
-            rows.iter().all(|row| row[column].starts_with(|c: char| c.is_alphabetic() || c == '['));
-        if is_text {
-            format!("  {:width$}", row[column])
-        } else {
-            format!("  {:>width$}", row[column])
-        }
-    };
-    let line = |row: &Vec<String>| {
-        (0..heads.len()).map(|column| cell(row, column)).collect::<String>().trim_end().to_owned()
-            + "\n"
-    };
-    [&heads].into_iter().chain(rows).map(line).collect()
-}
-
-pub(super) fn counted(number: impl Into<u128>, noun: &str) -> String {
-    let number = number.into();
-    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
-}
-
-/// Three figures and a letter: `12.3M`.
-pub(super) fn rounded(number: f64) -> String {
-    let scales = [(1.0, ""), (1e3, "k"), (1e6, "M"), (1e9, "G"), (1e12, "T")];
-    match scales.into_iter().find(|&(scale, _)| number < 999.5 * scale) {
-        Some((_, "")) => format!("{number:.0}"),
-        Some((scale, letter)) => format!("{}{letter}", three_figures(number / scale)),
-        None => format!("{number:.1e}"),
-    }
-}
-
-pub(super) fn duration(seconds: f64) -> String {
-    let units = [
-        (1e-3, 1.0, "ms"),
-        (1.0, 120.0, "s"),
-        (60.0, 7200.0, "min"),
-        (3600.0, 172_800.0, "h"),
-        (86_400.0, 6e7, "days"),
-    ];
-    match units.into_iter().find(|&(_, below, _)| seconds < below) {
-        Some((unit, _, name)) => format!("{} {name}", three_figures(seconds / unit)),
-        None => format!("{} years", rounded(seconds / 31_557_600.0)),
-    }
-}
-
-fn three_figures(number: f64) -> String {
-    let decimals = if number < 10.0 { 2 } else { usize::from(number < 100.0) };
-    let text = format!("{number:.decimals$}");
-    if decimals > 0 { text.trim_end_matches('0').trim_end_matches('.').to_owned() } else { text }
 }

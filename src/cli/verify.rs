@@ -1,17 +1,18 @@
 //! `verify`
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::Args;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::exit::{Exit, Failure, Outcome};
 use super::input::Source;
-use super::output::{self, Output};
-use super::text::counted;
+use super::output::{self, Output, Writer};
+use crate::board::Shape;
+use crate::check::Violation;
 use crate::puzzle::Solution;
-use crate::render::grouped;
+use crate::render::words::{counted, route_summary};
 
 #[derive(Args)]
 #[command(
@@ -59,30 +60,38 @@ impl Verify {
             ));
         }
         let is_valid = results.iter().all(Result::is_ok);
-        Output::plain().conclude(if is_valid { Exit::Done } else { Exit::Negative }, |out| {
+        Output::new().conclude(if is_valid { Exit::Done } else { Exit::Negative }, |out| {
             if self.json {
-                let describe = |result: &Result<Solution, crate::check::Violation>| match result {
-                    Ok(Solution::Route(route)) => json!({"valid": true, "k": route.k, "answer": route.answer(puzzle.shape())}),
-                    Ok(Solution::Numbering(_)) => json!({"valid": true}),
-                    Err(violation) => json!({"valid": false, "at": violation.at(), "violation": violation.to_string()}),
-                };
-                return output::json_about(out, &puzzle, json!({"valid": is_valid, "checked": results.iter().map(describe).collect::<Vec<_>>()}));
-            }
-            for (result, number) in results.iter().zip(1..) {
-                match result {
-                    Err(violation) if results.len() == 1 => writeln!(out, "invalid: {violation}")?,
-                    Err(violation) => writeln!(out, "invalid: solution {number}: {violation}")?,
-                    Ok(_) => {}
-                }
-            }
-            match &results[..] {
-                [Ok(Solution::Route(route))] => {
-                    let k = route.k.map_or(String::new(), |k| format!("K = {k}, "));
-                    writeln!(out, "valid: {k}{}, answer {}", counted(route.squares.len() as u64 - 1, "move"), grouped(route.answer(puzzle.shape())))
-                }
-                _ if is_valid => writeln!(out, "valid: {} checked", counted(results.len() as u64, "solution")),
-                _ => Ok(()),
+                let checked: Vec<_> =
+                    results.iter().map(|result| describe(result, puzzle.shape())).collect();
+                output::json_about(out, &puzzle, json!({"valid": is_valid, "checked": checked}))
+            } else {
+                text(out, &results, puzzle.shape())
             }
         })
+    }
+}
+
+fn describe(result: &Result<Solution, Violation>, shape: Shape) -> Value {
+    match result {
+        Ok(Solution::Route(route)) => {
+            json!({"valid": true, "k": route.k, "answer": route.answer(shape)})
+        }
+        Ok(Solution::Numbering(_)) => json!({"valid": true}),
+        Err(broken) => json!({"valid": false, "at": broken.at(), "violation": broken.to_string()}),
+    }
+}
+
+fn text(out: &mut Writer, results: &[Result<Solution, Violation>], shape: Shape) -> io::Result<()> {
+    match results {
+        [Ok(Solution::Route(route))] => writeln!(out, "valid: {}", route_summary(route, shape)),
+        [Err(violation)] => writeln!(out, "invalid: {violation}"),
+        _ if results.iter().all(Result::is_ok) => {
+            writeln!(out, "valid: {} checked", counted(results.len() as u64, "solution"))
+        }
+        _ => results.iter().zip(1..).try_for_each(|(result, number)| match result {
+            Err(violation) => writeln!(out, "invalid: solution {number}: {violation}"),
+            Ok(_) => Ok(()),
+        }),
     }
 }

@@ -11,10 +11,10 @@ use super::context::Harvest;
 use super::stop::Stop;
 use super::{Context, Error, Options, Problem, Tuning};
 
-/// A prediction, with the bounds that usually hold the truth.
+/// A best guess, with the bounds that usually hold the truth.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Range {
+pub struct Prediction {
     /// The lower bound.
     pub low: f64,
     /// The best guess.
@@ -23,7 +23,7 @@ pub struct Range {
     pub high: f64,
 }
 
-impl Range {
+impl Prediction {
     /// Probes are heavy-tailed, so their mean is more often too low than too high. The factors
     /// are wider than a normal interval's, and lean upwards.
     fn of(samples: impl Iterator<Item = f64> + Clone) -> Self {
@@ -41,9 +41,9 @@ impl Range {
 #[non_exhaustive]
 pub struct Estimate {
     /// Nodes.
-    pub nodes: Range,
+    pub nodes: Prediction,
     /// Wall-clock seconds, if all the threads are kept busy.
-    pub seconds: Range,
+    pub seconds: Prediction,
     /// The threads that `seconds` assumes.
     pub threads: usize,
     /// The number of probes behind the figures.
@@ -84,11 +84,11 @@ pub fn estimate<P: Problem + ?Sized>(
     }
     let threads = options.thread_count();
     let busy = threads as f64 * options.shard.map_or(1.0, |shard| shard.count() as f64);
-    let nodes = Range::of(samples.iter().map(|sample| sample.nodes * roots.len() as f64));
+    let nodes = Prediction::of(samples.iter().map(|sample| sample.nodes * roots.len() as f64));
     let seconds =
-        Range::of(samples.iter().map(|sample| sample.seconds * roots.len() as f64 / busy));
+        Prediction::of(samples.iter().map(|sample| sample.seconds * roots.len() as f64 / busy));
     let seconds =
-        Range { low: seconds.low / CLOCK_DOUBT, high: seconds.high * CLOCK_DOUBT, ..seconds };
+        Prediction { low: seconds.low / CLOCK_DOUBT, high: seconds.high * CLOCK_DOUBT, ..seconds };
     Ok(Some(Estimate { nodes, seconds, threads, probes: samples.len() }))
 }
 

@@ -2,8 +2,8 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use super::{Error, Progress, Shard, Tuning};
@@ -68,11 +68,12 @@ impl Default for Options {
 }
 
 impl Options {
-    /// The number of worker threads that will be used.
+    /// The number of worker threads that a search may use.
     pub fn thread_count(&self) -> usize {
-        self.threads
-            .or_else(|| std::thread::available_parallelism().ok())
-            .map_or(1, NonZeroUsize::get)
+        // Asking the system takes as long as a small search.
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
+        self.threads.map_or_else(|| *CORES, NonZeroUsize::get)
     }
 
     pub(crate) fn thread_pool(&self) -> Result<rayon::ThreadPool, Error> {
@@ -93,5 +94,11 @@ impl Options {
         // A journal records only between subproblems, so none may last much over a second.
         let cap = if self.journal.is_some() { tuning.nodes_per_second } else { u64::MAX };
         budget.min(cap).max(1)
+    }
+
+    /// The budget of the first, largest subproblems of a full sweep.
+    pub(super) fn ramp_budget(&self, tuning: &Tuning) -> u64 {
+        let ramp = tuning.ramp_budget.filter(|_| self.node_budget == Budget::Auto);
+        ramp.unwrap_or(u64::MAX).clamp(1, self.budget(tuning))
     }
 }

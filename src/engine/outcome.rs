@@ -75,7 +75,7 @@ pub struct Outcome<S> {
     pub resumed: Option<u64>,
     /// The depth that the first split reached.
     pub split_depth: usize,
-    /// The number of worker threads.
+    /// The threads that worked on it: one, if it ended before others were worth starting.
     pub threads: usize,
     /// The time taken by this run, earlier ones aside.
     pub elapsed: Duration,

@@ -26,7 +26,7 @@ struct Traced {
 
 /// The cost of every task of a one-thread run, and which task gave rise to which.
 #[derive(Clone, Debug, Default)]
-pub struct Trace {
+pub(crate) struct Trace {
     /// The time before the first task, which no number of threads shortens.
     serial: Duration,
     warms_up: bool,
@@ -76,7 +76,7 @@ impl Trace {
     }
 
     /// The same run, after some more serial work.
-    pub(crate) fn after(self, preparation: Duration) -> Self {
+    pub fn after(self, preparation: Duration) -> Self {
         Self { serial: self.serial + preparation, ..self }
     }
 

@@ -12,7 +12,7 @@ use super::projection::ends_warm_up;
 use super::start::Start;
 use super::stop::Stop;
 use super::task::Task;
-use super::{Budget, Context, Error, Options, Outcome, Problem, Stopped, Subproblem, Tally, Trace};
+use super::{Context, Error, Options, Outcome, Problem, Stopped, Subproblem, Tally, Trace};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 const JOURNAL_INTERVAL: Duration = Duration::from_millis(500);
@@ -52,7 +52,7 @@ where
 }
 
 /// Like [`count`] on one thread, also recording what each task cost.
-pub fn trace<P: Problem + ?Sized>(
+pub(crate) fn trace<P: Problem + ?Sized>(
     problem: &P,
     options: &Options,
 ) -> Result<(Outcome<P::Solution>, Trace), Error> {
@@ -83,7 +83,7 @@ fn scout<P: Problem + ?Sized>(
         let solutions = solutions.into_iter().map(|solution| (0, solution)).collect();
         let reason = stop.reason().or(Some(Stopped::SolutionLimit));
         let outcome = Outcome::conclude(vec![tally], solutions, Some(wanted), reason);
-        Outcome { threads: options.thread_count(), elapsed: started.elapsed(), ..outcome }
+        Outcome { elapsed: started.elapsed(), ..outcome }
     })
 }
 
@@ -95,7 +95,7 @@ fn search<P: Problem + ?Sized>(
     trace: Option<&mut Trace>,
 ) -> Result<Outcome<P::Solution>, Error> {
     let (started, stop, tuning) = (Instant::now(), Stop::new(options), problem.tuning());
-    let (threads, collector) = (options.thread_count(), Collector::new());
+    let collector = Collector::new();
     let mut start = Start::new(problem, goal, limit, options, &stop, &collector)?;
 
     // A solution is held in the collector and then in the outcome; a journal rewrite holds it again.
@@ -113,21 +113,19 @@ fn search<P: Problem + ?Sized>(
         stop.raise(reason);
     }
     let budget = options.budget(&tuning);
-    let ramp_budget =
-        tuning.ramp_budget.filter(|_| limit.is_none() && options.node_budget == Budget::Auto);
-    let pool = Pool {
+    let mut pool = Pool {
         problem,
         tuning,
         split_depth: options.split_depth.unwrap_or(tuning.split_depth),
         budget,
-        ramp_budget: ramp_budget.map_or(budget, |ramp| ramp.clamp(1, budget)),
+        ramp_budget: if limit.is_some() { budget } else { options.ramp_budget(&tuning) },
         take_turns: limit.is_some(),
         stop: &stop,
         quota: quota.as_ref(),
         collector: &collector,
         ledger: start.ledger.as_ref(),
         before: start.groups,
-        scorecards: (0..threads).map(|_| Default::default()).collect(),
+        scorecards: vec![Default::default()],
     };
 
     let mut queue = VecDeque::from(start.tasks);
@@ -138,6 +136,7 @@ fn search<P: Problem + ?Sized>(
         None => {}
     }
     if !queue.is_empty() {
+        pool.scorecards.resize_with(options.thread_count(), Default::default);
         work(&pool, queue, options, &start.units, start.journal.as_mut())?;
     }
     if let Some((journal, ledger)) = start.journal.as_mut().zip(pool.ledger) {
@@ -145,6 +144,7 @@ fn search<P: Problem + ?Sized>(
     }
 
     let (groups, split_depth) = (pool.score().0, start.depth.max(pool.depth_reached()));
+    let threads = pool.scorecards.len();
     drop(pool);
     Ok(Outcome {
         shard: options.shard,

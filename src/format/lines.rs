@@ -52,7 +52,7 @@ fn decoded<'a>(mut input: impl Read + 'a) -> Result<impl BufRead + 'a, InputErro
     };
     let mut decoder = DecodeReaderBytesBuilder::new();
     decoder.encoding(unmarked).utf8_passthru(true);
-    Ok(BufReader::with_capacity(1 << 15, decoder.build(Cursor::new(opening).chain(input))))
+    Ok(BufReader::new(decoder.build(Cursor::new(opening).chain(input))))
 }
 
 fn next_line(

@@ -3,7 +3,7 @@
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-use super::printable;
+use super::words::printable;
 
 /// One line: its name, and a value for each thread count.
 pub(crate) struct Curve {

@@ -1,8 +1,10 @@
 //! What a picture shows, whichever family it is of and however it is viewed.
 
-use super::{grouped, numeral, printable};
+use super::words::{grouped, numeral, printable, route_summary};
 use crate::board::{Shape, Square};
-use crate::puzzle::{Cell, Clue, Height, Numbering, Puzzle, Route, Rules, Solution, Tour, Towers};
+use crate::puzzle::{
+    Cell, Clue, Height, Numbering, Puzzle, Route, Rules, Solution, Step, Tour, Towers,
+};
 
 #[derive(Clone, Default)]
 pub(super) struct Tile {
@@ -132,10 +134,10 @@ impl Scene {
         };
         self.tiles = tour.cells().iter().map(tile).collect();
         let step = match tour.step() {
-            crate::puzzle::Step::Knight => "knight's moves".to_owned(),
-            crate::puzzle::Step::Hidato => "king's steps".to_owned(),
-            crate::puzzle::Step::Numbrix => "steps across a side".to_owned(),
-            crate::puzzle::Step::Leaper(leaps) => format!(
+            Step::Knight => "knight's moves".to_owned(),
+            Step::Hidato => "king's steps".to_owned(),
+            Step::Numbrix => "steps across a side".to_owned(),
+            Step::Leaper(leaps) => format!(
                 "leaps of {:?}",
                 leaps.iter().take(8).map(|leap| leap.distances()).collect::<Vec<_>>()
             ),
@@ -168,12 +170,7 @@ impl Scene {
             (squares[0], squares[1], stride)
         };
         self.strides = route.squares.windows(2).zip(route.heights.windows(2)).map(stride).collect();
-        let k = route.k.map_or(String::new(), |k| format!("K = {k}, "));
-        self.caption = format!(
-            "{k}{} moves, answer {}.",
-            self.strides.len(),
-            grouped(route.answer(self.shape))
-        );
+        self.caption = route_summary(route, self.shape) + ".";
     }
 
     fn add_numbering(&mut self, numbering: &Numbering, tour: &Tour, letters: bool) {

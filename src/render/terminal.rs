@@ -2,16 +2,28 @@
 
 use std::fmt::{self, Write};
 
-use clap::builder::styling::{AnsiColor, Style};
+use anstyle::{AnsiColor, Style};
 
-use super::numeral;
 use super::scene::{Scene, Tile};
+use super::words::numeral;
 use crate::board::Square;
 use crate::puzzle::{Cell, Numbering, Puzzle, Solution, Tour};
 
-pub(crate) const BOLD: Style = Style::new().bold();
-const TOWER: Style = AnsiColor::Cyan.on_default().bold();
-const DIFFERENT: Style = AnsiColor::Yellow.on_default().bold();
+/// The default has no colour.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Palette {
+    pub bold: Style,
+    tower: Style,
+    different: Style,
+}
+
+impl Palette {
+    pub const COLOURED: Self = Self {
+        bold: Style::new().bold(),
+        tower: AnsiColor::Cyan.on_default().bold(),
+        different: AnsiColor::Yellow.on_default().bold(),
+    };
+}
 
 /// A tower puzzle's route, with lines round the regions. Each square has its move over its score.
 pub(crate) fn route(
@@ -19,6 +31,7 @@ pub(crate) fn route(
     puzzle: &Puzzle,
     solution: &Solution,
     other: Option<&Solution>,
+    palette: Palette,
 ) -> fmt::Result {
     let (scene, other) = (
         Scene::new(puzzle, Some(solution), false),
@@ -37,15 +50,15 @@ pub(crate) fn route(
         );
         let score = tile.score.as_deref().unwrap_or("").replace(',', "");
         let style = if differs {
-            DIFFERENT
+            palette.different
         } else if tile.is_tower {
-            TOWER
+            palette.tower
         } else {
             Style::new()
         };
         [
             (number, style),
-            if tile.is_clue { (format!("[{score}]"), BOLD) } else { (score, Style::new()) },
+            if tile.is_clue { (format!("[{score}]"), palette.bold) } else { (score, Style::new()) },
         ]
     };
     let cells: Vec<_> = scene.tiles.iter().enumerate().map(lines).collect();
@@ -96,6 +109,7 @@ pub(crate) fn grid(
     numbering: &Numbering,
     other: Option<&Numbering>,
     letters: bool,
+    palette: Palette,
 ) -> fmt::Result {
     let shape = tour.shape();
     let (numbers, others) = (numbering.numbers(shape), other.map(|other| other.numbers(shape)));
@@ -104,9 +118,9 @@ pub(crate) fn grid(
         let text = numbers[index].map_or("#".to_owned(), |number| numeral(number, letters));
         let (style, mark) = match tour.cells()[index] {
             _ if others.as_ref().is_some_and(|others| others[index] != numbers[index]) => {
-                (DIFFERENT, "*")
+                (palette.different, "*")
             }
-            Cell::Given(_) => (BOLD, " "),
+            Cell::Given(_) => (palette.bold, " "),
             _ => (Style::new(), " "),
         };
         write!(out, "{style}{text:>width$}{}{style:#}", if other.is_some() { mark } else { "" })?;

@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 
 use super::Report;
 use crate::board::Shape;
-use crate::engine::Stopped;
+use crate::engine::{Options, Stopped};
 use crate::puzzle::{Rules, Solution};
 
 pub(crate) const FORMAT: u32 = 1;
@@ -25,7 +25,10 @@ impl Serialize for Report {
         map.serialize_entry("nodes", &self.nodes())?;
         map.serialize_entry("subproblems", &outcome.subproblems())?;
         map.serialize_entry("split_depth", &outcome.split_depth)?;
-        map.serialize_entry("threads", &outcome.threads)?;
+        map.serialize_entry(
+            "threads",
+            &Options { threads: self.threads, ..Options::default() }.thread_count(),
+        )?;
         map.serialize_entry("search_seconds", &outcome.elapsed.as_secs_f64())?;
         optional(&mut map, "resumed", outcome.resumed)?;
         optional(&mut map, "shard", outcome.shard)?;

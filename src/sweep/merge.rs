@@ -34,13 +34,14 @@ pub fn merge(
     let puzzle = puzzle_of(journals)?;
     with_search!(puzzle, Strategy::Reference, counting: false, |search| {
         let merged = engine::merge(search, journals)?;
-        let recheck = recheck.map(|sample| merged.recheck(search, sample.percent, sample.seed, options)).transpose()?;
+        let again = |Sample { percent, seed }| merged.recheck(search, percent, seed, options);
+        let recheck = recheck.map(again).transpose()?;
         let (unfinished, has_solutions) = (merged.unfinished_shards(), merged.has_solutions());
         let mut outcome = merged.into_outcome();
         if recheck.as_ref().is_some_and(|recheck| recheck.differed > 0) {
             outcome.stopped = Some(Stopped::Disputed);
         }
-        let mut report = Report::new(&puzzle, outcome, has_solutions)?;
+        let mut report = Report::new(&puzzle, outcome, has_solutions, options)?;
         (report.unfinished_shards, report.recheck) = (Some(unfinished), recheck);
         Ok(report)
     })

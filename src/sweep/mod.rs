@@ -41,7 +41,6 @@ use crate::puzzle::Puzzle;
 
 /// Which search to use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Strategy {
     /// The tuned search.
@@ -93,14 +92,16 @@ pub enum Error {
 /// a puzzle is unique. Every solution in the report has passed [`verify`](crate::check::verify).
 pub fn solve(puzzle: &Puzzle, limit: Option<usize>, settings: &Settings) -> Result<Report, Error> {
     with_search!(puzzle, settings.strategy, counting: false, |search| {
-        Report::new(puzzle, engine::solve(search, limit, &settings.options(puzzle))?, true)
+        let options = settings.options(puzzle);
+        Report::new(puzzle, engine::solve(search, limit, &options)?, true, &options)
     })
 }
 
 /// Counts every solution, in constant memory.
 pub fn count(puzzle: &Puzzle, settings: &Settings) -> Result<Report, Error> {
     with_search!(puzzle, settings.strategy, counting: true, |search| {
-        Report::new(puzzle, engine::count(search, &settings.options(puzzle))?, false)
+        let options = settings.options(puzzle);
+        Report::new(puzzle, engine::count(search, &options)?, false, &options)
     })
 }
 
@@ -110,5 +111,7 @@ pub fn estimate(
     seed: u64,
     settings: &Settings,
 ) -> Result<Option<Estimate>, Error> {
-    with_search!(puzzle, settings.strategy, counting: true, |search| Ok(engine::estimate(search, seed, &settings.engine)?))
+    with_search!(puzzle, settings.strategy, counting: true, |search| {
+        Ok(engine::estimate(search, seed, &settings.engine)?)
+    })
 }

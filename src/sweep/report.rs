@@ -1,11 +1,12 @@
 //! The result of searching a puzzle.
 
+use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use serde::Serialize;
 
 use super::Error;
-use crate::engine::{Outcome, Recheck, Shard, Stopped, Verdict};
+use crate::engine::{Options, Outcome, Recheck, Shard, Stopped, Tally, Verdict};
 use crate::puzzle::{Numbering, Puzzle, Rules, Solution};
 use crate::towers::Trail;
 use crate::{check, tours};
@@ -16,6 +17,8 @@ pub struct Report {
     puzzle: Puzzle,
     pub(crate) outcome: Outcome<Stored>,
     pub(crate) has_solutions: bool,
+    /// The threads that the search was allowed, if not all cores.
+    pub(super) threads: Option<NonZeroUsize>,
     reason: Option<String>,
     pub(super) unfinished_shards: Option<Vec<Shard>>,
     pub(super) recheck: Option<Recheck>,
@@ -72,6 +75,7 @@ impl Report {
         puzzle: &Puzzle,
         outcome: Outcome<impl Into<Stored>>,
         has_solutions: bool,
+        options: &Options,
     ) -> Result<Self, Error> {
         let reason = match &puzzle.rules {
             Rules::Tour(tour) if outcome.verdict() == Verdict::None => tours::obstacle(tour),
@@ -82,6 +86,7 @@ impl Report {
             puzzle: puzzle.clone(),
             outcome,
             has_solutions,
+            threads: options.threads,
             reason,
             unfinished_shards: None,
             recheck: None,
@@ -145,7 +150,7 @@ impl Report {
     /// Every K of a tower puzzle, in order. Empty for a tour.
     pub fn intervals(&self) -> Vec<Interval> {
         let Rules::Towers(towers) = &self.puzzle.rules else { return Vec::new() };
-        let interval = |(k, tally): (_, &crate::engine::Tally)| {
+        let interval = |(k, tally): (_, &Tally)| {
             let status = match tally.nodes {
                 _ if tally.waiting > 0 || self.outcome.shard.is_some() => Status::Partial,
                 0 => Status::RuledOut,

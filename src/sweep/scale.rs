@@ -28,10 +28,10 @@ pub struct Experiment {
 impl Default for Experiment {
     /// Three runs each on 1, 2, 4, ... threads, up to all cores.
     fn default() -> Self {
-        let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-        let powers = (0..cores.ilog2() + 1).filter_map(|power| NonZeroUsize::new(1 << power));
+        let cores = engine::Options::default().thread_count();
+        let powers = (0..=cores.ilog2()).map(|power| 1 << power);
         Self {
-            threads: powers.chain([cores]).collect(),
+            threads: powers.chain([cores]).filter_map(NonZeroUsize::new).collect(),
             split_depths: Vec::new(),
             runs: NonZeroUsize::MIN.saturating_add(2),
         }
@@ -200,7 +200,8 @@ fn time(
             _ => (engine::count(search, &options)?, Trace::default()),
         };
         let split_depth = split_depth.unwrap_or(search.tuning().split_depth);
-        Timed { outcome: outcome.map(drop), split_depth, seconds: started.elapsed().as_secs_f64(), trace: trace.after(preparation) }
+        let seconds = started.elapsed().as_secs_f64();
+        Timed { outcome: outcome.map(drop), split_depth, seconds, trace: trace.after(preparation) }
     });
     timed.outcome.stopped.map_or(Ok(timed), |stopped| Err(ScaleError::Stopped(stopped)))
 }
@@ -248,7 +249,8 @@ impl Scaling {
 
     fn warn(&mut self) {
         if self.runs.iter().any(|run| run.seconds < SHORTEST_USEFUL_SECONDS) {
-            self.warnings.push(format!("the workload is too short to measure: some runs took under {SHORTEST_USEFUL_SECONDS} s"));
+            let cause = format!("some runs took under {SHORTEST_USEFUL_SECONDS} s");
+            self.warnings.push(format!("the workload is too short to measure: {cause}"));
         }
         let cores = engine::Options::default().thread_count();
         if let Some(most) =

@@ -12,7 +12,9 @@ use crate::support::{fast, seeded, settings};
 fn any_settings() -> impl Strategy<Value = (usize, Option<usize>, Budget)> {
     let budget =
         prop_oneof![Just(Budget::Auto), Just(Budget::Off), (1..50u64).prop_map(Budget::Nodes)];
-    (1..5usize, proptest::option::of(0..9usize), budget)
+    let threads = prop_oneof![30 => 1..5usize, 1 => Just(64)];
+    let depth = prop_oneof![10 => 0..9usize, 1 => Just(1000)];
+    (threads, proptest::option::of(depth), budget)
 }
 
 fn assert_agreement(puzzle: &Puzzle, (threads, depth, budget): (usize, Option<usize>, Budget)) {

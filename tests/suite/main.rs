@@ -2,8 +2,10 @@
 
 mod agreement;
 mod commands;
+mod engine;
 mod journals;
 mod known;
+mod limits;
 mod readers;
 mod setter;
 mod stopping;

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use knightsweep::Strategy;
 use knightsweep::board::Shape;
 use knightsweep::puzzle::{Puzzle, Step, Tour};
-use knightsweep::render::{View, svg};
+use knightsweep::render::{Options, View, svg};
 use knightsweep::setter::{Board, Request, SetterError, clues, generate};
 
 use crate::support::{config, fast, settings};
@@ -67,7 +67,9 @@ fn pictures_keep_names_as_text_and_blank_ones_give_nothing_away() {
         (solution.as_ref(), View::Isometric),
         (None, View::Board),
     ] {
-        let picture = svg(&puzzle, solution, view, false);
+        let mut options = Options::default();
+        options.view = view;
+        let picture = svg(&puzzle, solution, &options);
         let document = roxmltree::Document::parse(&picture).unwrap();
         let words: String = document.descendants().filter_map(|node| node.text()).collect();
         assert!(words.contains("<script>a & b"));

@@ -47,6 +47,7 @@ fn a_wrong_route_gets_the_rule_and_the_move() {
     let cases = [
         (fault(&flagship, &route[..54]), "move 53, but the tower of region B is still unvisited"),
         (fault(&flagship, &flipped), "flipped top to bottom"),
+        (fault(&flagship, &route.iter().rev().copied().collect::<Vec<_>>()), "backwards"),
         (
             fault(&flagship, &[&route[..], &[Square::new(0, 6)]].concat()),
             "move 55: the knight has visited every tower",

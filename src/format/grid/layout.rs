@@ -3,7 +3,7 @@
 use super::Grid;
 use super::blocks::Block;
 use super::marks::Mark;
-use super::scan::Row;
+use super::row::Row;
 use crate::board::Shape;
 use crate::format::InputError;
 use crate::puzzle::Cell;

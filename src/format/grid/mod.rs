@@ -1,12 +1,13 @@
 //! Grids as people type and save them.
 //!
-//! `scan` cuts lines into fields, `marks` says what a field means, `blocks` groups rows and tells
-//! titles from typos, and `layout` turns a block into cells. Where two readings are possible and
+//! `scan` cuts lines into fields, `marks` says what a field means, `row` tells titles from typos,
+//! `blocks` groups rows, and `layout` turns a block into cells. Where two readings are possible and
 //! nothing settles it, the grid is refused.
 
 mod blocks;
 mod layout;
 mod marks;
+mod row;
 mod scan;
 
 use super::hints::Stated;

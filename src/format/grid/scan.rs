@@ -1,6 +1,7 @@
 //! Cutting lines into rows of fields, whatever parts them.
 
 use super::marks::Mark;
+use super::row::Row;
 use crate::format::lines::{Line, Lines};
 use crate::format::{Hints, InputError};
 use crate::puzzle::Tour;
@@ -17,13 +18,6 @@ pub(super) enum Item {
     Rule,
     /// A row of the grid, or a line of text.
     Row(Row),
-}
-
-pub(super) struct Row {
-    pub line: Line,
-    pub fields: Vec<String>,
-    pub marks: Vec<Mark>,
-    pub is_boxed: bool,
 }
 
 /// A nested list, which may hold several rows on a line or spread one over many.

@@ -1,22 +1,21 @@
 //! `scale`
 
-use std::io::{self, Write};
+mod export;
+mod text;
+
+use std::io;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::exit::{Exit, Failure, Outcome};
 use super::flags::{self, Clock, Method};
 use super::input::Source;
 use super::output::{self, Output};
 use super::progress::Counter;
-use super::text::{duration, rounded, table};
-use crate::Settings;
-use crate::engine::Budget;
 use crate::puzzle::Puzzle;
 use crate::render::plot::{self, Curve};
-use crate::render::{grouped, printable};
 use crate::scale::{Experiment, Run, ScaleError, Scaling};
 
 #[derive(Args)]
@@ -55,7 +54,10 @@ pub(super) struct Scale {
 impl Scale {
     pub fn run(self) -> Outcome {
         let puzzle = self.method.narrow(self.source.puzzle(self.puzzle.as_ref())?)?;
-        self.csv.iter().chain(&self.plot).try_for_each(|path| output::check_writable(path))?;
+        self.csv
+            .iter()
+            .chain(&self.plot)
+            .try_for_each(|path| output::check_writable(path, self.puzzle.iter()))?;
         let settings = self.method.apply(self.clock.settings());
         let mut experiment = Experiment {
             split_depths: self.split_depth.clone(),
@@ -88,17 +90,17 @@ impl Scale {
             })
         };
         let saved = [
-            save(&self.csv, &|| csv(&puzzle, &settings, &scaling)),
+            save(&self.csv, &|| export::csv(&puzzle, &self.method, &scaling)),
             save(&self.plot, &|| picture(&puzzle, &scaling)),
         ];
         let print = |out: &mut output::Writer| {
             if self.json {
                 output::json_about(out, &puzzle, &scaling)
             } else {
-                text(out, &puzzle, &scaling)
+                text::text(out, &puzzle, &scaling)
             }
         };
-        let printed = Output::plain().conclude(Exit::Done, print);
+        let printed = Output::new().conclude(Exit::Done, print);
         saved.into_iter().try_for_each(|outcome| outcome.map(drop)).and(printed)
     }
 }
@@ -111,117 +113,6 @@ fn projections(scaling: &Scaling, split_depth: usize) -> Vec<(usize, f64)> {
     let projected =
         scaling.projected.iter().filter(|projection| projection.split_depth == split_depth);
     projected.map(|projection| (projection.threads, projection.efficiency)).collect()
-}
-
-fn text(out: &mut impl Write, puzzle: &Puzzle, scaling: &Scaling) -> io::Result<()> {
-    let percent = |share: f64| format!("{:.0}%", 100.0 * share);
-    let row = |run: &Run| {
-        vec![
-            run.threads.to_string(),
-            duration(run.seconds),
-            percent(run.spread),
-            rounded(run.nodes_per_second),
-            format!("{:.2}", run.speedup),
-            percent(run.efficiency),
-            run.karp_flatt.map_or("-".to_owned(), |fraction| format!("{fraction:.3}")),
-            percent(run.projected_efficiency),
-        ]
-    };
-    writeln!(
-        out,
-        "{}: {}",
-        printable(&puzzle.name),
-        super::text::counted(scaling.runs[0].count, "solution")
-    )?;
-    for runs in by_depth(scaling) {
-        let Run { split_depth, nodes, skew, .. } = runs[0];
-        writeln!(
-            out,
-            "\nSplit depth {split_depth}: {} nodes in {} subproblems",
-            grouped(nodes),
-            grouped(skew.subproblems as u64)
-        )?;
-        let heads = [
-            "threads",
-            "median",
-            "spread",
-            "nodes/s",
-            "speed-up",
-            "efficiency",
-            "Karp-Flatt",
-            "projected",
-        ];
-        write!(out, "{}", table(&heads, &runs.iter().map(row).collect::<Vec<_>>()))?;
-        let (largest, ratio, share) =
-            (duration(skew.largest_seconds), skew.largest_over_mean, 100.0 * skew.largest_share);
-        writeln!(
-            out,
-            "  Skew: the largest subproblem takes {largest}, {ratio:.1} times the mean, {share:.2}% of the work"
-        )?;
-        let projected = projections(scaling, split_depth)
-            .into_iter()
-            .map(|(threads, efficiency)| format!("{} on {threads}", percent(efficiency)));
-        writeln!(
-            out,
-            "  Projected, not measured: {} threads",
-            projected.collect::<Vec<_>>().join(", ")
-        )?;
-    }
-    Ok(())
-}
-
-fn csv(puzzle: &Puzzle, settings: &Settings, scaling: &Scaling) -> io::Result<Vec<u8>> {
-    // A spreadsheet would run a name that starts like a formula.
-    let name = printable(&puzzle.name);
-    let name =
-        if name.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{name}") } else { name };
-    let strategy = settings.strategy.to_possible_value().map(|value| value.get_name().to_owned());
-    let budget = match settings.engine.node_budget {
-        Budget::Auto => "auto".to_owned(),
-        Budget::Nodes(nodes) => nodes.to_string(),
-        Budget::Off => "off".to_owned(),
-    };
-    let (cpu, cores) = (processor(), crate::engine::Options::default().thread_count());
-    let machine =
-        (&cpu, cores, std::env::consts::OS, std::env::consts::ARCH, env!("CARGO_PKG_VERSION"));
-
-    let mut table = csv::Writer::from_writer(Vec::new());
-    let heads = "puzzle strategy node_budget threads split_depth run seconds nodes count cpu cores os arch version";
-    table.write_record(heads.split(' '))?;
-    for run in &scaling.runs {
-        for (seconds, number) in run.samples.iter().zip(1..) {
-            table.serialize((
-                &name,
-                &strategy,
-                &budget,
-                run.threads,
-                run.split_depth,
-                number,
-                seconds,
-                run.nodes,
-                run.count,
-                machine,
-            ))?;
-        }
-    }
-    table.into_inner().map_err(csv::IntoInnerError::into_error)
-}
-
-/// The processor's name, where the system gives it away cheaply.
-fn processor() -> String {
-    let listed = std::fs::read_to_string("/proc/cpuinfo").ok().and_then(|info| {
-        Some(
-            info.lines()
-                .find(|line| line.starts_with("model name"))?
-                .split_once(':')?
-                .1
-                .trim()
-                .to_owned(),
-        )
-    });
-    listed
-        .or_else(|| std::env::var("PROCESSOR_IDENTIFIER").ok())
-        .unwrap_or_else(|| "unknown".to_owned())
 }
 
 fn picture(puzzle: &Puzzle, scaling: &Scaling) -> io::Result<Vec<u8>> {

@@ -1,0 +1,67 @@
+//! `count --estimate`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::exit::{Exit, Failure, Outcome};
+use super::figures::{duration, rounded};
+use super::flags::Sweep;
+use super::input::Source;
+use super::output::{self, Output, Writer};
+use crate::engine::{Estimate, Prediction, Shard};
+use crate::puzzle::Puzzle;
+use crate::render::words::{counted, printable};
+
+pub(super) fn run(
+    source: &Source,
+    files: &[PathBuf],
+    sweep: &Sweep,
+    seed: u64,
+    json: bool,
+) -> Outcome {
+    let (hints, settings, output) = (source.hints(), sweep.settings(), Output::new());
+    let predict = |puzzle: Puzzle| {
+        let puzzle = sweep.method.narrow(puzzle)?;
+        let Some(estimate) = crate::estimate(&puzzle, seed, &settings)? else {
+            let cause = "no probe finished in time; allow more with --time-limit";
+            return Err(Failure::new(
+                Exit::Incomplete,
+                format!("{}: {cause}", printable(&puzzle.name)),
+            ));
+        };
+        Ok((puzzle, estimate))
+    };
+    let mut exit = Exit::Done;
+    for predicted in source.puzzles(files, &hints, None)?.map(|puzzle| predict(puzzle?)) {
+        exit = exit.max(predicted.as_ref().map_or_else(Failure::report, |_| Exit::Done));
+        output.conclude(exit, |out| match &predicted {
+            Ok((puzzle, estimate)) if json => {
+                output::json_about(out, puzzle, json!({"estimate": estimate}))
+            }
+            Ok((puzzle, estimate)) => text(out, puzzle, estimate, settings.engine.shard),
+            Err(failure) if json => output::json_failure(out, failure),
+            Err(_) => Ok(()),
+        })?;
+    }
+    Ok(exit)
+}
+
+fn text(
+    out: &mut Writer,
+    puzzle: &Puzzle,
+    estimate: &Estimate,
+    shard: Option<Shard>,
+) -> io::Result<()> {
+    let span = |Prediction { low, estimate, high }, show: fn(f64) -> String| {
+        format!("{} to {} (best guess {})", show(low), show(high), show(estimate))
+    };
+    let probes = counted(estimate.probes as u64, "random probe");
+    let threads = counted(estimate.threads as u64, "thread");
+    let share =
+        shard.map_or(String::new(), |shard| format!(", for each of {} shards", shard.count()));
+    writeln!(out, "{}: estimate from {probes}", printable(&puzzle.name))?;
+    writeln!(out, "  nodes: {}", span(estimate.nodes, rounded))?;
+    writeln!(out, "  time:  {} on {threads}{share}", span(estimate.seconds, duration))
+}

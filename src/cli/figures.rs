@@ -1,0 +1,52 @@
+//! Tables, and figures rounded for reading.
+
+/// Columns that start with a digit are set to the right.
+pub(super) fn table(heads: &[&str], rows: &[Vec<String>]) -> String {
+    let heads: Vec<String> = heads.iter().map(|&head| head.to_owned()).collect();
+    let cell = |row: &[String], column: usize| {
+        let width =
+            rows.iter().chain([&heads]).map(|row| row[column].chars().count()).max().unwrap_or(0);
+        let is_text =
+            rows.iter().all(|row| row[column].starts_with(|c: char| c.is_alphabetic() || c == '['));
+        if is_text {
+            format!("  {:width$}", row[column])
+        } else {
+            format!("  {:>width$}", row[column])
+        }
+    };
+    let line = |row: &Vec<String>| {
+        (0..heads.len()).map(|column| cell(row, column)).collect::<String>().trim_end().to_owned()
+            + "\n"
+    };
+    [&heads].into_iter().chain(rows).map(line).collect()
+}
+
+/// Three figures and a letter: `12.3M`.
+pub(super) fn rounded(number: f64) -> String {
+    let scales = [(1.0, ""), (1e3, "k"), (1e6, "M"), (1e9, "G"), (1e12, "T")];
+    match scales.into_iter().find(|&(scale, _)| number < 999.5 * scale) {
+        Some((_, "")) => format!("{number:.0}"),
+        Some((scale, letter)) => format!("{}{letter}", three_figures(number / scale)),
+        None => format!("{number:.1e}"),
+    }
+}
+
+pub(super) fn duration(seconds: f64) -> String {
+    let units = [
+        (1e-3, 1.0, "ms"),
+        (1.0, 120.0, "s"),
+        (60.0, 7200.0, "min"),
+        (3600.0, 172_800.0, "h"),
+        (86_400.0, 6e7, "days"),
+    ];
+    match units.into_iter().find(|&(_, below, _)| seconds < below) {
+        Some((unit, _, name)) => format!("{} {name}", three_figures(seconds / unit)),
+        None => format!("{} years", rounded(seconds / 31_557_600.0)),
+    }
+}
+
+fn three_figures(number: f64) -> String {
+    let decimals = if number < 10.0 { 2 } else { usize::from(number < 100.0) };
+    let text = format!("{number:.decimals$}");
+    if decimals > 0 { text.trim_end_matches('0').trim_end_matches('.').to_owned() } else { text }
+}

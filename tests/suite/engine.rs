@@ -1,0 +1,106 @@
+//! The engine's rarer paths, on made-up problems that reach them quickly.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use knightsweep::engine::{self, Context, Options, Problem, Stopped, Tuning, Verdict};
+
+/// Four parts, each with this many solutions.
+struct Quarters([u128; 4]);
+
+impl Problem for Quarters {
+    type Fact = usize;
+    type Solution = ();
+
+    fn identity(&self) -> String {
+        "quarters".to_owned()
+    }
+
+    fn run(&self, facts: &[usize], cx: &mut Context<usize, ()>) {
+        cx.enter();
+        match *facts {
+            [part] => cx.add_count(self.0[part]),
+            _ => (0..4).for_each(|part| cx.hand_back(vec![part])),
+        }
+    }
+}
+
+#[test]
+fn a_count_is_exact_up_to_its_limit_and_never_wraps() {
+    let count = |last| {
+        let quarters = Quarters([1 << 126, 1 << 126, 1 << 126, last]);
+        engine::count(&quarters, &Options::default()).unwrap()
+    };
+    let largest = count((1 << 126) - 2);
+    assert_eq!((largest.count(), largest.is_exhaustive()), (u128::MAX - 1, true));
+    for last in [(1 << 126) - 1, 1 << 126, (1 << 126) + 1] {
+        let outcome = count(last);
+        assert_eq!(
+            (outcome.stopped, outcome.verdict()),
+            (Some(Stopped::Overflow), Verdict::Multiple)
+        );
+    }
+}
+
+#[test]
+fn a_recheck_names_the_units_that_differ() {
+    let (folder, mut options) = (tempfile::tempdir().unwrap(), Options::default());
+    let journal = folder.path().join("journal");
+    options.journal = Some(journal.clone());
+    engine::count(&Quarters([1, 2, 3, 4]), &options).unwrap();
+    let merged = engine::merge(&Quarters([0; 4]), &[journal]).unwrap();
+    // The total is the same, so only a comparison unit by unit can tell.
+    let recheck = merged.recheck(&Quarters([1, 3, 2, 4]), 100.0, 0, &options).unwrap();
+    assert_eq!((recheck.agreed, recheck.differing_units), (2, vec![1, 2]));
+}
+
+/// A line of solutions, of which each run takes one and interrupts itself. The fact that leads on
+/// is bulky, so that the journal soon outgrows its slack.
+struct Relay(Arc<AtomicBool>);
+
+impl Relay {
+    const LENGTH: usize = 40;
+    const FACT_BYTES: usize = 1 << 13;
+}
+
+impl Problem for Relay {
+    type Fact = String;
+    type Solution = usize;
+
+    fn identity(&self) -> String {
+        "relay".to_owned()
+    }
+
+    fn run(&self, facts: &[String], cx: &mut Context<String, usize>) {
+        cx.enter();
+        cx.found(|| facts.len());
+        if facts.len() + 1 < Self::LENGTH {
+            cx.hand_back(vec!["x".repeat(Self::FACT_BYTES)]);
+        }
+        // The first split only looks, with solutions not being stored.
+        self.0.store(!cx.is_counting(), Relaxed);
+    }
+
+    fn tuning(&self) -> Tuning {
+        let mut tuning = Tuning::default();
+        tuning.split_depth = 0;
+        tuning
+    }
+}
+
+#[test]
+fn a_journal_that_has_grown_is_rewritten_and_loses_nothing() {
+    let (folder, mut options) = (tempfile::tempdir().unwrap(), Options::default());
+    let (journal, relay) = (folder.path().join("journal"), Relay(Arc::default()));
+    (options.journal, options.interrupt) = (Some(journal.clone()), Some(relay.0.clone()));
+    let mut sizes = Vec::new();
+    for found in 1..=Relay::LENGTH {
+        relay.0.store(false, Relaxed);
+        let outcome = engine::solve(&relay, None, &options).unwrap();
+        assert_eq!(outcome.is_exhaustive(), found == Relay::LENGTH);
+        assert!(outcome.solutions.into_iter().eq(0..found));
+        sizes.push(journal.metadata().unwrap().len());
+    }
+    assert!(!sizes.is_sorted(), "it never shrank: {sizes:?}");
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}

@@ -1,0 +1,72 @@
+//! Every stated limit: at it, the puzzle is searched, and one past it, refused with the limit named.
+
+use knightsweep::Strategy;
+use knightsweep::engine::{Shard, Verdict};
+use knightsweep::format::{Hints, parse_puzzle};
+
+use crate::support::settings;
+
+fn assert_limit(most: usize, words: &str, verdict: Verdict, text: impl Fn(usize) -> String) {
+    let puzzle = parse_puzzle(&text(most), &Hints::default()).unwrap();
+    for strategy in [Strategy::Fast, Strategy::Reference] {
+        let report = knightsweep::solve(&puzzle, Some(2), &settings(strategy, 2, None)).unwrap();
+        assert_eq!(report.verdict(), verdict, "{words}, {strategy:?}");
+    }
+    let error = parse_puzzle(&text(most + 1), &Hints::default()).unwrap_err().to_string();
+    assert!(error.contains(words), "{error}");
+}
+
+/// A tower puzzle on one row, where only moves up and down are possible.
+fn towers(regions: impl Iterator<Item = usize>, third_square: &str, until: usize) -> String {
+    let regions: Vec<_> = regions.map(|region| format!("r{region}")).collect();
+    let clues = format!(". . {third_square}{}", " .".repeat(regions.len() - 3));
+    let schedule = format!("{{ every = 1, until = {until} }}");
+    format!("regions = '{}'\nclues = '{clues}'\nschedule = {schedule}", regions.join(" "))
+}
+
+fn numbrix(rows: impl Iterator<Item = String>) -> String {
+    format!("kind = 'numbrix'\ngrid = {:?}", rows.collect::<Vec<_>>())
+}
+
+#[test]
+fn tower_puzzles() {
+    let one_region = |squares| std::iter::repeat_n(0, squares);
+    assert_limit(256, "256", Verdict::Unique, |squares| towers(one_region(squares), "0", 1));
+    assert_limit(64, "64", Verdict::None, |regions| towers(0..regions, ".", 0));
+    assert_limit(u32::MAX as usize, "4294967295", Verdict::None, |clue| {
+        towers(one_region(5), &clue.to_string(), 1)
+    });
+}
+
+#[test]
+fn tours() {
+    let line = |length, rest: &'static str| {
+        ["1", "."].into_iter().chain(std::iter::repeat(rest)).take(length).map(String::from)
+    };
+    let row = |length, rest| std::iter::once(line(length, rest).collect::<Vec<_>>().join(" "));
+    assert_limit(1024, "1,024", Verdict::Unique, |squares| numbrix(row(squares, ".")));
+    assert_limit(1024, "1,024", Verdict::Unique, |squares| numbrix(line(squares, ".")));
+    assert_limit(2048, "2,048", Verdict::Unique, |columns| numbrix(row(columns, "#")));
+    assert_limit(2048, "2,048", Verdict::Unique, |rows| numbrix(line(rows, "#")));
+    assert_limit(1024, "1,024", Verdict::Multiple, |leaps| {
+        let moves: Vec<_> = (1..=leaps).map(|length| [0, length]).collect();
+        format!("kind = 'leaper'\nmoves = {moves:?}\ngrid = '1 . .'")
+    });
+}
+
+#[test]
+fn lines() {
+    assert_limit(4 << 20, "4 MiB", Verdict::Unique, |bytes| {
+        let puzzle = r#"{"kind": "hidato", "rows": [[1, 0]]}"#;
+        puzzle.to_owned() + &" ".repeat(bytes - puzzle.len())
+    });
+}
+
+#[test]
+fn letters_and_shards() {
+    let mut hints = Hints::default();
+    (hints.kind, hints.letters) = (Some("numbrix".to_owned()), true);
+    let read = |squares: usize| parse_puzzle(&format!("A{}", " .".repeat(squares - 1)), &hints);
+    assert!(read(26).is_ok() && read(27).unwrap_err().to_string().contains("26"));
+    assert!(Shard::new(10_000, 10_000).is_some() && Shard::new(1, 10_001).is_none());
+}
