@@ -3,20 +3,19 @@
 /// Columns that start with a digit are set to the right.
 pub(super) fn table(heads: &[&str], rows: &[Vec<String>]) -> String {
     let heads: Vec<String> = heads.iter().map(|&head| head.to_owned()).collect();
-    let cell = |row: &[String], column: usize| {
-        let width =
-            rows.iter().chain([&heads]).map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let layout = |column: usize| {
+        let width = rows.iter().chain([&heads]).map(|row| row[column].chars().count()).max();
         let is_text =
             rows.iter().all(|row| row[column].starts_with(|c: char| c.is_alphabetic() || c == '['));
-        if is_text {
-            format!("  {:width$}", row[column])
-        } else {
-            format!("  {:>width$}", row[column])
-        }
+        (width.unwrap_or(0), is_text)
+    };
+    let layouts: Vec<_> = (0..heads.len()).map(layout).collect();
+    let cell = |(text, &(width, is_text)): (&String, _)| match is_text {
+        true => format!("  {text:width$}"),
+        false => format!("  {text:>width$}"),
     };
     let line = |row: &Vec<String>| {
-        (0..heads.len()).map(|column| cell(row, column)).collect::<String>().trim_end().to_owned()
-            + "\n"
+        row.iter().zip(&layouts).map(cell).collect::<String>().trim_end().to_owned() + "\n"
     };
     [&heads].into_iter().chain(rows).map(line).collect()
 }

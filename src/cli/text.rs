@@ -251,11 +251,13 @@ fn list(out: &mut String, heading: &str, items: impl Iterator<Item = String>) ->
     let width = items.iter().map(|item| item.chars().count() + 3).max().unwrap_or(1);
     writeln!(out, "{heading}:{}", if items.is_empty() { " none" } else { "" })?;
     for row in items.chunks((78 / width).max(1)) {
-        writeln!(
-            out,
-            "  {}",
-            row.iter().map(|item| format!("{item:width$}")).collect::<String>().trim_end()
-        )?;
+        let mut indent = 2;
+        for item in row {
+            out.extend(std::iter::repeat_n(' ', indent));
+            out.push_str(item);
+            indent = width - item.chars().count();
+        }
+        out.push('\n');
     }
     Ok(())
 }

@@ -12,8 +12,8 @@ use super::pool::Pool;
 use super::task::Task;
 
 /// A search stays on the calling thread only while it may yet turn out tiny.
-pub(super) fn ends_warm_up(task: Duration, total: Duration, outgrew_budget: bool) -> bool {
-    outgrew_budget || task >= Duration::from_micros(100) || total >= Duration::from_millis(1)
+pub(super) fn ends_warm_up(elapsed: Duration, outgrew_budget: bool) -> bool {
+    outgrew_budget || elapsed >= Duration::from_millis(1)
 }
 
 #[derive(Clone, Debug, Default)]
@@ -135,11 +135,7 @@ impl Trace {
             let task = &self.tasks[id];
             now += task.cost;
             queues[0].extend(task.children.clone());
-            if ends_warm_up(
-                task.cost,
-                now - self.serial,
-                !task.is_split && !task.children.is_empty(),
-            ) {
+            if ends_warm_up(now - self.serial, !task.is_split && !task.children.is_empty()) {
                 break;
             }
         }

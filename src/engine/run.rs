@@ -161,12 +161,10 @@ fn search<P: Problem + ?Sized>(
 fn warm_up<P: Problem + ?Sized>(pool: &Pool<P>, queue: &mut VecDeque<Task<P::Fact>>) {
     let started = Instant::now();
     while let Some(task) = pool.next(queue) {
-        let before = started.elapsed();
         let children = pool.execute(&task, 0);
         let outgrew_budget = !children.is_empty() && !task.is_above(pool.split_depth);
         queue.extend(children);
-        let total = started.elapsed();
-        if ends_warm_up(total - before, total, outgrew_budget) {
+        if ends_warm_up(started.elapsed(), outgrew_budget) {
             return;
         }
     }

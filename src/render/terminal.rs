@@ -6,8 +6,11 @@ use anstyle::{AnsiColor, Style};
 
 use super::scene::{Scene, Tile};
 use super::words::numeral;
-use crate::board::Square;
 use crate::puzzle::{Cell, Numbering, Puzzle, Solution, Tour};
+
+/// By their arms: 1 for up, 2 for right, 4 for down and 8 for left.
+const CORNERS: [char; 16] =
+    [' ', '╵', '╶', '└', '╷', '│', '┌', '├', '╴', '┘', '─', '┴', '┐', '┤', '┬', '┼'];
 
 /// The default has no colour.
 #[derive(Clone, Copy, Default)]
@@ -42,12 +45,8 @@ pub(crate) fn route(
             (&other.tiles[index].number, other.tiles[index].is_tower)
                 != (&tile.number, tile.is_tower)
         });
-        let number = format!(
-            "{}{}{}",
-            if tile.is_tower { "▲" } else { "" },
-            tile.number.as_deref().unwrap_or("·"),
-            if differs { "*" } else { "" }
-        );
+        let (tower, star) = (if tile.is_tower { "▲" } else { "" }, if differs { "*" } else { "" });
+        let number = [tower, tile.number.as_deref().unwrap_or("·"), star].concat();
         let score = tile.score.as_deref().unwrap_or("").replace(',', "");
         let style = if differs {
             palette.different
@@ -65,8 +64,11 @@ pub(crate) fn route(
     let width = cells.iter().flatten().map(|(text, _)| text.chars().count()).max().unwrap_or(0) + 1;
 
     let (rows, columns) = (i32::from(scene.shape.rows), i32::from(scene.shape.columns));
-    let region =
-        |row, column| scene.tile(scene.shape.offset(Square::new(0, 0), (row, column))?)?.region;
+    let (wall, spaces) = ("─".repeat(width), " ".repeat(width));
+    let region = |row, column| {
+        let is_inside = (0..rows).contains(&row) && (0..columns).contains(&column);
+        is_inside.then(|| scene.tiles[(row * columns + column) as usize].region)
+    };
     let wall_left = |row, column| region(row, column - 1) != region(row, column);
     let wall_above = |row, column| region(row - 1, column) != region(row, column);
     for row in 0..=rows {
@@ -77,24 +79,21 @@ pub(crate) fn route(
                 wall_left(row, column),
                 wall_above(row, column - 1),
             ];
-            let corner = " ╵╶└╷│┌├╴┘─┴┐┤┬┼"
-                .chars()
-                .nth(arms.iter().rev().fold(0, |bits, &arm| bits * 2 + usize::from(arm)));
-            out.extend(corner);
-            out.extend(std::iter::repeat_n(
-                if wall_above(row, column) { '─' } else { ' ' },
-                if column < columns { width } else { 0 },
-            ));
+            out.push(CORNERS[arms.iter().rev().fold(0, |bits, &arm| bits * 2 + usize::from(arm))]);
+            if column < columns {
+                out.push_str(if arms[1] { &wall } else { &spaces });
+            }
         }
         out.push('\n');
         for line in (0..2).filter(|_| row < rows) {
             for column in 0..columns {
                 let (text, style) = &cells[(row * columns + column) as usize][line];
-                write!(
-                    out,
-                    "{}{style}{text:^width$}{style:#}",
-                    if wall_left(row, column) { '│' } else { ' ' }
-                )?;
+                out.push(if wall_left(row, column) { '│' } else { ' ' });
+                let (before, after) =
+                    spaces[text.chars().count()..].split_at((width - text.chars().count()) / 2);
+                out.push_str(before);
+                paint(out, text, *style)?;
+                out.push_str(after);
             }
             out.push_str("│\n");
         }
@@ -129,4 +128,8 @@ pub(crate) fn grid(
         }
     }
     Ok(())
+}
+
+fn paint(out: &mut String, text: &str, style: Style) -> fmt::Result {
+    if style.is_plain() { out.write_str(text) } else { write!(out, "{style}{text}{style:#}") }
 }

@@ -20,7 +20,7 @@ pub(super) struct Site<const W: usize> {
 pub(super) struct Map<'a, const W: usize> {
     pub puzzle: &'a Towers,
     /// Of a fixed size, so that a look-up needs no bounds check.
-    sites: [[Site<W>; 64]; W],
+    sites: Box<[[Site<W>; 64]; W]>,
     pub regions: Vec<Bits<W>>,
     /// By group.
     pub timetables: Vec<Timetable>,
@@ -49,7 +49,7 @@ impl<'a, const W: usize> Map<'a, W> {
             .map(|id| those(&|index| puzzle.regions()[index] == id))
             .collect();
         let offsets = [Leap::KNIGHT, CLIMB].map(|leap| Leap::offsets(&[leap]));
-        let mut sites = [[Site::default(); 64]; W];
+        let mut sites = Box::new([[Site::default(); 64]; W]);
         for (index, square) in shape.squares().enumerate() {
             let targets = |offsets: &Vec<_>| {
                 offsets.iter().filter_map(|&by| shape.index(shape.offset(square, by)?)).collect()

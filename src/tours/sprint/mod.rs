@@ -8,7 +8,7 @@ mod search;
 mod steps;
 
 use self::search::attempt;
-use self::steps::{King, Lanes};
+use self::steps::{Lanes, Touching};
 use super::{Fact, Path};
 use crate::engine::Context;
 use crate::puzzle::{Step, Tour};
@@ -33,8 +33,8 @@ fn search_in_words<const W: usize>(
     cx: &mut Context<Fact, Path>,
 ) -> Option<Vec<Vec<Fact>>> {
     match puzzle.step() {
-        Step::Hidato => attempt(puzzle, King::<W>::new(puzzle.shape())?, facts, cx),
-        Step::Numbrix => attempt(puzzle, Lanes::<W, 2>::new(puzzle)?, facts, cx),
-        _ => attempt(puzzle, Lanes::<W, 4>::new(puzzle)?, facts, cx),
+        Step::Hidato => attempt(puzzle, Touching::<W, true>::new(puzzle.shape())?, facts, cx),
+        Step::Numbrix => attempt(puzzle, Touching::<W, false>::new(puzzle.shape())?, facts, cx),
+        _ => attempt(puzzle, Lanes::<W>::new(puzzle)?, facts, cx),
     }
 }

@@ -12,9 +12,11 @@ use crate::tours::{Fact, Path};
 /// The nodes without a solution after which learning is likely to pay.
 const PATIENCE: u64 = 1500;
 /// A square with few numbers is a better choice than a number with as few squares.
-const SQUARE_PREFERENCE: f32 = 3.0;
+const SQUARE_PREFERENCE: f32 = 2.0;
 /// Each failure counts this much more than the one before.
-const RECENCY: f32 = 1.02;
+const RECENCY: f32 = 1.01;
+/// The blame for a number that runs out of cells, on it and the numbers beside it. A cell takes 1.
+const BLAME: [f32; 3] = [0.1, 0.5, 0.1];
 
 struct Sprinter<'s, 'a, S> {
     puzzle: &'s Tour,
@@ -106,7 +108,15 @@ impl<S> Sprinter<'_, '_, S> {
 
     fn note(&mut self, failure: Failure) {
         match failure {
-            Failure::Number(number) => self.number_failures[number] += self.failure,
+            Failure::Number(number) => {
+                for (number, blame) in
+                    [number.wrapping_sub(1), number, number + 1].into_iter().zip(BLAME)
+                {
+                    if let Some(failures) = self.number_failures.get_mut(number) {
+                        *failures += blame * self.failure;
+                    }
+                }
+            }
             Failure::Cell(cell) => self.cell_failures[cell] += self.failure,
         }
         self.failure *= RECENCY;

@@ -3,6 +3,8 @@
 use crate::board::{Bits, Leap, Shape};
 use crate::puzzle::Tour;
 
+const LANES: usize = 4;
+
 /// The cells that are a step from one set, from another, and from either in two directions.
 /// They may include some past the last row.
 pub(super) struct Around<const W: usize> {
@@ -30,15 +32,15 @@ struct Lane<const W: usize> {
     sources: Bits<W>,
 }
 
-/// Up to `2 * L` steps. Spare lanes have no sources.
-pub(super) struct Lanes<const W: usize, const L: usize>([Lane<W>; L]);
+/// Any eight steps or fewer. Spare lanes have no sources.
+pub(super) struct Lanes<const W: usize>([Lane<W>; LANES]);
 
-impl<const W: usize, const L: usize> Lanes<W, L> {
+impl<const W: usize> Lanes<W> {
     /// `None` if the steps are too many or too long.
     pub fn new(puzzle: &Tour) -> Option<Self> {
         let shape = puzzle.shape();
         let (rows, columns) = (usize::from(shape.rows), usize::from(shape.columns));
-        let mut lanes = [Lane { shift: 1, sources: Bits::EMPTY }; L];
+        let mut lanes = [Lane { shift: 1, sources: Bits::EMPTY }; LANES];
         let fits = |&(down, right): &(i32, i32)| {
             (down, right) > (0, 0)
                 && (down as usize) < rows
@@ -59,11 +61,11 @@ impl<const W: usize, const L: usize> Lanes<W, L> {
     }
 }
 
-impl<const W: usize, const L: usize> Steps<W> for Lanes<W, L> {
+impl<const W: usize> Steps<W> for Lanes<W> {
     #[inline(always)]
     fn around(&self, first: Bits<W>, second: Bits<W>) -> Around<W> {
         let mut around = Around { first: Bits::EMPTY, second: Bits::EMPTY, two_ways: Bits::EMPTY };
-        for index in 0..L {
+        for index in 0..LANES {
             // The remainder changes nothing, but tells the compiler that no whole word is skipped.
             let (shift, sources) = (self.0[index].shift % 64, self.0[index].sources);
             let back = (first.lowered(shift) & sources, second.lowered(shift) & sources);
@@ -78,15 +80,15 @@ impl<const W: usize, const L: usize> Steps<W> for Lanes<W, L> {
     }
 }
 
-/// A king's steps, as a slide along the row and then one along the column. That takes half the
-/// shifts of its four lanes.
-pub(super) struct King<const W: usize> {
+/// Steps across a side, and with `CORNERS` across a corner too. A slide along the row and then one
+/// along the column takes fewer shifts than lanes would.
+pub(super) struct Touching<const W: usize, const CORNERS: bool> {
     columns: usize,
     /// The cells with another to their right.
     inner: Bits<W>,
 }
 
-impl<const W: usize> King<W> {
+impl<const W: usize, const CORNERS: bool> Touching<W, CORNERS> {
     /// `None` if a row is longer than a word.
     pub fn new(shape: Shape) -> Option<Self> {
         let columns = Some(usize::from(shape.columns)).filter(|&columns| columns < 64)?;
@@ -108,12 +110,12 @@ impl<const W: usize> King<W> {
     #[inline(always)]
     fn sides(&self, cells: Bits<W>) -> [Bits<W>; 4] {
         let [left, right] = self.along_row(cells);
-        let [above, below] = self.along_column(left | cells | right);
+        let [above, below] = self.along_column(cells | (left | right).when(CORNERS));
         [left, right, above, below]
     }
 }
 
-impl<const W: usize> Steps<W> for King<W> {
+impl<const W: usize, const CORNERS: bool> Steps<W> for Touching<W, CORNERS> {
     #[inline(always)]
     fn around(&self, first: Bits<W>, second: Bits<W>) -> Around<W> {
         let (a, b) = (self.sides(first), self.sides(second));
@@ -123,7 +125,7 @@ impl<const W: usize> Steps<W> for King<W> {
         Around {
             first: a[0] | a[1] | a[2] | a[3],
             second: b[0] | b[1] | b[2] | b[3],
-            two_ways: two_sides | two_in_a_row[0] | two_in_a_row[1],
+            two_ways: two_sides | (two_in_a_row[0] | two_in_a_row[1]).when(CORNERS),
         }
     }
 }
