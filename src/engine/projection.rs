@@ -11,10 +11,8 @@ use super::Problem;
 use super::pool::Pool;
 use super::task::Task;
 
-/// A search stays on the calling thread only while it may yet turn out tiny.
-pub(super) fn ends_warm_up(elapsed: Duration, outgrew_budget: bool) -> bool {
-    outgrew_budget || elapsed >= Duration::from_millis(1)
-}
+/// A full sweep stays on the calling thread for about as long as it takes to start the others.
+pub(super) const WARM_UP: Duration = Duration::from_micros(100);
 
 #[derive(Clone, Debug, Default)]
 struct Traced {
@@ -135,7 +133,8 @@ impl Trace {
             let task = &self.tasks[id];
             now += task.cost;
             queues[0].extend(task.children.clone());
-            if ends_warm_up(now - self.serial, !task.is_split && !task.children.is_empty()) {
+            let outgrew_budget = !task.is_split && !task.children.is_empty();
+            if outgrew_budget || now - self.serial >= WARM_UP {
                 break;
             }
         }

@@ -8,7 +8,7 @@ use super::collector::{Collector, Quota};
 use super::journal::{Goal, Journal};
 use super::pool::Pool;
 use super::progress::Forecaster;
-use super::projection::ends_warm_up;
+use super::projection::WARM_UP;
 use super::start::Start;
 use super::stop::Stop;
 use super::task::Task;
@@ -159,12 +159,14 @@ fn search<P: Problem + ?Sized>(
 /// Lets a tiny search finish before any thread is started. Tasks are pure, so where they run
 /// changes no result.
 fn warm_up<P: Problem + ?Sized>(pool: &Pool<P>, queue: &mut VecDeque<Task<P::Fact>>) {
-    let started = Instant::now();
+    // A hunt for a few solutions may end at any moment, so it is given longer.
+    let (started, patience) =
+        (Instant::now(), if pool.take_turns { 10 * WARM_UP } else { WARM_UP });
     while let Some(task) = pool.next(queue) {
         let children = pool.execute(&task, 0);
         let outgrew_budget = !children.is_empty() && !task.is_above(pool.split_depth);
         queue.extend(children);
-        if ends_warm_up(started.elapsed(), outgrew_budget) {
+        if outgrew_budget || started.elapsed() >= patience {
             return;
         }
     }

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::sync::OnceLock;
 
+use crossbeam::utils::CachePadded;
 use parking_lot::Mutex;
 use thread_local::ThreadLocal;
 
@@ -27,7 +28,7 @@ pub(super) struct Fast<'a, const W: usize> {
     plans: Vec<[LazyPlan<W>; 2]>,
     most_keys: usize,
     /// Growing its buffers afresh would take a tenth of each subproblem.
-    endgames: ThreadLocal<RefCell<Endgame<W>>>,
+    endgames: ThreadLocal<CachePadded<RefCell<Endgame<W>>>>,
 }
 
 #[derive(Default)]
@@ -144,7 +145,7 @@ impl<const W: usize> Problem for Fast<'_, W> {
         let solution_bytes = Trail::heap_bytes(self.map.puzzle.shape());
         Tuning {
             split_depth: 4,
-            node_budget: 192,
+            node_budget: 160,
             ramp_budget: Some(8),
             nodes_per_second: 3_000_000 / W as u64,
             solution_bytes,
@@ -156,8 +157,7 @@ impl<const W: usize> Problem for Fast<'_, W> {
 mod tests {
     use super::*;
     use crate::engine::{self, Options};
-    use crate::format::{Hints, parse_puzzle};
-    use crate::puzzle::Rules;
+    use crate::towers::tests::towers;
 
     fn solutions<const W: usize>(puzzle: &Towers, most_keys: usize) -> Vec<Trail> {
         engine::solve(&Fast::<W> { most_keys, ..Fast::new(puzzle) }, None, &Options::default())
@@ -167,10 +167,7 @@ mod tests {
 
     #[test]
     fn wider_bitboards_and_plans_without_scores_find_the_same() {
-        let text = include_str!("../../tests/fixtures/format-1/puzzle.toml");
-        let Rules::Towers(puzzle) = parse_puzzle(text, &Hints::default()).unwrap().rules else {
-            panic!("not towers")
-        };
+        let puzzle = towers(include_str!("../../tests/fixtures/format-1/puzzle.toml"));
         let expected = solutions::<1>(&puzzle, MOST_KEYS);
         assert_eq!(expected.len(), 177);
         assert_eq!(solutions::<1>(&puzzle, 0), expected);

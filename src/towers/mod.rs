@@ -37,3 +37,16 @@ pub(crate) fn reference(puzzle: &Towers) -> Search<'_> {
         _ => Box::new(reference::Reference::<4>::new(puzzle)),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::format::{Hints, parse_puzzle};
+    use crate::puzzle::{Rules, Towers};
+
+    pub fn towers(text: &str) -> Towers {
+        match parse_puzzle(text, &Hints::default()).unwrap().rules {
+            Rules::Towers(towers) => towers,
+            Rules::Tour(_) => panic!("not a tower puzzle"),
+        }
+    }
+}

@@ -112,7 +112,8 @@ impl<const W: usize> Planner<'_, W> {
         let moves = usize::from(key.moves);
         // The knight stops at the last tower, and a move visits at most one.
         let ends_early = key.towers_left == 0 && moves < self.timetable.last_write;
-        if ends_early || usize::from(key.towers_left) > self.timetable.last_move - moves {
+        let ends_late = usize::from(key.towers_left) > self.timetable.last_move - moves;
+        if ends_early || ends_late || self.overshoots(&key) {
             return Ok(Fate::RuledOut);
         }
         // Sequences seldom meet, so looking for that every few moves is enough.
@@ -129,6 +130,18 @@ impl<const W: usize> Planner<'_, W> {
             self.fates.insert(key, fate);
         }
         Ok(fate)
+    }
+
+    /// Whether the score can never come down to the smallest clue that is still to be written.
+    /// Moves down and up take turns, and each up multiplies by more than the down before it
+    /// divided. So the last down is all that is lost, and from the ground an up comes first.
+    fn overshoots(&self, key: &Key<W>) -> bool {
+        let first_up = if key.height == Height::Ground { u64::from(key.moves) + 1 } else { 1 };
+        let mut unmatched =
+            self.map.scores.iter().filter(|(_, squares)| !(*squares - key.matched).is_empty());
+        unmatched.next().is_some_and(|(smallest, _)| {
+            u64::from(key.score) * first_up > smallest * self.timetable.last_write as u64
+        })
     }
 
     fn explore(&mut self, key: Key<W>) -> Result<Fate<W>, Abandoned> {

@@ -61,13 +61,13 @@ impl<const W: usize> Grid<W> {
     /// The cells that `number` may be on.
     #[inline(always)]
     pub fn homes(&self, number: usize) -> Bits<W> {
-        self.homes[number / 64 % W][number % 64]
+        self.homes.as_flattened()[number % (64 * W)]
     }
 
     /// Keeps an open number to `cells`.
     #[inline(always)]
     pub fn narrow(&mut self, number: usize, cells: Bits<W>) {
-        self.homes[number / 64 % W][number % 64] &= cells;
+        self.homes.as_flattened_mut()[number % (64 * W)] &= cells;
         self.stale |= Bits::single(number);
     }
 
@@ -136,7 +136,7 @@ impl<const W: usize> Grid<W> {
     #[inline(always)]
     fn keep(&mut self, number: usize, cells: Bits<W>) -> Result<Bits<W>, Failure> {
         let homes = self.homes(number) & cells;
-        self.homes[number / 64 % W][number % 64] = homes;
+        self.homes.as_flattened_mut()[number % (64 * W)] = homes;
         if homes.is_empty() { Err(Failure::Number(number)) } else { Ok(homes) }
     }
 

@@ -1,8 +1,10 @@
 //! The plain search. It walks the same tree as the published solver, so its node counts can be
 //! compared with the published table; do not add or remove a rule here.
 
+mod stage;
 mod walk;
 
+use self::stage::Stages;
 use super::facts::{self, Demands};
 use super::map::Map;
 use super::{Fact, Trail};
@@ -11,11 +13,13 @@ use crate::puzzle::Towers;
 
 pub(super) struct Reference<'a, const W: usize> {
     map: Map<'a, W>,
+    /// How many stages a subproblem may keep. It bounds the memory.
+    most_stages: u16,
 }
 
 impl<'a, const W: usize> Reference<'a, W> {
     pub fn new(puzzle: &'a Towers) -> Self {
-        Self { map: Map::new(puzzle) }
+        Self { map: Map::new(puzzle), most_stages: u16::MAX }
     }
 }
 
@@ -33,7 +37,8 @@ impl<const W: usize> Problem for Reference<'_, W> {
 
     fn run(&self, facts: &[Fact], cx: &mut Context<Fact, Trail>) {
         if let Some(demands) = Demands::new(self.map.puzzle, facts) {
-            walk::search(&self.map, &demands, cx);
+            let stages = Stages::new(&self.map, &demands, self.most_stages);
+            walk::search(&self.map, &demands, stages, cx);
         }
     }
 
@@ -43,8 +48,23 @@ impl<const W: usize> Problem for Reference<'_, W> {
             split_depth: 6,
             node_budget: 1 << 16,
             ramp_budget: None,
-            nodes_per_second: 60_000_000 / W as u64,
+            nodes_per_second: 100_000_000 / W as u64,
             solution_bytes,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::{self, Options};
+    use crate::towers::tests::towers;
+
+    #[test]
+    fn forgetting_stages_changes_nothing() {
+        let puzzle = towers(include_str!("../../../configs/knight-moves-7.toml"));
+        let forgetful = Reference::<1> { most_stages: 20, ..Reference::new(&puzzle) };
+        let outcome = engine::count(&forgetful, &Options::default()).unwrap();
+        assert_eq!((outcome.nodes(), outcome.count()), (1_754_586, 1));
     }
 }
