@@ -1,5 +1,7 @@
 //! The fast search's tree: propagate, then branch on the tightest choice.
 
+use std::sync::Arc;
+
 use multiversion::multiversion;
 
 use super::chain::{Chain, Setting};
@@ -22,6 +24,13 @@ pub(super) struct Brancher<'s, 'a, const W: usize> {
     /// The squares of every move, once for each level of the tree.
     pub levels: Vec<Bits<W>>,
     pub endgame: &'s mut Endgame<W>,
+}
+
+/// Where a subproblem begins. A branch inherits it, which saves propagating its facts again.
+#[derive(Clone)]
+pub(super) struct Start<const W: usize> {
+    pub chain: Chain<W>,
+    pub squares: Vec<Bits<W>>,
 }
 
 enum Choice {
@@ -87,9 +96,8 @@ pub(super) fn search<const W: usize>(brancher: &mut Brancher<'_, '_, W>, mut cha
         Choice::Square(at) => {
             for square in squares[at] {
                 let fact = setting.map.landing(at, square);
-                brancher.descend(mark, fact, chain, |chain, squares| {
-                    chain.narrow(squares, at, Bits::single(square)).is_ok()
-                });
+                brancher
+                    .descend(mark, fact, chain, |chain, squares| chain.fix(squares, at, square));
             }
         }
         Choice::Height => {
@@ -105,7 +113,6 @@ pub(super) fn search<const W: usize>(brancher: &mut Brancher<'_, '_, W>, mut cha
                             height,
                             chain.next_squares(setting, squares, height),
                         );
-                        true
                     },
                 );
             }
@@ -120,19 +127,19 @@ impl<const W: usize> Brancher<'_, '_, W> {
         mark: u64,
         fact: Fact,
         mut chain: Chain<W>,
-        apply: impl FnOnce(&mut Chain<W>, &mut [Bits<W>]) -> bool,
+        apply: impl FnOnce(&mut Chain<W>, &mut [Bits<W>]),
     ) {
         self.facts.push(fact);
+        let level = self.levels.len();
+        self.levels.extend_from_within(level - self.setting.timetable.writes.len()..);
+        apply(&mut chain, &mut self.levels[level..]);
         if self.cx.must_hand_back(mark) {
-            self.cx.hand_back(self.facts.clone());
+            let start = Start { chain, squares: self.levels[level..].to_vec() };
+            self.cx.hand_back_with(self.facts.clone(), Arc::new(start));
         } else {
-            let level = self.levels.len();
-            self.levels.extend_from_within(level - self.setting.timetable.writes.len()..);
-            if apply(&mut chain, &mut self.levels[level..]) {
-                search(self, chain);
-            }
-            self.levels.truncate(level);
+            search(self, chain);
         }
+        self.levels.truncate(level);
         self.facts.pop();
     }
 }

@@ -114,8 +114,15 @@ impl<const W: usize> Chain<W> {
         squares[number] = next;
     }
 
+    /// Puts an open move on one of its squares.
     #[inline(always)]
-    pub fn narrow(&mut self, squares: &mut [Bits<W>], at: usize, to: Bits<W>) -> Result<(), Dead> {
+    pub fn fix(&mut self, squares: &mut [Bits<W>], at: usize, square: usize) {
+        squares[at] = Bits::single(square);
+        self.changed |= Bits::single(at);
+    }
+
+    #[inline(always)]
+    fn narrow(&mut self, squares: &mut [Bits<W>], at: usize, to: Bits<W>) -> Result<(), Dead> {
         let narrowed = squares[at] & to;
         self.changed |= Bits::single(at).when(narrowed != squares[at]);
         squares[at] = narrowed;

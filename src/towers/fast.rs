@@ -7,7 +7,7 @@ use crossbeam::utils::CachePadded;
 use parking_lot::Mutex;
 use thread_local::ThreadLocal;
 
-use super::branch::{Brancher, search};
+use super::branch::{Brancher, Start, search};
 use super::chain::{Chain, Setting};
 use super::endgame::Endgame;
 use super::facts::{self, Demands};
@@ -83,18 +83,12 @@ impl<'a, const W: usize> Fast<'a, W> {
         let timetable = &self.map.timetables[demands.group];
         let writes = (0..=timetable.last_write).filter(|&at| timetable.writes[at]).collect();
         let setting = Setting { map: &self.map, plan, timetable, demands: &demands, writes };
-        let mut levels = vec![Bits::EMPTY; timetable.writes.len()];
-        let chain = Chain::at_start(&setting, start.to, &mut levels);
-        go(
-            &mut Brancher {
-                setting: &setting,
-                cx,
-                facts: Vec::new(),
-                levels,
-                endgame: &mut self.endgames.get_or_default().borrow_mut(),
-            },
-            chain,
-        );
+        let Start { chain, squares: levels } = cx.inherited().cloned().unwrap_or_else(|| {
+            let mut squares = vec![Bits::EMPTY; timetable.writes.len()];
+            Start { chain: Chain::at_start(&setting, start.to, &mut squares), squares }
+        });
+        let endgame = &mut self.endgames.get_or_default().borrow_mut();
+        go(&mut Brancher { setting: &setting, cx, facts: Vec::new(), levels, endgame }, chain);
     }
 }
 
@@ -145,7 +139,7 @@ impl<const W: usize> Problem for Fast<'_, W> {
         let solution_bytes = Trail::heap_bytes(self.map.puzzle.shape());
         Tuning {
             split_depth: 4,
-            node_budget: 160,
+            node_budget: 128,
             ramp_budget: Some(8),
             nodes_per_second: 3_000_000 / W as u64,
             solution_bytes,
