@@ -45,6 +45,7 @@ mod merge;
 mod options;
 mod outcome;
 mod pool;
+mod probe;
 mod problem;
 mod progress;
 mod projection;

@@ -6,7 +6,7 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::estimate::Prober;
+use super::probe::Prober;
 use super::stop::Stop;
 use super::{Options, Problem, Subproblem, Tally};
 

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Problem;
-use super::estimate::Prober;
+use super::probe::Prober;
 use super::split::Split;
 use super::stop::Stop;
 
@@ -91,7 +91,7 @@ pub(super) fn deal<P: Problem + ?Sized>(
     stop: &Stop,
 ) {
     const PROBES: u64 = 2;
-    let prober = Prober::new(problem, stop).with_leaf_seconds(20e-6);
+    let prober = Prober::new(problem, stop).with_leaf_seconds(20e-6).without_glances();
     let size = |(index, facts): (usize, &[P::Fact])| {
         let probes =
             (0..PROBES).filter_map(|probe| prober.probe(facts, index as u64 * PROBES + probe));

@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::Error;
@@ -91,10 +92,26 @@ impl Report {
             unfinished_shards: None,
             recheck: None,
         };
-        report
-            .solutions()
-            .try_for_each(|solution| check::verify(puzzle, &solution.into()).map(drop))?;
+        report.verify(options)?;
         Ok(report)
+    }
+
+    fn verify(&self, options: &Options) -> Result<(), Error> {
+        // Fewer take less time than starting threads.
+        const WORTH_SHARING: usize = 1000;
+        let stored = &self.outcome.solutions;
+        let verify = |stored| check::verify(&self.puzzle, &self.unpack(stored).into()).map(drop);
+        if stored.len() < WORTH_SHARING || options.thread_count() == 1 {
+            return Ok(stored.iter().try_for_each(verify)?);
+        }
+        Ok(options.thread_pool()?.install(|| stored.par_iter().try_for_each(verify))?)
+    }
+
+    fn unpack(&self, stored: &Stored) -> Solution {
+        match stored {
+            Stored::Trail(trail) => Solution::Route(trail.route(self.puzzle.shape())),
+            Stored::Path(path) => Solution::Numbering(Numbering::new(path.to_vec())),
+        }
     }
 
     /// The puzzle that was searched.
@@ -141,10 +158,7 @@ impl Report {
 
     /// The solutions, in an order that does not depend on threads. None after counting.
     pub fn solutions(&self) -> impl ExactSizeIterator<Item = Solution> {
-        self.outcome.solutions.iter().map(|stored| match stored {
-            Stored::Trail(trail) => Solution::Route(trail.route(self.puzzle.shape())),
-            Stored::Path(path) => Solution::Numbering(Numbering::new(path.to_vec())),
-        })
+        self.outcome.solutions.iter().map(|stored| self.unpack(stored))
     }
 
     /// Every K of a tower puzzle, in order. Empty for a tour.

@@ -140,11 +140,10 @@ impl<'a> Rotator<'a> {
         step: &mut dyn FnMut() -> bool,
     ) -> Option<()> {
         let graph = self.graph;
+        let distances =
+            stretch.goal.map(|goal| graph.distances(goal, |vertex| self.is_free[vertex]));
         // The last stretch is steered by rotations alone: it fills all the room there is.
-        let distances = stretch
-            .goal
-            .filter(|_| !is_last)
-            .map(|goal| graph.distances(goal, |vertex| self.is_free[vertex]));
+        let steering = distances.as_ref().filter(|_| !is_last);
         self.trail = vec![from];
         self.positions[from] = 0;
         let mut options = Vec::new();
@@ -159,9 +158,7 @@ impl<'a> Rotator<'a> {
             }
             step().then_some(())?;
             let is_near = |&next: &usize| {
-                distances
-                    .as_ref()
-                    .is_none_or(|distances| distances[next].is_some_and(|steps| steps <= left))
+                steering.is_none_or(|distances| distances[next].is_some_and(|steps| steps <= left))
             };
             options.clear();
             options.extend(
@@ -177,14 +174,23 @@ impl<'a> Rotator<'a> {
                 self.positions[next] = self.trail.len();
                 self.trail.push(next);
             } else {
-                self.rotate(&mut options)?;
+                self.rotate(
+                    &mut options,
+                    distances.as_deref().filter(|_| left == 0 && steps >= mixing),
+                )?;
             }
         }
         None
     }
 
     /// Gives the trail another end. Now and then, or if it cannot turn, it drops its end instead.
-    fn rotate(&mut self, pivots: &mut Vec<usize>) -> Option<()> {
+    /// With `distances` to a goal, the end drifts that way: left to chance, it would take the
+    /// square of a long board's length to get there.
+    fn rotate(
+        &mut self,
+        pivots: &mut Vec<usize>,
+        distances: Option<&[Option<usize>]>,
+    ) -> Option<()> {
         let (end, length) = (*self.trail.last()?, self.trail.len());
         let positions = self.graph.neighbours(end).map(|vertex| (vertex, self.positions[vertex]));
         pivots.extend(
@@ -192,6 +198,11 @@ impl<'a> Rotator<'a> {
                 .filter(|&(vertex, at)| at + 2 < length && self.trail[at] == vertex)
                 .map(|(_, at)| at),
         );
+        if let Some(distances) = distances.filter(|_| self.random.random_ratio(1, 2)) {
+            let distance = |pivot: &usize| distances[self.trail[pivot + 1]].unwrap_or(usize::MAX);
+            let least = pivots.iter().map(distance).min();
+            pivots.retain(|pivot| Some(distance(pivot)) == least);
+        }
         match pivots.choose(&mut self.random).filter(|_| self.random.random_ratio(31, 32)) {
             Some(&pivot) => {
                 self.trail[pivot + 1..].reverse();

@@ -1,0 +1,138 @@
+//! One random walk down a search tree, which guesses its size, after Knuth (1975).
+
+use std::time::Instant;
+
+use rand::SeedableRng;
+use rand::seq::IndexedRandom;
+use rand_chacha::ChaCha8Rng;
+
+use super::stop::Stop;
+use super::{Context, Problem, Tuning};
+
+/// How long a probe looks into each branch before it picks one, at the problem's nominal speed.
+const GLANCE_SECONDS: f64 = 20e-6;
+const SETUP_SECONDS: f64 = 4e-6;
+
+/// One probe's guess at a whole subproblem.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Sample {
+    pub nodes: f64,
+    pub seconds: f64,
+    /// What the probe cost, in seconds at the problem's nominal speed.
+    pub effort: f64,
+}
+
+/// A node on a probe's way down.
+struct Waypoint {
+    facts: usize,
+    /// One over the chance of having come here.
+    odds: f64,
+    /// The guess at the nodes that are above it, or beside the way and small.
+    nodes_passed: f64,
+}
+
+/// Part of the tree that was really searched.
+struct Searched<F> {
+    nodes: f64,
+    seconds: f64,
+    /// The facts that each unsearched branch adds.
+    left: Vec<Vec<F>>,
+}
+
+pub(super) struct Prober<'a, P: ?Sized> {
+    problem: &'a P,
+    stop: &'a Stop,
+    tuning: Tuning,
+    leaf_budget: u64,
+    glance_budget: Option<u64>,
+}
+
+impl<'a, P: Problem + ?Sized> Prober<'a, P> {
+    pub fn new(problem: &'a P, stop: &'a Stop) -> Self {
+        let tuning = problem.tuning();
+        let glance = (tuning.nodes_per_second as f64 * GLANCE_SECONDS) as u64;
+        let glance_budget = Some(glance.min(tuning.node_budget)).filter(|&nodes| nodes > 1);
+        Self { problem, stop, tuning, leaf_budget: tuning.node_budget, glance_budget }
+    }
+
+    /// Cheaper and rougher probes.
+    pub fn with_leaf_seconds(self, seconds: f64) -> Self {
+        Self { leaf_budget: (self.tuning.nodes_per_second as f64 * seconds) as u64 + 1, ..self }
+    }
+
+    /// Cheaper and rougher still.
+    pub fn without_glances(self) -> Self {
+        Self { glance_budget: None, ..self }
+    }
+
+    /// Walks down at random to a leaf, then climbs back to the largest subtree that fits in the
+    /// node budget and searches that for real. Solvers change method near the leaves, where
+    /// nearly all nodes are, so a walk of single nodes would measure the wrong tree.
+    pub fn probe(&self, facts: &[P::Fact], seed: u64) -> Option<Sample> {
+        let (mut random, mut effort) = (ChaCha8Rng::seed_from_u64(seed), 0.0);
+        let (mut facts, mut way) = (facts.to_vec(), Vec::new());
+        let mut here = Waypoint { facts: facts.len(), odds: 1.0, nodes_passed: 0.0 };
+        let mut leaf = loop {
+            let node = self.expand(&facts, &mut effort)?;
+            let Some(branch) = node.left.choose(&mut random) else { break node };
+            facts.extend_from_slice(branch);
+            let below = Waypoint {
+                facts: facts.len(),
+                odds: (here.odds * node.left.len() as f64).min(1e250),
+                nodes_passed: here.nodes_passed + here.odds * node.nodes,
+            };
+            way.push(std::mem::replace(&mut here, below));
+        };
+        while let Some(parent) = way.pop() {
+            let wider = self.search(&facts[..parent.facts], self.leaf_budget, &mut effort)?;
+            if !wider.left.is_empty() {
+                // A full budget shows the real pace, where a tiny subtree shows mostly set-up.
+                let nodes = here.nodes_passed + here.odds * leaf.nodes;
+                return Some(Sample {
+                    nodes,
+                    seconds: nodes * wider.seconds / wider.nodes.max(1.0),
+                    effort,
+                });
+            }
+            (here, leaf) = (parent, wider);
+        }
+        Some(Sample { nodes: leaf.nodes, seconds: leaf.seconds, effort })
+    }
+
+    /// One node, and those of its branches that a glance can finish. Were the walk free to choose
+    /// these, it would seldom get past a run of them to where most of the tree is.
+    fn expand(&self, facts: &[P::Fact], effort: &mut f64) -> Option<Searched<P::Fact>> {
+        let mut node = self.search(facts, 1, effort)?;
+        let Some(budget) = self.glance_budget.filter(|_| node.left.len() > 1) else {
+            return Some(node);
+        };
+        for branch in std::mem::take(&mut node.left) {
+            let glance = self.search(&[facts, &branch].concat(), budget, effort)?;
+            if glance.left.is_empty() {
+                node.nodes += glance.nodes;
+                node.seconds += glance.seconds;
+            } else {
+                node.left.push(branch);
+            }
+        }
+        Some(node)
+    }
+
+    /// `None` if told to stop.
+    fn search(
+        &self,
+        facts: &[P::Fact],
+        budget: u64,
+        effort: &mut f64,
+    ) -> Option<Searched<P::Fact>> {
+        let (started, mut cx) = (Instant::now(), Context::new(budget, &self.tuning, self.stop));
+        if cx.is_stopping() {
+            return None;
+        }
+        self.problem.run(facts, &mut cx);
+        let (harvest, seconds) = (cx.finish(), started.elapsed().as_secs_f64());
+        *effort += SETUP_SECONDS + harvest.nodes as f64 / self.tuning.nodes_per_second as f64;
+        let left = harvest.branches.into_iter().map(|branch| branch.facts).collect();
+        (!self.stop.poll()).then_some(Searched { nodes: harvest.nodes as f64, seconds, left })
+    }
+}
