@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
-use rand::{Rng, SeedableRng};
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::probe::{Prober, Sample};
+use super::split::Split;
 use super::stop::Stop;
 use super::{Error, Options, Problem};
 
@@ -59,21 +61,26 @@ pub fn estimate<P: Problem + ?Sized>(
 ) -> Result<Option<Estimate>, Error> {
     const PATIENCE: Duration = Duration::from_millis(2500);
     const MOST_PROBES: usize = 20_000;
+    // At nominal speed, so that the number of probes does not depend on the machine.
+    const EFFORT_SECONDS: f64 = 2.2;
     // Timings on a busy machine drift by about this factor.
     const CLOCK_DOUBT: f64 = 1.3;
 
     let stop = Stop::after(Some(options.time_limit.unwrap_or(PATIENCE)), options);
-    let (prober, roots, pool) =
-        (Prober::new(problem, &stop), problem.roots(), options.thread_pool()?);
-    let first = ChaCha8Rng::seed_from_u64(seed).random::<u32>() as usize;
-    // Roots take turns, which is fairer than drawing them.
-    let probe = |turn: usize| match roots.len() {
-        0 => Some(Sample::default()),
-        _ => prober.probe(&roots[(first + turn) % roots.len()].facts, seed << 32 | turn as u64),
+    let depth = options.split_depth.unwrap_or(problem.tuning().split_depth);
+    let Some(Split { mut units, nodes: above, .. }) = Split::new(problem, depth, 0, &stop) else {
+        return Ok(None);
+    };
+    let (prober, pool) = (Prober::new(problem, &stop), options.thread_pool()?);
+    // Units take turns, which is fairer than drawing them.
+    units.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
+    let probe = |turn: usize| match turn.checked_rem(units.len()) {
+        None => Some(Sample::default()),
+        Some(unit) => prober.probe(&units[unit].subproblem.facts, seed << 32 | turn as u64),
     };
     let mut samples: Vec<Sample> = Vec::new();
     let effort = |samples: &[Sample]| samples.iter().map(|sample| sample.effort).sum::<f64>();
-    while samples.len() < MOST_PROBES && effort(&samples) < 1.5 && !stop.poll() {
+    while samples.len() < MOST_PROBES && effort(&samples) < EFFORT_SECONDS && !stop.poll() {
         let round = samples.len()..samples.len() + (samples.len() / 4).max(16);
         samples.extend(pool.install(|| {
             round.into_par_iter().with_max_len(1).filter_map(probe).collect::<Vec<_>>()
@@ -84,9 +91,9 @@ pub fn estimate<P: Problem + ?Sized>(
     }
     let threads = options.thread_count();
     let busy = threads as f64 * options.shard.map_or(1.0, |shard| shard.count() as f64);
-    let nodes = Prediction::of(samples.iter().map(|sample| sample.nodes * roots.len() as f64));
-    let seconds =
-        Prediction::of(samples.iter().map(|sample| sample.seconds * roots.len() as f64 / busy));
+    let (units, above) = (units.len() as f64, above.iter().sum::<u64>() as f64);
+    let nodes = Prediction::of(samples.iter().map(|sample| above + sample.nodes * units));
+    let seconds = Prediction::of(samples.iter().map(|sample| sample.seconds * units / busy));
     let seconds =
         Prediction { low: seconds.low / CLOCK_DOUBT, high: seconds.high * CLOCK_DOUBT, ..seconds };
     Ok(Some(Estimate { nodes, seconds, threads, probes: samples.len() }))

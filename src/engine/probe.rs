@@ -35,8 +35,8 @@ struct Waypoint {
 struct Searched<F> {
     nodes: f64,
     seconds: f64,
-    /// The facts that each unsearched branch adds.
-    left: Vec<Vec<F>>,
+    /// The facts that each unsearched branch adds, and how much it draws the walk.
+    left: Vec<(Vec<F>, f64)>,
 }
 
 pub(super) struct Prober<'a, P: ?Sized> {
@@ -74,11 +74,15 @@ impl<'a, P: Problem + ?Sized> Prober<'a, P> {
         let mut here = Waypoint { facts: facts.len(), odds: 1.0, nodes_passed: 0.0 };
         let mut leaf = loop {
             let node = self.expand(&facts, &mut effort)?;
-            let Some(branch) = node.left.choose(&mut random) else { break node };
+            let Ok((branch, pull)) = node.left.choose_weighted(&mut random, |&(_, pull)| pull)
+            else {
+                break node;
+            };
             facts.extend_from_slice(branch);
             let below = Waypoint {
                 facts: facts.len(),
-                odds: (here.odds * node.left.len() as f64).min(1e250),
+                odds: (here.odds * node.left.iter().map(|(_, pull)| pull).sum::<f64>() / pull)
+                    .min(1e250),
                 nodes_passed: here.nodes_passed + here.odds * node.nodes,
             };
             way.push(std::mem::replace(&mut here, below));
@@ -106,13 +110,14 @@ impl<'a, P: Problem + ?Sized> Prober<'a, P> {
         let Some(budget) = self.glance_budget.filter(|_| node.left.len() > 1) else {
             return Some(node);
         };
-        for branch in std::mem::take(&mut node.left) {
+        for (branch, _) in std::mem::take(&mut node.left) {
             let glance = self.search(&[facts, &branch].concat(), budget, effort)?;
             if glance.left.is_empty() {
                 node.nodes += glance.nodes;
                 node.seconds += glance.seconds;
             } else {
-                node.left.push(branch);
+                // A glance that leaves much behind hints at a large subtree.
+                node.left.push((branch, (glance.left.len() as f64).powi(2)));
             }
         }
         Some(node)
@@ -132,7 +137,7 @@ impl<'a, P: Problem + ?Sized> Prober<'a, P> {
         self.problem.run(facts, &mut cx);
         let (harvest, seconds) = (cx.finish(), started.elapsed().as_secs_f64());
         *effort += SETUP_SECONDS + harvest.nodes as f64 / self.tuning.nodes_per_second as f64;
-        let left = harvest.branches.into_iter().map(|branch| branch.facts).collect();
+        let left = harvest.branches.into_iter().map(|branch| (branch.facts, 1.0)).collect();
         (!self.stop.poll()).then_some(Searched { nodes: harvest.nodes as f64, seconds, left })
     }
 }

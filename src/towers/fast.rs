@@ -138,7 +138,8 @@ impl<const W: usize> Problem for Fast<'_, W> {
     fn tuning(&self) -> Tuning {
         let solution_bytes = Trail::heap_bytes(self.map.puzzle.shape());
         Tuning {
-            split_depth: 4,
+            // Each opening move that is fixed repeats the search of the heights.
+            split_depth: 1,
             node_budget: 128,
             ramp_budget: Some(8),
             nodes_per_second: 3_000_000 / W as u64,
