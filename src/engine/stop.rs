@@ -18,7 +18,7 @@ pub enum Stopped {
     MemoryCap,
     /// It was interrupted.
     Interrupted,
-    /// The count passed 2¹²⁸ − 1.
+    /// The count reached 2¹²⁸ − 1.
     Overflow,
     /// Journals do not hold every subproblem.
     Unfinished,
