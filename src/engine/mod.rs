@@ -56,6 +56,8 @@ mod split;
 mod start;
 mod stop;
 mod task;
+#[cfg(test)]
+pub(crate) mod testing;
 
 pub use context::Context;
 pub use depth_first::Visit;

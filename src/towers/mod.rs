@@ -40,13 +40,58 @@ pub(crate) fn reference(puzzle: &Towers) -> Search<'_> {
 
 #[cfg(test)]
 mod tests {
+    use rand::seq::IndexedRandom;
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+    use crate::engine::testing::count_under;
+    use crate::engine::{self, Options};
     use crate::format::{Hints, parse_puzzle};
-    use crate::puzzle::{Rules, Towers};
+    use crate::puzzle::{Route, Rules};
 
     pub fn towers(text: &str) -> Towers {
         match parse_puzzle(text, &Hints::default()).unwrap().rules {
             Rules::Towers(towers) => towers,
             Rules::Tour(_) => panic!("not a tower puzzle"),
+        }
+    }
+
+    fn holds(fact: Fact, route: &Route) -> bool {
+        match fact {
+            Fact::K(k) => route.k == Some(k.into()),
+            Fact::Height(at, height) => route.heights.get(usize::from(at)) == Some(&height),
+            Fact::At(at, square) => route.squares.get(usize::from(at)) == Some(&square),
+        }
+    }
+
+    #[test]
+    fn any_facts_select_the_routes_that_they_hold_of() {
+        let puzzle = towers(
+            "regions = ['AABB', 'AABB', 'CCDD', 'CCDD']
+             clues = ['. . . .', '. . . .', '. . 1 .', '. . . .']
+             start = [0, 1]
+             schedule = { every = 1, until = 1 }",
+        );
+        let trails =
+            engine::solve(&*reference(&puzzle), None, &Options::default()).unwrap().solutions;
+        let routes: Vec<_> = trails.iter().map(|trail| trail.route(puzzle.shape())).collect();
+        let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(0);
+        for _ in 0..200 {
+            let route = routes.choose(&mut random).unwrap();
+            let [a, b] = [(); 2].map(|()| random.random_range(1..route.squares.len()));
+            let facts = [
+                Fact::Height(0, route.heights[0]),
+                Fact::At(a as u16, route.squares[a]),
+                Fact::Height(b as u16, route.heights[b]),
+            ];
+            let agrees = |route: &&Route| facts.iter().all(|&fact| holds(fact, route));
+            for search in [fast(&puzzle), reference(&puzzle)] {
+                assert_eq!(
+                    count_under(&*search, &facts),
+                    routes.iter().filter(agrees).count(),
+                    "{facts:?}"
+                );
+            }
         }
     }
 }

@@ -7,14 +7,12 @@ use knightsweep::puzzle::{Cell, Clue, Puzzle, Schedule, Solution, Step, Tour, To
 use knightsweep::{Settings, Strategy as Search, count, solve};
 use proptest::prelude::*;
 
-use crate::support::{fast, seeded, settings};
+use crate::support::{board, config, fast, parse, seeded, settings};
 
 fn any_settings() -> impl Strategy<Value = (usize, Option<usize>, Budget)> {
     let budget =
         prop_oneof![Just(Budget::Auto), Just(Budget::Off), (1..50u64).prop_map(Budget::Nodes)];
-    let threads = prop_oneof![30 => 1..5usize, 1 => Just(64)];
-    let depth = prop_oneof![10 => 0..9usize, 1 => Just(1000)];
-    (threads, proptest::option::of(depth), budget)
+    (1..5usize, proptest::option::of(0..9usize), budget)
 }
 
 fn assert_agreement(puzzle: &Puzzle, (threads, depth, budget): (usize, Option<usize>, Budget)) {
@@ -162,4 +160,30 @@ proptest! {
         assert!(report.solutions().any(|found| matches!(found, Solution::Route(route) if route.squares == planted)), "{puzzle}");
         assert_agreement(&puzzle, how);
     }
+}
+
+#[test]
+fn the_most_threads_and_the_deepest_split_agree() {
+    for puzzle in [config("towers-6x6"), board(Step::Knight, "4x5", false)] {
+        assert_agreement(&puzzle, (256, Some(1000), Budget::Auto));
+    }
+}
+
+/// The last write is a move down straight after one up, which lowers a score as far as it can go.
+#[test]
+fn a_score_that_only_just_comes_down_is_kept() {
+    let puzzle = parse(
+        "regions = ['AAAAA', 'BBBBB', 'BBBBB', 'CCCCC']
+         clues = ['0 . . . .', '. 4 . . .', '. . . . .', '. . . . .']
+         start = [0, 0]
+         schedule = { every = 5, until = 5 }",
+    );
+    assert!(count(&puzzle, &fast()).unwrap().count() > 0);
+    assert_agreement(&puzzle, (1, None, Budget::Auto));
+}
+
+#[test]
+fn given_ends_that_do_not_meet_close_no_tour() {
+    let puzzle = parse("kind = 'numbrix'\nclosed = true\ngrid = ['1 . .', '. . 6']");
+    assert_agreement(&puzzle, (1, None, Budget::Auto));
 }
