@@ -21,7 +21,7 @@ pub(super) struct Count {
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Predict the nodes and time from random probes, instead of counting
-    #[arg(long)]
+    #[arg(long, conflicts_with = "journal")]
     estimate: bool,
     /// The seed of the probes
     #[arg(long, default_value = "0", requires = "estimate")]

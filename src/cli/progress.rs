@@ -137,10 +137,16 @@ fn bar(length: u64, template: &str) -> ProgressBar {
 }
 
 fn figures(tally: Tally, speed: f64) -> String {
-    let (done, all) = (tally.subproblems as f64, (tally.subproblems + tally.waiting) as f64);
-    let [nodes, speed, done, all, found] =
-        [tally.nodes as f64, speed, done, all, tally.count as f64].map(rounded);
-    format!("{nodes} nodes {speed}/s, {done}/{all} parts, {found} found")
+    // How many parts there will be is not known: each may split again.
+    let [nodes, speed, done, left, found] = [
+        tally.nodes as f64,
+        speed,
+        tally.subproblems as f64,
+        tally.waiting as f64,
+        tally.count as f64,
+    ]
+    .map(rounded);
+    format!("{nodes} nodes {speed}/s, {done} parts, {left} to do, {found} found")
 }
 
 fn eta(progress: &Progress) -> String {

@@ -91,12 +91,15 @@ fn summary(out: &mut String, report: &Report, style: Style) -> fmt::Result {
     if let Rules::Tour(tour) = &puzzle.rules {
         writeln!(
             out,
-            "A {} {} board with {}.",
+            "Board: {} {}, {}.",
             tour.shape(),
             puzzle.kind(),
             counted(tour.squares() as u64, "square")
         )?;
-    } else if report.intervals().iter().all(|interval| interval.status == Status::RuledOut) {
+    } else if let Rules::Towers(towers) = &puzzle.rules
+        && towers.narrowed_intervals().is_none()
+        && report.intervals().iter().all(|interval| interval.status == Status::RuledOut)
+    {
         writeln!(
             out,
             "No scores fit the clues. If one was removed, write ? in its place or set `erased`."

@@ -17,7 +17,8 @@ impl<N, F, S> Visit<'_, '_, N, F, S> {
         self.waiting.push((self.path.len(), fact, node));
     }
 
-    /// Reports the node as a solution, built from the facts that led here from the root.
+    /// Reports the node as a solution, built from the facts that led here from the subproblem's
+    /// root. The subproblem's own facts are not among them: put those in front.
     #[inline(always)]
     pub fn solution(&mut self, build: impl FnOnce(&[F]) -> S) {
         self.cx.found(|| build(self.path));

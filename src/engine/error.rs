@@ -41,7 +41,11 @@ impl Error {
         move |cause| Self::Io { path: path.to_owned(), cause }
     }
 
-    pub(super) fn refusal(path: &Path, cause: impl Into<String>) -> Self {
+    pub(super) fn unstorable(path: &Path) -> impl Fn(serde_json::Error) -> Self {
+        move |cause| Self::refusal(path, format!("JSON cannot hold a fact or a solution: {cause}"))
+    }
+
+    pub(crate) fn refusal(path: &Path, cause: impl Into<String>) -> Self {
         Self::Journal { path: path.to_owned(), cause: cause.into() }
     }
 }

@@ -54,6 +54,9 @@ pub struct Estimate {
 
 /// Predicts the nodes and time of [`count`](super::count), in about two seconds. Returns `None`
 /// if not one probe finished. The nodes depend only on `seed`, unless time runs out first.
+///
+/// The time limit of `options` applies to the probing. With a shard, the seconds are those of one
+/// shard, and the nodes still those of the whole search.
 pub fn estimate<P: Problem + ?Sized>(
     problem: &P,
     seed: u64,
@@ -76,7 +79,7 @@ pub fn estimate<P: Problem + ?Sized>(
     units.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
     let probe = |turn: usize| match turn.checked_rem(units.len()) {
         None => Some(Sample::default()),
-        Some(unit) => prober.probe(&units[unit].subproblem.facts, seed << 32 | turn as u64),
+        Some(unit) => prober.probe(&units[unit].facts, seed << 32 | turn as u64),
     };
     let mut samples: Vec<Sample> = Vec::new();
     let effort = |samples: &[Sample]| samples.iter().map(|sample| sample.effort).sum::<f64>();

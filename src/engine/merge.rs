@@ -6,12 +6,13 @@ use std::time::Instant;
 
 use super::collector::Collector;
 use super::journal::{Contents, Goal, Header, Reader};
-use super::{Error, Outcome, Problem, Shard, Tally};
+use super::{Error, Outcome, Problem, Shard, Stopped, Tally};
 
 /// The journals of one sweep, added up.
 pub struct Merged<F, S> {
     pub(super) contents: Contents<F, S>,
     pub(super) goal: Goal,
+    pub(super) is_disputed: bool,
     shards: usize,
     started: Instant,
 }
@@ -31,7 +32,7 @@ pub fn merge<P: Problem + ?Sized>(
         if header.problem != identity {
             return Err(Error::refusal(
                 path,
-                format!("this journal belongs to another puzzle ({:?})", header.label),
+                format!("this journal belongs to another puzzle ({:?})", header.name()),
             ));
         }
         let shard = Shard::or_whole(header.shard);
@@ -68,6 +69,7 @@ pub fn merge<P: Problem + ?Sized>(
     Ok(Merged {
         contents,
         goal: header.goal,
+        is_disputed: false,
         shards: Shard::or_whole(header.shard).count(),
         started,
     })
@@ -90,7 +92,7 @@ impl<F, S: Ord> Merged<F, S> {
         let open = self.contents.records.iter().filter(|record| !record.left.is_empty());
         let indices: std::collections::BTreeSet<_> =
             open.map(|record| self.contents.split.units[record.unit].shard).collect();
-        indices.into_iter().filter_map(|index| Shard::new(index, self.shards)).collect()
+        indices.into_iter().filter_map(|index| Shard::new(index, self.shards).ok()).collect()
     }
 
     /// Whether the sweep stored solutions, rather than only counting them.
@@ -105,11 +107,18 @@ impl<F, S: Ord> Merged<F, S> {
             split.nodes.iter().map(|&nodes| Tally { nodes, ..Tally::default() }).collect();
         let collector = Collector::new();
         for (unit, record) in split.units.iter().zip(records) {
-            groups[unit.subproblem.group] += record.tally();
-            collector.add(unit.subproblem.group, record.solutions);
+            groups[unit.group].add(record.tally());
+            collector.add(unit.group, record.solutions);
         }
         let outcome = Outcome::conclude(groups, collector.into_sorted(), None, None);
         let resumed = Some(outcome.subproblems());
-        Outcome { resumed, split_depth: split.depth, elapsed: self.started.elapsed(), ..outcome }
+        let stopped = self.is_disputed.then_some(Stopped::Disputed).or(outcome.stopped);
+        Outcome {
+            stopped,
+            resumed,
+            split_depth: split.depth,
+            elapsed: self.started.elapsed(),
+            ..outcome
+        }
     }
 }

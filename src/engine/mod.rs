@@ -33,6 +33,38 @@
 //! assert_eq!(outcome.count(), 10_946);
 //! # Ok::<(), engine::Error>(())
 //! ```
+//!
+//! The same problem in two shards, each with a journal that it would resume from:
+//!
+//! ```
+//! # use knightsweep::engine::{self, Context, Options, Problem, Shard};
+//! # struct Stairs(u32);
+//! # impl Problem for Stairs {
+//! #     type Fact = u32;
+//! #     type Solution = ();
+//! #     fn identity(&self) -> String { self.0.to_string() }
+//! #     fn run(&self, strides: &[u32], cx: &mut Context<u32, ()>) {
+//! #         cx.depth_first(self.0 - strides.iter().sum::<u32>(), |&left, visit| {
+//! #             if left == 0 { visit.solution(|_| ()) }
+//! #             (1..=left.min(2)).for_each(|stride| visit.child(stride, left - stride));
+//! #         });
+//! #     }
+//! # }
+//! # let folder = tempfile::tempdir()?;
+//! let journals = ["1.journal", "2.journal"].map(|name| folder.path().join(name));
+//! for (index, journal) in (1..).zip(&journals) {
+//!     let mut options = Options::default();
+//!     options.shard = Some(Shard::new(index, 2)?);
+//!     options.journal = Some(journal.clone());
+//!     options.observer = Some(std::sync::Arc::new(|now| eprintln!("{:.2}", now.fraction)));
+//!     engine::count(&Stairs(20), &options)?;
+//! }
+//! let outcome = engine::merge(&Stairs(20), &journals)?.into_outcome();
+//! assert_eq!((outcome.is_exhaustive(), outcome.count()), (true, 10_946));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A panic in a [`Problem`] stops the other threads, and then reaches the caller.
 
 mod collector;
 mod context;
@@ -48,7 +80,7 @@ mod pool;
 mod probe;
 mod problem;
 mod progress;
-mod projection;
+pub(crate) mod projection;
 mod recheck;
 mod run;
 mod shard;
@@ -69,10 +101,9 @@ pub use options::{Budget, Observer, Options};
 pub use outcome::{Outcome, Tally, Verdict};
 pub use problem::{Problem, Subproblem, Tuning};
 pub use progress::Progress;
-pub use projection::Skew;
 pub(crate) use projection::Trace;
 pub use recheck::Recheck;
 pub(crate) use run::trace;
 pub use run::{count, solve};
-pub use shard::{ParseShardError, Shard};
+pub use shard::{InvalidShard, Shard};
 pub use stop::Stopped;

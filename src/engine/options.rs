@@ -1,5 +1,6 @@
 //! How to run a search.
 
+use std::fmt;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
@@ -64,6 +65,19 @@ impl Default for Options {
             interrupt: None,
             observer: None,
         }
+    }
+}
+
+impl fmt::Debug for Options {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Options")
+            .field("threads", &self.threads)
+            .field("split_depth", &self.split_depth)
+            .field("node_budget", &self.node_budget)
+            .field("time_limit", &self.time_limit)
+            .field("journal", &self.journal)
+            .field("shard", &self.shard)
+            .finish_non_exhaustive()
     }
 }
 

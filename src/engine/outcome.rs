@@ -41,20 +41,18 @@ pub struct Tally {
     pub waiting: u64,
 }
 
-impl std::ops::AddAssign for Tally {
-    fn add_assign(&mut self, other: Self) {
+impl Tally {
+    pub(super) fn add(&mut self, other: Self) {
         self.nodes = self.nodes.saturating_add(other.nodes);
         self.count = self.count.saturating_add(other.count);
         self.subproblems = self.subproblems.saturating_add(other.subproblems);
         // One worker may run what another handed back, so a worker's own figure may be "negative".
         self.waiting = self.waiting.wrapping_add(other.waiting);
     }
-}
 
-impl Tally {
     pub(crate) fn total(groups: &[Self]) -> Self {
         let mut total = Self::default();
-        groups.iter().for_each(|&group| total += group);
+        groups.iter().for_each(|&group| total.add(group));
         total
     }
 }
@@ -82,7 +80,8 @@ pub struct Outcome<S> {
 }
 
 impl<S> Outcome<S> {
-    /// Whether every subproblem of the whole search was run. Never true of a shard.
+    /// Whether every subproblem of the whole search was run. Never true of a shard, which is
+    /// finished when [`stopped`](Self::stopped) is `None`.
     pub fn is_exhaustive(&self) -> bool {
         self.stopped.is_none() && self.shard.is_none()
     }

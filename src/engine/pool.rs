@@ -66,6 +66,7 @@ impl<P: Problem + ?Sized> Pool<'_, P> {
         cx.quota = self.quota;
         cx.live_nodes = Some(&card.running_nodes);
         cx.inheritance = task.inheritance.as_ref();
+        let _alarm = self.stop.on_panic();
         if splitting {
             self.problem.split(&task.facts, &mut cx)
         } else {
@@ -88,7 +89,7 @@ impl<P: Problem + ?Sized> Pool<'_, P> {
         let mut groups = card.groups.lock();
         groups.resize(self.before.len(), Default::default());
         card.running_nodes.store(0, Relaxed);
-        groups[task.group].0 += tally;
+        groups[task.group].0.add(tally);
         groups[task.group].1 += if children.is_empty() { task.share } else { 0.0 };
         children
     }
@@ -142,7 +143,7 @@ impl<P: Problem + ?Sized> Pool<'_, P> {
         for (card, groups) in &cards {
             tallies[card.running_group.load(Relaxed)].nodes += card.running_nodes.load(Relaxed);
             for (group, &(tally, share)) in groups.iter().enumerate() {
-                tallies[group] += tally;
+                tallies[group].add(tally);
                 shares[group] += share;
             }
         }

@@ -1,7 +1,7 @@
 //! What a search problem tells the engine.
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 use super::Context;
 
@@ -9,14 +9,18 @@ use super::Context;
 ///
 /// A subproblem is the set of solutions that agree with a list of facts. Facts should mean
 /// something by themselves, not be indices into an order that heuristics chose: journals store
-/// them, and another implementation must be able to finish or recheck them.
+/// them, and another implementation must be able to finish or recheck them. Facts and solutions
+/// must come back from JSON as they went in.
+///
+/// To count by other means than you list solutions, such as by symmetry, make a value for each.
 pub trait Problem: Sync {
     /// Something required or forbidden of a solution.
     type Fact: Clone + Send + Sync + Serialize + DeserializeOwned;
     /// A solution. Outcomes list them in this order.
     type Solution: Clone + Ord + Send + Serialize + DeserializeOwned;
 
-    /// Text that tells this problem from any other. A journal with another identity is refused.
+    /// Text that tells this problem from any other. A journal with another identity is refused,
+    /// so change it whenever the meaning of a fact changes.
     fn identity(&self) -> String;
 
     /// Searches the subproblem: reports each of its solutions to `cx`, or hands it back inside
@@ -53,12 +57,13 @@ pub trait Problem: Sync {
 }
 
 /// The solutions that agree with some facts.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Subproblem<F> {
     /// Which [`Tally`](super::Tally) and progress bar it adds to.
     pub group: usize,
-    /// How many solutions each of its own stands for, by symmetry. Leave it at 1 unless counting.
+    /// How many solutions each of its own stands for, by symmetry. It multiplies the count, but
+    /// does not add to the stored solutions.
     pub weight: u64,
     /// What its solutions have in common.
     pub facts: Vec<F>,
@@ -76,7 +81,7 @@ impl<F> Subproblem<F> {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Tuning {
-    /// The depth of the first split.
+    /// The depth of the first split. A journal or a shard goes deeper, to have enough units.
     pub split_depth: usize,
     /// The nodes after which a subproblem hands its remaining branches back.
     pub node_budget: u64,

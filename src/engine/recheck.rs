@@ -28,8 +28,9 @@ pub struct Recheck {
 impl<F: Sync, S> Merged<F, S> {
     /// Counts `percent` of the finished units again with `checker`, which should share as little
     /// as it can with whatever wrote the journals. Uses the threads and time limit of `options`.
+    /// If any differ, the [outcome](Self::into_outcome) is not exhaustive.
     pub fn recheck<P>(
-        &self,
+        &mut self,
         checker: &P,
         percent: f64,
         seed: u64,
@@ -50,7 +51,7 @@ impl<F: Sync, S> Merged<F, S> {
         let (stop, tuning, units) =
             (Stop::new(options), checker.tuning(), &self.contents.split.units);
         let agrees = |&(_, unit, recorded): &(u64, usize, u128)| {
-            let subproblem = &units[unit].subproblem;
+            let subproblem = &units[unit];
             let mut cx = Context::new(u64::MAX, &tuning, &stop);
             if cx.is_stopping() {
                 return (unit, None);
@@ -75,6 +76,7 @@ impl<F: Sync, S> Merged<F, S> {
         }
         recheck.differing_units.sort_unstable();
         recheck.differed = recheck.differing_units.len();
+        self.is_disputed |= recheck.differed > 0;
         Ok(recheck)
     }
 }

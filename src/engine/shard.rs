@@ -25,8 +25,9 @@ impl Shard {
     const MOST: usize = 10_000;
 
     /// Share `index` of `count`, if `1 <= index <= count <= 10,000`.
-    pub fn new(index: usize, count: usize) -> Option<Self> {
-        ((1..=count).contains(&index) && count <= Self::MOST).then_some(Self { index, count })
+    pub fn new(index: usize, count: usize) -> Result<Self, InvalidShard> {
+        let is_valid = (1..=count).contains(&index) && count <= Self::MOST;
+        is_valid.then_some(Self { index, count }).ok_or(InvalidShard)
     }
 
     /// Which share this is, from 1.
@@ -45,20 +46,19 @@ impl Shard {
     }
 }
 
-/// The text was not of the form `3/8`.
+/// A shard was out of range, or not written like `3/8`.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("expected I/N with I from 1 to N and N at most 10,000, such as 3/8")]
 #[non_exhaustive]
-pub struct ParseShardError;
+pub struct InvalidShard;
 
 impl FromStr for Shard {
-    type Err = ParseShardError;
+    type Err = InvalidShard;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parts = text.split_once('/');
-        parts
-            .and_then(|(index, count)| Self::new(index.parse().ok()?, count.parse().ok()?))
-            .ok_or(ParseShardError)
+        let number = |text: &str| text.parse().map_err(|_| InvalidShard);
+        let (index, count) = text.split_once('/').ok_or(InvalidShard)?;
+        Self::new(number(index)?, number(count)?)
     }
 }
 
@@ -69,10 +69,10 @@ impl fmt::Display for Shard {
 }
 
 impl TryFrom<[usize; 2]> for Shard {
-    type Error = ParseShardError;
+    type Error = InvalidShard;
 
     fn try_from([index, count]: [usize; 2]) -> Result<Self, Self::Error> {
-        Self::new(index, count).ok_or(ParseShardError)
+        Self::new(index, count)
     }
 }
 
@@ -97,13 +97,8 @@ pub(super) fn deal<P: Problem + ?Sized>(
             (0..PROBES).filter_map(|probe| prober.probe(facts, index as u64 * PROBES + probe));
         probes.map(|sample| sample.nodes).sum::<f64>() as u128 + 1
     };
-    let sizes: Vec<u128> = split
-        .units
-        .par_iter()
-        .map(|unit| &unit.subproblem.facts[..])
-        .enumerate()
-        .map(size)
-        .collect();
+    let sizes: Vec<u128> =
+        split.units.par_iter().map(|unit| &unit.facts[..]).enumerate().map(size).collect();
     let mut order: Vec<usize> = (0..sizes.len()).collect();
     order.sort_by_key(|&unit| Reverse(sizes[unit]));
 

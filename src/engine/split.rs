@@ -11,13 +11,21 @@ use super::{Context, Problem, Subproblem};
 /// Splitting ends at this many facts in all, which keeps a journal's header to a few megabytes.
 const MOST_FACTS: usize = 1 << 18;
 
-/// A subproblem of the first split.
+/// A subproblem of the first split. Its fields are spelt out, since serde cannot flatten facts
+/// that hold 128-bit numbers.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Unit<F> {
     /// The shard that runs it, from 1.
     pub shard: usize,
-    #[serde(flatten)]
-    pub subproblem: Subproblem<F>,
+    pub group: usize,
+    pub weight: u64,
+    pub facts: Vec<F>,
+}
+
+impl<F: Clone> Unit<F> {
+    pub fn subproblem(&self) -> Subproblem<F> {
+        Subproblem { group: self.group, weight: self.weight, facts: self.facts.clone() }
+    }
 }
 
 /// Disjoint subproblems that hold every solution.
@@ -65,7 +73,8 @@ impl<F: Clone> Split<F> {
                 }
             }
             split.depth = split.depth.max(task.depth.unwrap_or(0));
-            split.units.push(Unit { shard: 1, subproblem: task.subproblem() });
+            let Task { group, weight, ref facts, .. } = task;
+            split.units.push(Unit { shard: 1, group, weight, facts: facts.to_vec() });
         }
         Some(split)
     }

@@ -51,7 +51,7 @@ impl<F: Clone, S: Clone + Ord> Start<F, S> {
             return Ok(Self::at_roots(problem.roots()));
         };
         if let Some(journal) = &mut journal {
-            journal.begin(&Header::new(&options.label, identity, goal, options.shard, &split))?;
+            journal.begin(Header::new(&options.label, identity, goal, options.shard, &split))?;
         }
         Ok(Self::from_contents(Contents::untouched(split), options.shard, collector)
             .recorded_in(journal))
@@ -71,7 +71,7 @@ impl<F: Clone, S: Clone + Ord> Start<F, S> {
         let Contents { split, mut records } = contents;
         let shard = Shard::or_whole(shard).index();
         let mine = || split.units.iter().enumerate().filter(|(_, unit)| unit.shard == shard);
-        let units: Vec<_> = mine().map(|(_, unit)| unit.subproblem.clone()).collect();
+        let units: Vec<_> = mine().map(|(_, unit)| unit.subproblem()).collect();
         let sizes = group_sizes(&units);
 
         // The nodes above the units go to shard 1, so that the shards add up.
@@ -80,13 +80,12 @@ impl<F: Clone, S: Clone + Ord> Start<F, S> {
         let mut groups: Vec<_> = split.nodes.iter().map(above).collect();
         let mut tasks = Vec::new();
         for (index, unit) in mine() {
-            let (record, group): (&mut Record<F, S>, _) =
-                (&mut records[index], unit.subproblem.group);
+            let (record, group): (&mut Record<F, S>, _) = (&mut records[index], unit.group);
             let share = 1.0 / sizes[group] as f64;
-            groups[group].0 += record.tally();
+            groups[group].0.add(record.tally());
             groups[group].1 += if record.left.is_empty() { share } else { 0.0 };
             collector.add(group, std::mem::take(&mut record.solutions));
-            let task = || Task::new(index, &unit.subproblem, share / record.left.len() as f64);
+            let task = || Task::new(index, &unit.subproblem(), share / record.left.len() as f64);
             tasks.extend(record.left.iter().map(|facts| Task { facts: facts.clone(), ..task() }));
         }
         Self {

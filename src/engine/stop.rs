@@ -48,6 +48,19 @@ impl Stop {
         self.reason.get_or_init(|| reason);
     }
 
+    /// Until the result is dropped, a panic on this thread stops the others.
+    pub fn on_panic(&self) -> impl Drop {
+        struct Alarm<'a>(&'a Stop);
+        impl Drop for Alarm<'_> {
+            fn drop(&mut self) {
+                if std::thread::panicking() {
+                    self.0.raise(Stopped::Unfinished);
+                }
+            }
+        }
+        Alarm(self)
+    }
+
     pub fn reason(&self) -> Option<Stopped> {
         self.reason.get().copied()
     }

@@ -37,10 +37,6 @@ impl<F: Clone> Task<F> {
         roots.iter().enumerate().map(task).collect()
     }
 
-    pub fn subproblem(&self) -> Subproblem<F> {
-        Subproblem { group: self.group, weight: self.weight, facts: self.facts.to_vec() }
-    }
-
     pub fn is_above(&self, split_depth: usize) -> bool {
         self.depth.is_some_and(|depth| depth < split_depth) && self.share >= SMALLEST_SPLIT_SHARE
     }

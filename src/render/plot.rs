@@ -93,6 +93,7 @@ fn panel(
     };
     let mut mesh = chart.configure_mesh();
     mesh.max_light_lines(0)
+        .x_labels(((axis.range.end - axis.range.start) as usize + 1).min(10))
         .x_desc("threads")
         .y_desc(quantity)
         .label_style(("sans-serif", 16))

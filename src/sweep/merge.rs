@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Error, Report, Strategy};
-use crate::engine::{self, Stopped};
+use crate::engine;
 use crate::format::{self, Hints};
 use crate::puzzle::Puzzle;
 
@@ -33,14 +33,11 @@ pub fn merge(
 ) -> Result<Report, Error> {
     let puzzle = puzzle_of(journals)?;
     with_search!(puzzle, Strategy::Reference, counting: false, |search| {
-        let merged = engine::merge(search, journals)?;
+        let mut merged = engine::merge(search, journals)?;
         let again = |Sample { percent, seed }| merged.recheck(search, percent, seed, options);
         let recheck = recheck.map(again).transpose()?;
         let (unfinished, has_solutions) = (merged.unfinished_shards(), merged.has_solutions());
-        let mut outcome = merged.into_outcome();
-        if recheck.as_ref().is_some_and(|recheck| recheck.differed > 0) {
-            outcome.stopped = Some(Stopped::Disputed);
-        }
+        let outcome = merged.into_outcome();
         let mut report = Report::new(&puzzle, outcome, has_solutions, options)?;
         (report.unfinished_shards, report.recheck) = (Some(unfinished), recheck);
         Ok(report)
@@ -50,6 +47,11 @@ pub fn merge(
 fn puzzle_of(journals: &[impl AsRef<Path>]) -> Result<Puzzle, Error> {
     for path in journals.iter().map(AsRef::as_ref) {
         if let Some((name, text)) = engine::heading(path)? {
+            if !text.starts_with("kind = ") {
+                let cause =
+                    "this is the journal of another program's search: use `engine::merge` there";
+                return Err(engine::Error::refusal(path, cause).into());
+            }
             let file = format!("the puzzle in {}", path.display());
             let puzzle = format::read_puzzles(&file, text.as_bytes(), &Hints::default()).only()?;
             return Ok(Puzzle::new(name, puzzle.rules));

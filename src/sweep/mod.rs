@@ -51,7 +51,7 @@ pub enum Strategy {
 }
 
 /// How to search a puzzle. Start from the default and set fields.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Settings {
     /// Which search to use.

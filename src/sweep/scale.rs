@@ -6,7 +6,8 @@ use std::time::Instant;
 use serde::Serialize;
 
 use super::Settings;
-use crate::engine::{self, Outcome, Skew, Stopped, Trace};
+pub use crate::engine::projection::Skew;
+use crate::engine::{self, Outcome, Stopped, Trace};
 use crate::puzzle::Puzzle;
 
 const PROJECTED_THREADS: [usize; 4] = [4, 16, 64, 256];

@@ -1,9 +1,16 @@
 //! The engine's rarer paths, on made-up problems that reach them quickly.
 
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
+use knightsweep::Strategy;
 use knightsweep::engine::{self, Context, Options, Problem, Stopped, Tuning, Verdict};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::support::settings;
 
 /// Four parts, each with this many solutions.
 struct Quarters([u128; 4]);
@@ -48,10 +55,77 @@ fn a_recheck_names_the_units_that_differ() {
     let journal = folder.path().join("journal");
     options.journal = Some(journal.clone());
     engine::count(&Quarters([1, 2, 3, 4]), &options).unwrap();
-    let merged = engine::merge(&Quarters([0; 4]), &[journal]).unwrap();
+    let mut merged = engine::merge(&Quarters([0; 4]), &[journal]).unwrap();
     // The total is the same, so only a comparison unit by unit can tell.
     let recheck = merged.recheck(&Quarters([1, 3, 2, 4]), 100.0, 0, &options).unwrap();
     assert_eq!((recheck.agreed, recheck.differing_units), (2, vec![1, 2]));
+    assert_eq!(merged.into_outcome().stopped, Some(Stopped::Disputed));
+}
+
+/// One solution under each of some facts, if it is recognised.
+struct Choices<F>(Vec<F>);
+
+impl<F: Clone + PartialEq + Send + Sync + Serialize + DeserializeOwned> Problem for Choices<F> {
+    type Fact = F;
+    type Solution = ();
+
+    fn identity(&self) -> String {
+        "choices".to_owned()
+    }
+
+    fn run(&self, facts: &[F], cx: &mut Context<F, ()>) {
+        cx.enter();
+        match facts {
+            [fact] => cx.add_count(self.0.contains(fact).into()),
+            _ => self.0.iter().for_each(|fact| cx.hand_back(vec![fact.clone()])),
+        }
+    }
+}
+
+/// The count when the search resumes from a journal with nothing but its header.
+fn resumed_count(problem: &impl Problem) -> Result<u128, engine::Error> {
+    let (folder, mut options) = (tempfile::tempdir().unwrap(), Options::default());
+    let journal = options.journal.insert(folder.path().join("journal")).clone();
+    engine::count(problem, &options)?;
+    let text = std::fs::read_to_string(&journal).unwrap();
+    std::fs::write(&journal, text.split_inclusive('\n').next().unwrap()).unwrap();
+    Ok(engine::count(problem, &options)?.count())
+}
+
+#[test]
+fn facts_come_back_from_a_journal_unchanged_or_are_refused() {
+    let roots = (2..102).map(|number| f64::from(number).sqrt() / 7.0);
+    assert_eq!(resumed_count(&Choices(roots.collect())).unwrap(), 100);
+    assert_eq!(resumed_count(&Choices(vec![1, u128::MAX])).unwrap(), 2);
+    let error = resumed_count(&Choices(vec![BTreeMap::from([((1, 2), 3)])])).unwrap_err();
+    assert!(error.to_string().contains("JSON cannot hold"), "{error}");
+}
+
+/// A thousand parts, each of which panics. It counts those that were begun.
+struct Faulty(AtomicUsize);
+
+impl Problem for Faulty {
+    type Fact = usize;
+    type Solution = ();
+
+    fn identity(&self) -> String {
+        "faulty".to_owned()
+    }
+
+    fn run(&self, facts: &[usize], cx: &mut Context<usize, ()>) {
+        if !facts.is_empty() {
+            self.0.fetch_add(1, Relaxed);
+            panic!("on purpose");
+        }
+        (0..1000).for_each(|part| cx.hand_back(vec![part]));
+    }
+}
+
+#[test]
+fn a_panic_stops_the_other_threads() {
+    let (faulty, options) = (Faulty(0.into()), settings(Strategy::Fast, 2, Some(0)).engine);
+    assert!(catch_unwind(AssertUnwindSafe(|| engine::count(&faulty, &options))).is_err());
+    assert!(faulty.0.into_inner() <= 2);
 }
 
 /// A line of solutions, of which each run takes one and interrupts itself. The fact that leads on

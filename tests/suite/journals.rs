@@ -49,7 +49,7 @@ fn a_file_that_is_not_this_sweeps_journal_is_refused_and_left_alone() {
         );
     };
     assert_refused(&whole, &board(Step::Knight, "6x5", false), None, "another puzzle");
-    assert_refused(&whole, &knights(), Shard::new(1, 2), "shard 1/2");
+    assert_refused(&whole, &knights(), Shard::new(1, 2).ok(), "shard 1/2");
     assert_refused("shopping list", &knights(), None, "not a knightsweep journal");
     assert_refused(&whole.replacen("\"count\":0", "\"count\":9", 1), &knights(), None, "damaged");
     let mut lines: Vec<_> = whole.split_inclusive('\n').collect();
@@ -72,7 +72,7 @@ fn shards_add_up_only_when_each_is_there_once() {
     let journals: Vec<PathBuf> =
         (1..=4).map(|index| folder.path().join(index.to_string())).collect();
     for (journal, index) in journals.iter().zip(1..) {
-        let shard = if index == 4 { Shard::new(1, 2) } else { Shard::new(index, 3) };
+        let shard = if index == 4 { Shard::new(1, 2).ok() } else { Shard::new(index, 3).ok() };
         assert!(!count(&knights(), &recorded(journal, shard)).unwrap().is_exhaustive());
     }
     let whole = merge(&journals[..3], Some(Sample::new(20.0, 1)), &options).unwrap();
@@ -100,7 +100,7 @@ fn shards_add_up_only_when_each_is_there_once() {
 #[test]
 fn a_shard_of_a_unique_puzzle_gives_no_verdict() {
     let mut settings = fast();
-    settings.engine.shard = Shard::new(1, 1);
+    settings.engine.shard = Shard::new(1, 1).ok();
     assert_eq!(
         solve(&crate::support::config("knight-moves-7"), Some(2), &settings).unwrap().verdict(),
         Verdict::Unknown

@@ -68,5 +68,5 @@ fn letters_and_shards() {
     (hints.kind, hints.letters) = (Some("numbrix".to_owned()), true);
     let read = |squares: usize| parse_puzzle(&format!("A{}", " .".repeat(squares - 1)), &hints);
     assert!(read(26).is_ok() && read(27).unwrap_err().to_string().contains("26"));
-    assert!(Shard::new(10_000, 10_000).is_some() && Shard::new(1, 10_001).is_none());
+    assert!(Shard::new(10_000, 10_000).is_ok() && Shard::new(1, 10_001).is_err());
 }

@@ -63,7 +63,7 @@ impl Journal {
             shard.map_or("the whole search".to_owned(), |shard| format!("shard {shard}"))
         };
         let mismatch = if header.problem != identity {
-            Some(format!("belongs to another puzzle, or another range of it ({:?})", header.label))
+            Some(format!("belongs to another puzzle, or another range of it ({:?})", header.name()))
         } else if header.goal != goal {
             Some(format!(
                 "was started by `{}`",
@@ -86,9 +86,10 @@ impl Journal {
         Ok(Some(contents))
     }
 
-    pub fn begin(&mut self, header: &Header) -> Result<(), Error> {
+    pub fn begin(&mut self, header: serde_json::Result<Header>) -> Result<(), Error> {
+        let header = header.map_err(Error::unstorable(&self.path))?;
         self.file.set_len(0).map_err(Error::io(&self.path))?;
-        self.write(std::slice::from_ref(header))?;
+        self.write(&[header])?;
         self.compact_length = self.length;
         sync_folder(&self.path);
         Ok(())
@@ -112,7 +113,9 @@ impl Journal {
 
     fn write(&mut self, objects: &[impl Serialize]) -> Result<(), Error> {
         let mut bytes = Vec::new();
-        objects.iter().for_each(|object| self.chain.write(object, &mut bytes));
+        for object in objects {
+            self.chain.write(object, &mut bytes).map_err(Error::unstorable(&self.path))?;
+        }
         let mut write = || {
             self.file.seek(SeekFrom::Start(self.length))?;
             self.file.write_all(&bytes)?;
@@ -143,9 +146,9 @@ impl Journal {
             ));
         };
         let (mut chain, mut bytes) = (Chain::default(), Vec::new());
-        chain.write(&header, &mut bytes);
+        chain.write(&header, &mut bytes).map_err(Error::unstorable(&self.path))?;
         for record in contents.records.iter().filter(|record| record.subproblems > 0) {
-            chain.write(record, &mut bytes);
+            chain.write(record, &mut bytes).map_err(Error::unstorable(&self.path))?;
         }
         self.file = self.replacement(&bytes).map_err(Error::io(&self.path))?;
         (self.chain, self.length, self.compact_length) =

@@ -17,13 +17,13 @@ impl Chain {
     }
 
     /// Appends `object` to `out` as the next line.
-    pub fn write(&mut self, object: &impl Serialize, out: &mut Vec<u8>) {
+    pub fn write(&mut self, object: &impl Serialize, out: &mut Vec<u8>) -> serde_json::Result<()> {
         let start = out.len();
-        serde_json::to_writer(&mut *out, object)
-            .expect("facts and solutions can be written as JSON");
+        serde_json::to_writer(&mut *out, object)?;
         out.pop();
         *self = self.after(&out[start..]);
         out.extend([SEAL_OPEN, &self.0, SEAL_CLOSE].concat());
+        Ok(())
     }
 
     /// Whether `line` is whole and comes next. If so, the chain moves on.

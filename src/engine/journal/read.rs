@@ -20,7 +20,7 @@ pub(in crate::engine) struct Contents<F, S> {
 impl<F: Clone, S> Contents<F, S> {
     pub fn untouched(split: Split<F>) -> Self {
         let record = |unit: usize| {
-            let left = vec![split.units[unit].subproblem.facts[..].into()];
+            let left = vec![split.units[unit].facts[..].into()];
             Record { unit, nodes: 0, count: 0, subproblems: 0, solutions: Vec::new(), left }
         };
         Self { records: (0..split.units.len()).map(record).collect(), split }
@@ -91,9 +91,7 @@ impl<'a, R: Read> Reader<'a, R> {
             serde_json::from_str(header.split.get()).map_err(|cause| self.damage(cause))?;
         let shard = Shard::or_whole(header.shard);
         let fits = |group, owner| group < split.nodes.len() && (1..=shard.count()).contains(&owner);
-        if split.nodes.is_empty()
-            || !split.units.iter().all(|unit| fits(unit.subproblem.group, unit.shard))
-        {
+        if split.nodes.is_empty() || !split.units.iter().all(|unit| fits(unit.group, unit.shard)) {
             return Err(self.damage("a unit has no group or no shard"));
         }
         let mut contents = Contents::untouched(split);

@@ -33,16 +33,21 @@ pub(in crate::engine) struct Header {
 }
 
 impl Header {
+    /// What to call the journal's problem in a message.
+    pub fn name(&self) -> &str {
+        if self.label.is_empty() { self.problem.lines().next().unwrap_or("") } else { &self.label }
+    }
+
     pub fn new<F: Serialize>(
         label: &str,
         problem: String,
         goal: Goal,
         shard: Option<Shard>,
         split: &Split<F>,
-    ) -> Self {
-        let split = serde_json::value::to_raw_value(split).expect("facts can be written as JSON");
+    ) -> serde_json::Result<Self> {
+        let split = serde_json::value::to_raw_value(split)?;
         let split_hash = blake3::hash(split.get().as_bytes()).to_hex()[..32].to_owned();
-        Self {
+        Ok(Self {
             knightsweep_journal: VERSION,
             label: label.to_owned(),
             problem,
@@ -50,7 +55,7 @@ impl Header {
             shard,
             split_hash,
             split,
-        }
+        })
     }
 }
 
