@@ -164,7 +164,7 @@ proptest! {
 
 #[test]
 fn the_most_threads_and_the_deepest_split_agree() {
-    for puzzle in [config("towers-6x6"), board(Step::Knight, "4x5", false)] {
+    for puzzle in [config("knight-moves-7"), board(Step::Knight, "4x5", false)] {
         assert_agreement(&puzzle, (256, Some(1000), Budget::Auto));
     }
 }
