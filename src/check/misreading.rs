@@ -6,7 +6,7 @@ use crate::puzzle::{ClaimedRoute, Towers};
 
 /// The violation, with a hint if the route looks misread.
 pub(super) fn explain(violation: Violation, puzzle: &Towers, claim: &ClaimedRoute) -> Violation {
-    match hint(puzzle, claim) {
+    match hint(&violation, puzzle, claim) {
         Some(hint) => Violation { text: format!("{}; {hint}", violation.text), ..violation },
         None => violation,
     }
@@ -16,7 +16,7 @@ pub(super) fn explain(violation: Violation, puzzle: &Towers, claim: &ClaimedRout
 type Reading<'a> = (&'static str, &'a dyn Fn(Square) -> Option<Square>);
 
 /// Whether the route was written for a board that is turned or numbered another way.
-fn hint(puzzle: &Towers, claim: &ClaimedRoute) -> Option<String> {
+fn hint(violation: &Violation, puzzle: &Towers, claim: &ClaimedRoute) -> Option<String> {
     let start = Some(&puzzle.start());
     if claim.squares.first() != start && claim.squares.last() == start {
         return Some("the route ends there, so it may be listed backwards".to_owned());
@@ -49,7 +49,7 @@ fn hint(puzzle: &Towers, claim: &ClaimedRoute) -> Option<String> {
     let (reached, how) =
         readings.into_iter().rev().filter_map(reread).max_by_key(|&(reached, _)| reached)?;
     // Getting a little further can be luck, unless the start itself was wrong.
-    let own = progress(claim)?;
+    let own = violation.at?;
     let advice = "squares are [row, column], from 0, with row 0 at the top";
     (reached == usize::MAX || (own == 0 && reached > 0))
         .then(|| format!("the route fits better if the board {how} ({advice})"))

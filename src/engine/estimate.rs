@@ -70,7 +70,7 @@ pub fn estimate<P: Problem + ?Sized>(
     const CLOCK_DOUBT: f64 = 1.3;
 
     let stop = Stop::after(Some(options.time_limit.unwrap_or(PATIENCE)), options);
-    let depth = options.split_depth.unwrap_or(problem.tuning().split_depth);
+    let depth = options.depth(&problem.tuning());
     let Some(Split { mut units, nodes: above, .. }) = Split::new(problem, depth, 0, &stop) else {
         return Ok(None);
     };

@@ -97,6 +97,7 @@ pub use error::Error;
 pub use estimate::{Estimate, Prediction, estimate};
 pub(crate) use journal::heading;
 pub use merge::{Merged, merge};
+pub(crate) use options::cores;
 pub use options::{Budget, Observer, Options};
 pub use outcome::{Outcome, Tally, Verdict};
 pub use problem::{Problem, Subproblem, Tuning};

@@ -84,10 +84,12 @@ impl fmt::Debug for Options {
 impl Options {
     /// The number of worker threads that a search may use.
     pub fn thread_count(&self) -> usize {
-        // Asking the system takes as long as a small search.
-        static CORES: LazyLock<usize> =
-            LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
-        self.threads.map_or_else(|| *CORES, NonZeroUsize::get)
+        self.threads.map_or_else(cores, NonZeroUsize::get)
+    }
+
+    /// The depth of the first split.
+    pub(crate) fn depth(&self, tuning: &Tuning) -> usize {
+        self.split_depth.unwrap_or(tuning.split_depth)
     }
 
     pub(crate) fn thread_pool(&self) -> Result<rayon::ThreadPool, Error> {
@@ -115,4 +117,12 @@ impl Options {
         let ramp = tuning.ramp_budget.filter(|_| self.node_budget == Budget::Auto);
         ramp.unwrap_or(u64::MAX).clamp(1, self.budget(tuning))
     }
+}
+
+/// The cores that this process may use.
+pub(crate) fn cores() -> usize {
+    // Asking the system takes as long as a small search.
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
+    *CORES
 }

@@ -116,7 +116,7 @@ fn search<P: Problem + ?Sized>(
     let mut pool = Pool {
         problem,
         tuning,
-        split_depth: options.split_depth.unwrap_or(tuning.split_depth),
+        split_depth: options.depth(&tuning),
         budget,
         ramp_budget: if limit.is_some() { budget } else { options.ramp_budget(&tuning) },
         take_turns: limit.is_some(),

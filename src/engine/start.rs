@@ -1,7 +1,7 @@
 //! Where a run begins: at the roots, at its shard's units, or where its journal left off.
 
 use super::collector::Collector;
-use super::journal::{Contents, Goal, Header, Journal, Record};
+use super::journal::{Contents, Goal, Journal, Record};
 use super::ledger::Ledger;
 use super::split::Split;
 use super::stop::Stop;
@@ -51,7 +51,7 @@ impl<F: Clone, S: Clone + Ord> Start<F, S> {
             return Ok(Self::at_roots(problem.roots()));
         };
         if let Some(journal) = &mut journal {
-            journal.begin(Header::new(&options.label, identity, goal, options.shard, &split))?;
+            journal.begin(&options.label, identity, goal, options.shard, &split)?;
         }
         Ok(Self::from_contents(Contents::untouched(split), options.shard, collector)
             .recorded_in(journal))
@@ -79,13 +79,13 @@ impl<F: Clone, S: Clone + Ord> Start<F, S> {
             |&nodes| (Tally { nodes: if shard == 1 { nodes } else { 0 }, ..Tally::default() }, 0.0);
         let mut groups: Vec<_> = split.nodes.iter().map(above).collect();
         let mut tasks = Vec::new();
-        for (index, unit) in mine() {
+        for ((index, _), unit) in mine().zip(&units) {
             let (record, group): (&mut Record<F, S>, _) = (&mut records[index], unit.group);
             let share = 1.0 / sizes[group] as f64;
             groups[group].0.add(record.tally());
             groups[group].1 += if record.left.is_empty() { share } else { 0.0 };
             collector.add(group, std::mem::take(&mut record.solutions));
-            let task = || Task::new(index, &unit.subproblem(), share / record.left.len() as f64);
+            let task = || Task::new(index, unit, share / record.left.len() as f64);
             tasks.extend(record.left.iter().map(|facts| Task { facts: facts.clone(), ..task() }));
         }
         Self {
@@ -118,7 +118,7 @@ fn first_split<P: Problem + ?Sized>(
     // A hunt for a few solutions does best when the solver chooses its own splits as it learns.
     let deepen = options.split_depth.is_none() && (limit.is_none() || options.shard.is_some());
     let wanted = if deepen { UNITS.max(UNITS_PER_SHARD * shards) } else { 0 };
-    let depth = options.split_depth.unwrap_or(problem.tuning().split_depth);
+    let depth = options.depth(&problem.tuning());
     let Some(mut split) = Split::new(problem, depth, wanted, stop) else { return Ok(None) };
     if shards > 1 {
         options.thread_pool()?.install(|| shard::deal(problem, &mut split, shards, stop));

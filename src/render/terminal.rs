@@ -6,6 +6,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::scene::{Scene, Tile};
 use super::words::numeral;
+use crate::board::Square;
 use crate::puzzle::{Cell, Numbering, Puzzle, Solution, Tour};
 
 /// By their arms: 1 for up, 2 for right, 4 for down and 8 for left.
@@ -65,10 +66,8 @@ pub(crate) fn route(
 
     let (rows, columns) = (i32::from(scene.shape.rows), i32::from(scene.shape.columns));
     let (wall, spaces) = ("─".repeat(width), " ".repeat(width));
-    let region = |row, column| {
-        let is_inside = (0..rows).contains(&row) && (0..columns).contains(&column);
-        is_inside.then(|| scene.tiles[(row * columns + column) as usize].region)
-    };
+    let region =
+        |row, column| scene.tile(scene.shape.offset(Square::new(0, 0), (row, column))?)?.region;
     let wall_left = |row, column| region(row, column - 1) != region(row, column);
     let wall_above = |row, column| region(row - 1, column) != region(row, column);
     for row in 0..=rows {

@@ -1,11 +1,13 @@
 //! The JSON report. This is a stored format: keys may be added, but never changed.
 
+use std::num::NonZeroUsize;
+
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::Report;
 use crate::board::Shape;
-use crate::engine::{Options, Stopped};
+use crate::engine::{Stopped, cores};
 use crate::puzzle::{Rules, Solution};
 
 pub(crate) const FORMAT: u32 = 1;
@@ -25,10 +27,7 @@ impl Serialize for Report {
         map.serialize_entry("nodes", &self.nodes())?;
         map.serialize_entry("subproblems", &outcome.subproblems())?;
         map.serialize_entry("split_depth", &outcome.split_depth)?;
-        map.serialize_entry(
-            "threads",
-            &Options { threads: self.threads, ..Options::default() }.thread_count(),
-        )?;
+        map.serialize_entry("threads", &self.threads.map_or_else(cores, NonZeroUsize::get))?;
         map.serialize_entry("search_seconds", &outcome.elapsed.as_secs_f64())?;
         optional(&mut map, "resumed", outcome.resumed)?;
         optional(&mut map, "shard", outcome.shard)?;

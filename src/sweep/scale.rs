@@ -29,7 +29,7 @@ pub struct Experiment {
 impl Default for Experiment {
     /// Three runs each on 1, 2, 4, ... threads, up to all cores.
     fn default() -> Self {
-        let cores = engine::Options::default().thread_count();
+        let cores = engine::cores();
         let powers = (0..=cores.ilog2()).map(|power| 1 << power);
         Self {
             threads: powers.chain([cores]).filter_map(NonZeroUsize::new).collect(),
@@ -200,7 +200,7 @@ fn time(
             NonZeroUsize::MIN => engine::trace(search, &options)?,
             _ => (engine::count(search, &options)?, Trace::default()),
         };
-        let split_depth = split_depth.unwrap_or(search.tuning().split_depth);
+        let split_depth = options.depth(&search.tuning());
         let seconds = started.elapsed().as_secs_f64();
         Timed { outcome: outcome.map(drop), split_depth, seconds, trace: trace.after(preparation) }
     });
@@ -253,7 +253,7 @@ impl Scaling {
             let cause = format!("some runs took under {SHORTEST_USEFUL_SECONDS} s");
             self.warnings.push(format!("the workload is too short to measure: {cause}"));
         }
-        let cores = engine::Options::default().thread_count();
+        let cores = engine::cores();
         if let Some(most) =
             self.runs.iter().map(|run| run.threads).max().filter(|&most| most > cores)
         {

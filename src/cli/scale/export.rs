@@ -21,7 +21,7 @@ pub(super) fn csv(puzzle: &Puzzle, method: &Method, scaling: &Scaling) -> io::Re
         Budget::Nodes(nodes) => nodes.to_string(),
         Budget::Off => "off".to_owned(),
     };
-    let (cpu, cores) = (processor(), crate::engine::Options::default().thread_count());
+    let (cpu, cores) = (processor(), crate::engine::cores());
     let machine =
         (&cpu, cores, std::env::consts::OS, std::env::consts::ARCH, env!("CARGO_PKG_VERSION"));
 

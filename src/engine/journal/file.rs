@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 
 use super::lines::Chain;
 use super::{Contents, Goal, Header, Reader, Record};
+use crate::engine::split::Split;
 use crate::engine::{Error, Shard};
 
 /// A journal is rewritten when it is twice as long as after the last rewrite, plus this.
@@ -86,8 +87,16 @@ impl Journal {
         Ok(Some(contents))
     }
 
-    pub fn begin(&mut self, header: serde_json::Result<Header>) -> Result<(), Error> {
-        let header = header.map_err(Error::unstorable(&self.path))?;
+    pub fn begin<F: Serialize>(
+        &mut self,
+        label: &str,
+        identity: String,
+        goal: Goal,
+        shard: Option<Shard>,
+        split: &Split<F>,
+    ) -> Result<(), Error> {
+        let header = Header::new(label, identity, goal, shard, split)
+            .map_err(Error::unstorable(&self.path))?;
         self.file.set_len(0).map_err(Error::io(&self.path))?;
         self.write(&[header])?;
         self.compact_length = self.length;
