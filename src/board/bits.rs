@@ -1,12 +1,37 @@
 //! Bitboards, generic in their word count so that small boards pay for one word only.
+//!
+//! ```text
+//!          word 0             word 1
+//! bit     63 ... 2 1 0      63 ...  2  1  0
+//! member  63 ... 2 1 0     127 ... 66 65 64
+//! ```
 
+use std::marker::PhantomData;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Sub, SubAssign};
 
-/// A set of indices below `64 * W`. `a - b` is the difference.
+/// What a bitboard can hold: a plain index, or a type made by `index_type!`.
+pub(crate) trait Member: Copy {
+    fn from_bit(bit: usize) -> Self;
+    fn bit(self) -> usize;
+}
+
+impl Member for usize {
+    #[inline]
+    fn from_bit(bit: usize) -> Self {
+        bit
+    }
+
+    #[inline]
+    fn bit(self) -> usize {
+        self
+    }
+}
+
+/// A set of `T` with indices below `64 * W`. `a - b` is the difference.
 ///
 /// Everything is inlined always, so that it is compiled with the caller's CPU features.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Bits<const W: usize>([u64; W]);
+pub(crate) struct Bits<const W: usize, T = usize>([u64; W], PhantomData<T>);
 
 /// A set, word by word. Unlike `array::from_fn`, a plain loop is always inlined.
 macro_rules! words {
@@ -15,21 +40,22 @@ macro_rules! words {
         for $index in 0..W {
             words[$index] = $word;
         }
-        Self(words)
+        Self(words, PhantomData)
     }};
 }
 
-impl<const W: usize> Bits<W> {
-    pub const EMPTY: Self = Self([0; W]);
-    pub const FULL: Self = Self([u64::MAX; W]);
+impl<const W: usize, T: Member> Bits<W, T> {
+    pub const EMPTY: Self = Self([0; W], PhantomData);
+    pub const FULL: Self = Self([u64::MAX; W], PhantomData);
 
     #[inline(always)]
-    pub fn single(index: usize) -> Self {
+    pub fn single(member: T) -> Self {
+        let index = member.bit();
         debug_assert!(index < 64 * W);
         words!(|word| u64::from(W == 1 || word == index / 64) << (index % 64))
     }
 
-    /// The indices `0..count`.
+    /// The first `count` members.
     #[inline(always)]
     pub fn below(count: usize) -> Self {
         words!(|word| !u64::MAX.unbounded_shl(count.saturating_sub(64 * word) as u32))
@@ -42,22 +68,26 @@ impl<const W: usize> Bits<W> {
     }
 
     #[inline(always)]
-    pub fn contains(&self, index: usize) -> bool {
+    pub fn contains(&self, member: T) -> bool {
+        let index = member.bit();
         self.0[Self::word_of(index)] >> (index % 64) & 1 != 0
     }
 
     #[inline(always)]
-    pub fn insert(&mut self, index: usize) {
+    pub fn insert(&mut self, member: T) {
+        let index = member.bit();
         self.0[Self::word_of(index)] |= 1 << (index % 64);
     }
 
     #[inline(always)]
-    pub fn insert_if(&mut self, index: usize, condition: bool) {
+    pub fn insert_if(&mut self, member: T, condition: bool) {
+        let index = member.bit();
         self.0[Self::word_of(index)] |= u64::from(condition) << (index % 64);
     }
 
     #[inline(always)]
-    pub fn remove(&mut self, index: usize) {
+    pub fn remove(&mut self, member: T) {
+        let index = member.bit();
         self.0[Self::word_of(index)] &= !(1 << (index % 64));
     }
 
@@ -90,28 +120,28 @@ impl<const W: usize> Bits<W> {
     }
 
     #[inline(always)]
-    pub fn first(mut self) -> Option<usize> {
+    pub fn first(mut self) -> Option<T> {
         self.pop_first()
     }
 
     // These two loop over the words, since indexing them would keep the set out of registers.
     #[inline(always)]
-    pub fn last(self) -> Option<usize> {
+    pub fn last(self) -> Option<T> {
         for (index, word) in self.0.into_iter().enumerate().rev() {
             if word != 0 {
-                return Some(64 * index + word.ilog2() as usize);
+                return Some(T::from_bit(64 * index + word.ilog2() as usize));
             }
         }
         None
     }
 
     #[inline(always)]
-    pub fn pop_first(&mut self) -> Option<usize> {
+    pub fn pop_first(&mut self) -> Option<T> {
         for (index, word) in self.0.iter_mut().enumerate() {
             if *word != 0 {
                 let bit = word.trailing_zeros() as usize;
                 *word &= *word - 1;
-                return Some(64 * index + bit);
+                return Some(T::from_bit(64 * index + bit));
             }
         }
         None
@@ -120,14 +150,14 @@ impl<const W: usize> Bits<W> {
     /// `self` if `condition` holds, else nothing, without a branch.
     #[inline(always)]
     pub fn when(self, condition: bool) -> Self {
-        self & Self([u64::from(condition).wrapping_neg(); W])
+        self & Self([u64::from(condition).wrapping_neg(); W], PhantomData)
     }
 
     /// Every index plus `by`; what passes the end is dropped.
     #[inline(always)]
     pub fn raised(self, by: usize) -> Self {
         if W == 1 {
-            return Self([self.0[0].unbounded_shl(by as u32); W]);
+            return Self([self.0[0].unbounded_shl(by as u32); W], PhantomData);
         }
         let (skip, bits) = (by / 64, (by % 64) as u32);
         words!(|to| self.word(to.wrapping_sub(skip)) << bits
@@ -138,7 +168,7 @@ impl<const W: usize> Bits<W> {
     #[inline(always)]
     pub fn lowered(self, by: usize) -> Self {
         if W == 1 {
-            return Self([self.0[0].unbounded_shr(by as u32); W]);
+            return Self([self.0[0].unbounded_shr(by as u32); W], PhantomData);
         }
         let (skip, bits) = (by / 64, (by % 64) as u32);
         words!(|to| self.word(to + skip) >> bits | self.word(to + skip + 1) << 1 << (63 - bits))
@@ -152,7 +182,7 @@ impl<const W: usize> Bits<W> {
 
 macro_rules! word_by_word {
     ($Op:ident $op:ident $Assign:ident $assign:ident, |$a:ident, $b:ident| $word:expr) => {
-        impl<const W: usize> $Op for Bits<W> {
+        impl<const W: usize, T: Member> $Op for Bits<W, T> {
             type Output = Self;
 
             #[inline(always)]
@@ -164,7 +194,7 @@ macro_rules! word_by_word {
             }
         }
 
-        impl<const W: usize> $Assign for Bits<W> {
+        impl<const W: usize, T: Member> $Assign for Bits<W, T> {
             #[inline(always)]
             fn $assign(&mut self, other: Self) {
                 *self = self.$op(other);
@@ -178,41 +208,42 @@ word_by_word!(BitOr bitor BitOrAssign bitor_assign, |a, b| a | b);
 word_by_word!(BitXor bitxor BitXorAssign bitxor_assign, |a, b| a ^ b);
 word_by_word!(Sub sub SubAssign sub_assign, |a, b| a & !b);
 
-impl<const W: usize> Default for Bits<W> {
+impl<const W: usize, T: Member> Default for Bits<W, T> {
     fn default() -> Self {
         Self::EMPTY
     }
 }
 
-impl<const W: usize> FromIterator<usize> for Bits<W> {
+impl<const W: usize, T: Member> FromIterator<T> for Bits<W, T> {
     #[inline(always)]
-    fn from_iter<I: IntoIterator<Item = usize>>(indices: I) -> Self {
+    fn from_iter<I: IntoIterator<Item = T>>(members: I) -> Self {
         let mut set = Self::EMPTY;
-        for index in indices {
-            set.insert(index);
+        for member in members {
+            set.insert(member);
         }
         set
     }
 }
 
 /// The members of a [`Bits`], ascending.
-pub(crate) struct Members<const W: usize>(Bits<W>);
+#[derive(Clone)]
+pub(crate) struct Members<const W: usize, T>(Bits<W, T>);
 
-impl<const W: usize> Iterator for Members<W> {
-    type Item = usize;
+impl<const W: usize, T: Member> Iterator for Members<W, T> {
+    type Item = T;
 
     #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
+    fn next(&mut self) -> Option<T> {
         self.0.pop_first()
     }
 }
 
-impl<const W: usize> IntoIterator for Bits<W> {
-    type Item = usize;
-    type IntoIter = Members<W>;
+impl<const W: usize, T: Member> IntoIterator for Bits<W, T> {
+    type Item = T;
+    type IntoIter = Members<W, T>;
 
     #[inline(always)]
-    fn into_iter(self) -> Members<W> {
+    fn into_iter(self) -> Members<W, T> {
         Members(self)
     }
 }

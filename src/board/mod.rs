@@ -1,9 +1,36 @@
 //! Squares, sets of squares and leaps. Nothing here knows a puzzle.
 
+#[allow(unused_macros)]
+/// Defines a small integer that indexes an `IndexVec` and is a member of `Bits`.
+macro_rules! index_type {
+    ($(#[$doc:meta])* $visibility:vis struct $name:ident = $raw:ident;) => {
+        index_vec::define_index_type! {
+            $(#[$doc])*
+            $visibility struct $name = $raw;
+            DISABLE_MAX_INDEX_CHECK = cfg!(not(debug_assertions));
+        }
+
+        impl $crate::board::Member for $name {
+            #[inline]
+            fn from_bit(bit: usize) -> Self {
+                Self::from_usize(bit)
+            }
+
+            #[inline]
+            fn bit(self) -> usize {
+                self.index()
+            }
+        }
+    };
+}
+
 mod bits;
 mod leap;
 mod square;
 
-pub(crate) use bits::Bits;
+#[allow(unused_imports)]
+pub(crate) use bits::{Bits, Member};
+#[allow(unused_imports)]
+pub(crate) use index_type;
 pub use leap::Leap;
 pub use square::{ParseShapeError, Shape, Square};
