@@ -10,8 +10,17 @@ Submits one array task for each shard, and a job that merges their journals into
 FOLDER/report.txt and FOLDER/report.json. The same command again submits only the
 unfinished shards, or prints the report if there are none.
 
-The sbatch options go to both jobs. Among them, --at-once=N limits how many tasks run
-together. The program is $KNIGHTSWEEP, else on the PATH, else in target/release.
+The sbatch options go to both jobs, except for these:
+  --at-once=N  run at most N tasks together
+  -W, --wait   wait for both jobs and print the report; exit with 3 if shards are unfinished
+  -Q, --quiet  do not say what was submitted
+  --test-only  ask Slurm when the shards would start, and submit nothing
+
+The ARGUMENTs are knightsweep's: the puzzle, reader flags such as --hole, --first and --last,
+--method, and so on. Of them, only --time-limit, --limit, --all, --memory-cap, --json and the
+progress flags may change between calls.
+
+The program is $KNIGHTSWEEP, else on the PATH, else in target/release.
 
 example: slurm-sweep.sh 7x7 64 --time=4:00:00 -c 8 -- count --kind knight --board 7x7
 TEXT
@@ -20,6 +29,10 @@ TEXT
 die() {
   printf 'slurm-sweep.sh: %s\n' "$1" >&2
   exit 2
+}
+
+say() {
+  ((quiet)) || echo "$1"
 }
 
 find_knightsweep() {
@@ -32,6 +45,53 @@ find_knightsweep() {
       die "knightsweep was not found: run 'cargo build --release', or set KNIGHTSWEEP"
   fi
   realpath -- "$found"
+}
+
+# Slurm's commands also take options from the environment.
+read_environment() {
+  # These filter the queue, and a job that is hidden would be submitted twice.
+  unset "${!SQUEUE_@}"
+  # Of the two names, squeue reads only the first.
+  if [[ -n ${SBATCH_CLUSTERS:-} ]]; then export SLURM_CLUSTERS=${SLURM_CLUSTERS:-$SBATCH_CLUSTERS}; fi
+  if [[ ${SBATCH_WAIT-no} =~ ^([Yy][Ee][Ss]|0*[1-9][0-9]*)?$ ]]; then wait=1; fi
+  if [[ -n ${SBATCH_TRES_PER_TASK:-}${SBATCH_CPUS_PER_GPU:-} ]]; then merge_cpus=(); fi
+  # The merge is no array, and the tasks must not inherit the CPU count of a job that calls this.
+  unset SBATCH_WAIT SBATCH_ARRAY_INX SLURM_CPUS_PER_TASK
+}
+
+# Keeps in `options` what can go to sbatch as it is. As there, short options may be joined and
+# long ones cut short.
+read_options() {
+  while (($#)); do
+    case $1 in
+      --at-once | --at-once=*)
+        at_once=${1#*=}
+        [[ $at_once =~ ^[1-9][0-9]*$ ]] || die "--at-once=N takes a positive number"
+        ;;
+      -[HOQsvW]?*)
+        set -- "${1:0:2}" "-${1:2}" "${@:2}"
+        continue
+        ;;
+      -a* | --ar*) die "this script sets --array itself; --at-once=N limits the running tasks" ;;
+      -M* | --cluster | --cluster=* | --clusters | --clusters=*)
+        die "set SLURM_CLUSTERS instead of $1, so that squeue sees the jobs too"
+        ;;
+      # With these two, sbatch would hide the job's id, or give the job's exit status as its own.
+      -Q | --qu | --qui | --quie | --quiet) quiet=1 ;;
+      -W | --wait) wait=1 ;;
+      --tes*) test_only=1 ;;
+      # sbatch refuses --cpus-per-task beside these.
+      --tres-p* | --cpus-per-g*) options+=("$1") merge_cpus=() ;;
+      # Free text, which may look like an option.
+      -J | --job-name | --comment)
+        (($# > 1)) || die "$1 needs a value"
+        options+=("$1" "$2")
+        shift
+        ;;
+      *) options+=("$1") ;;
+    esac
+    shift
+  done
 }
 
 # Sorts the search's arguments. Those in `defining` say which sweep this is; the rest may
@@ -48,10 +108,10 @@ read_search() {
         set -- "${1%%=*}" "${1#*=}" "${@:2}"
         continue
         ;;
-      --time-limit | --limit | --memory-cap | --progress | --hole | --empty)
+      --time-limit | --limit | --memory-cap | --progress | --hole | --empty | --first | --last | --method)
         (($# > 1)) || die "$1 needs a value"
         case $1 in
-          --hole | --empty) defining+=("$1=$2") ;;
+          --hole | --empty | --first | --last | --method) defining+=("$1=$2") ;;
           --progress) progress=("$1" "$2") ;;
           --time-limit) time_limit=$2 ;;
           --limit) adjustable+=("$1" "$2") limit=$2 ;;
@@ -68,17 +128,20 @@ read_search() {
   done
 }
 
-# Finds bad input now, not after hours in the queue.
+# Finds bad input now, not after hours in the queue. The journal is in the folder, so that the
+# trial meets the same file system as the jobs.
 try_search() {
-  local scratch status=0
+  local status=0
   [[ -z $time_limit || $time_limit =~ ^[0-9]*\.?[0-9]+$ ]] || die "--time-limit takes seconds"
-  scratch=$(mktemp -d)
+  trial=$(mktemp -d -- "$folder/.trial.XXXXXX") || die "cannot write to $folder"
   "$knightsweep" "$goal" --threads 1 --time-limit 0.05 --shard "1/$shards" \
-    --journal "$scratch/journal" "${progress[@]}" "${adjustable[@]}" "${defining[@]}" \
-    </dev/null >"$scratch/log" 2>&1 || status=$?
-  [[ $status == [013] ]] || cat "$scratch/log" >&2
-  rm -r "$scratch"
-  [[ $status == [013] ]] || die "nothing was submitted"
+    --journal "$trial/journal" "${progress[@]}" "${adjustable[@]}" "${defining[@]}" \
+    </dev/null >/dev/null 2>"$trial/log" || status=$?
+  if [[ $status != [013] ]]; then
+    cat "$trial/log" >&2
+    die "nothing was submitted"
+  fi
+  sed -n '/^warning:/p' "$trial/log" >&2
 }
 
 describe_sweep() {
@@ -91,20 +154,36 @@ describe_sweep() {
   done
 }
 
+# Leaves the folder as it was found unless a job may have been submitted, so that a corrected
+# command is not taken for a different sweep.
+# shellcheck disable=SC2317 # a trap calls it
+tidy_folder() {
+  if [[ -n $trial ]]; then rm -rf -- "$trial"; fi
+  ((unused)) || return 0
+  rm -f -- "$folder"/{sweep,shard.sh,merge.sh,lock}
+  if ((created)); then rmdir --ignore-fail-on-non-empty -- "$folder"; fi
+}
+
 claim_folder() {
-  mkdir -p -- "$folder"
-  folder=$(realpath -- "$folder")
+  folder=$(realpath --canonicalize-missing -- "$folder") || die "FOLDER must be a path"
   [[ $folder != *\\* ]] || die "Slurm cannot write logs to a path with a backslash: $folder"
-  [[ -e $folder/sweep || -z $(find "$folder" -mindepth 1 ! -name lock -print -quit) ]] ||
+  [[ -e $folder ]] || created=1
+  mkdir -p -- "$folder" || die "cannot make $folder"
+  [[ -e $folder/sweep || -z $(find "$folder" -mindepth 1 -maxdepth 1 ! -name lock -print -quit) ]] ||
     die "$folder holds other files: choose an empty or new folder"
 
   # Status 75 is a lock that is held. Any other failure is a file system without locks.
   local status=0
+  [[ -w $folder ]] || die "cannot write to $folder"
   exec 9>>"$folder/lock"
   flock --nonblock --conflict-exit-code 75 9 2>/dev/null || status=$?
   ((status != 75)) || die "another call is submitting to $folder"
 
-  [[ -e $folder/sweep ]] || describe_sweep >"$folder/sweep"
+  trap tidy_folder EXIT
+  if [[ ! -e $folder/sweep ]]; then
+    unused=1
+    describe_sweep >"$folder/sweep"
+  fi
   [[ $(describe_sweep) == "$(<"$folder/sweep")" ]] ||
     die "$folder belongs to a different sweep; choose another folder. It holds
 $(<"$folder/sweep")"
@@ -115,6 +194,14 @@ queued_jobs() {
   [[ -s $folder/jobs ]] || return 0
   squeue --all --noheader --user="$(id -u)" --format=%F |
     awk 'NR == FNR { ours[$1]; next } $1 in ours && !seen[$1]++ { printf " %s", $1 }' "$folder/jobs" -
+}
+
+# Outlasts a controller that does not answer for a while.
+await_jobs() {
+  local queued pause=1
+  until queued=$(queued_jobs) && [[ -z $queued ]]; do
+    sleep $((pause < 30 ? pause++ : pause))
+  done
 }
 
 # Prints the shards still to run, parted by commas.
@@ -128,7 +215,7 @@ unfinished_shards() {
     return
   fi
   report=$("$knightsweep" merge --json "${started[@]}") || status=$?
-  [[ $status == [013] ]] || die "the journals cannot be merged, so nothing was submitted"
+  [[ $status == [013] ]] || die "the journals cannot be merged, so nothing more was submitted"
   [[ $report =~ \"count\":([0-9]+) ]] || die "merge reported no count"
   count=${BASH_REMATCH[1]}
   # A search that has the solutions it was asked for is over, though its shards are not.
@@ -145,6 +232,18 @@ as_ranges() {
       printf "%s%s%s", (i > 1 ? "," : ""), $i, (j > i ? "-" $j : "")
     }
   }'
+}
+
+# sbatch says only "Invalid job array specification".
+check_array_limits() {
+  local config tasks
+  IFS=, read -ra tasks <<<"$1"
+  config=$(scontrol show config 2>/dev/null) || return 0
+  if [[ $config =~ MaxArraySize\ *=\ *([0-9]+) ]] && ((tasks[-1] >= BASH_REMATCH[1])); then
+    die "SHARDS must be below this cluster's MaxArraySize, ${BASH_REMATCH[1]}"
+  elif [[ ${config,,} =~ max_array_tasks=([0-9]+) ]] && ((${#tasks[@]} > BASH_REMATCH[1])); then
+    die "SHARDS must be at most this cluster's max_array_tasks, ${BASH_REMATCH[1]}"
+  fi
 }
 
 # Every word of the user's is quoted, so the jobs read none of it as shell.
@@ -167,13 +266,39 @@ ${knightsweep@Q} merge shard-*.journal >report.txt
 JOB
 }
 
-# Prints the new job's id, and records it.
+# submit NAME SBATCH_ARGUMENT...: sets `job` to the new job's id, and records it.
 submit() {
-  local id
-  id=$(sbatch --parsable --open-mode=append "$@" 9>&-) || return
-  id=${id%%;*}
-  [[ $id =~ ^[0-9]+$ ]] || return
-  echo "$id" | tee -a "$folder/jobs"
+  local output was_unused=$unused
+  # An interrupted sbatch may have submitted the job.
+  unused=0
+  if ! output=$(sbatch --parsable --open-mode=append --job-name="$1" "${@:2}" </dev/null 9>&-); then
+    unused=$was_unused
+    return 1
+  fi
+  # A site's wrapper may print more than the id.
+  job=$(sed -En 's/^([0-9]+)(;.*)?$/\1/p' <<<"$output" | tail -n 1)
+  [[ -n $job ]] || die "sbatch gave no job id; look for $1 in squeue before you try again. It said: $output"
+  echo "$job" >>"$folder/jobs" || die "job $job was submitted, but could not be recorded"
+}
+
+# Of two settings, sbatch takes the later: the user's options override only what precedes them.
+submit_sweep() {
+  local ranges array logs=${folder//%/%%}
+  check_array_limits "$1"
+  ranges=$(as_ranges <<<"$1")
+  # --array comes first, or a last option that lacks its value would swallow it.
+  array=(--array="$ranges${at_once:+%$at_once}" --output="$logs/shard-%a.log" "${options[@]}" "$folder/shard.sh")
+  if ((test_only)); then
+    sbatch --test-only "${array[@]}" </dev/null || die "sbatch would not submit the shards"
+    exit
+  fi
+  submit knightsweep "${array[@]}" || die "sbatch did not submit the shards"
+  rm -f "$folder/report.txt" "$folder/report.json"
+  say "Submitted shards $ranges of $shards as job $job"
+  submit knightsweep-merge --output="$logs/merge.log" "${options[@]}" "${merge_cpus[@]}" \
+    --dependency="afterany:$job" "$folder/merge.sh" ||
+    die "sbatch did not submit the merge; call this script again when job $job has ended"
+  say "Submitted the merge as job $job; it writes $folder/report.txt"
 }
 
 if [[ ${1:-} == -h || ${1:-} == --help ]]; then
@@ -183,53 +308,46 @@ elif (($# < 4)); then
   usage >&2
   exit 2
 fi
-folder=$1 shards=$2 options=() at_once='' time_limit=''
+folder=$1 shards=$2 given=() options=() merge_cpus=(--cpus-per-task=1) at_once='' time_limit=''
+quiet=0 wait=0 test_only=0 created=0 unused=0 trial=''
 shift 2
 [[ $shards =~ ^[1-9][0-9]*$ ]] || die "SHARDS must be a positive number, not '$shards'"
 while (($#)) && [[ $1 != -- ]]; do
-  case $1 in
-    --at-once=*)
-      at_once=${1#*=}
-      [[ $at_once =~ ^[1-9][0-9]*$ ]] || die "--at-once takes a positive number"
-      ;;
-    -a* | --array | --array=*) die "this script sets --array itself; --at-once=N limits the running tasks" ;;
-    -M* | --clusters | --clusters=*) die "set SLURM_CLUSTERS instead of $1, so that squeue sees the jobs too" ;;
-    *) options+=("$1") ;;
-  esac
+  given+=("$1")
   shift
 done
 goal=${2:-}
 [[ $goal == count || $goal == solve ]] || die "expected '-- count ...' or '-- solve ...'; see --help"
+read_environment
+read_options "${given[@]}"
 read_search "${@:3}"
 command -v sbatch >/dev/null || die "sbatch was not found: run this on a cluster's login node"
 knightsweep=$(find_knightsweep)
-try_search
 claim_folder
+try_search
 
 queued=$(queued_jobs) || die "squeue failed, so nothing was submitted"
 if [[ -n $queued ]]; then
-  echo "Nothing submitted: this sweep's jobs are still queued or running:$queued"
-  exit
+  say "Nothing submitted: this sweep's jobs are still queued or running:$queued"
+else
+  unfinished=$(unfinished_shards)
+  write_jobs
+  if [[ -n $unfinished ]]; then submit_sweep "$unfinished"; fi
 fi
 
-unfinished=$(unfinished_shards)
-write_jobs
-if [[ -z $unfinished ]]; then
-  status=0
-  bash "$folder/merge.sh" || status=$?
-  cat "$folder/report.txt"
-  # Here 3 means that `solve` stopped at its limit, as it was asked to.
-  exit $((status == 3 ? 0 : status))
+if [[ -n $queued || -n $unfinished ]]; then
+  ((wait)) || exit 0
+  exec 9>&-
+  await_jobs
+  unfinished=$(unfinished_shards)
+  if [[ -n $unfinished ]]; then
+    echo "slurm-sweep.sh: shards $(as_ranges <<<"$unfinished") are unfinished; the same command resumes them" >&2
+    exit 3
+  fi
 fi
 
-ranges=$(as_ranges <<<"$unfinished")
-logs=${folder//%/%%}
-# Of two settings, sbatch takes the later: the user's options override only what precedes them.
-array=$(submit --job-name=knightsweep --output="$logs/shard-%a.log" "${options[@]}" \
-  --array="$ranges${at_once:+%$at_once}" "$folder/shard.sh") || die "sbatch did not submit the shards"
-rm -f "$folder/report.txt" "$folder/report.json"
-echo "Submitted shards $ranges of $shards as job $array"
-merge=$(submit --job-name=knightsweep-merge --output="$logs/merge.log" "${options[@]}" \
-  --cpus-per-task=1 --dependency="afterany:$array" "$folder/merge.sh") ||
-  die "sbatch did not submit the merge; call this script again when job $array has ended"
-echo "Submitted the merge as job $merge; it writes $folder/report.txt"
+status=0
+bash "$folder/merge.sh" || status=$?
+cat "$folder/report.txt"
+# Here 3 means that `solve` stopped at its limit, as it was asked to.
+exit $((status == 3 ? 0 : status))

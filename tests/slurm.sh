@@ -1,17 +1,20 @@
 #!/usr/bin/env bash
 # Tests scripts/slurm-sweep.sh on a one-node Slurm cluster that only this test can reach.
 # Run as root, with Debian's slurmctld, slurmd, slurm-client, munge, iproute2 and jq installed.
+# The arguments name the tests to run; by default, all.
 set -euo pipefail
 
 if [[ ${1:-} != --isolated ]]; then
-  exec unshare --net -- bash "${BASH_SOURCE[0]}" --isolated
+  exec unshare --net -- bash "${BASH_SOURCE[0]}" --isolated "$@"
 fi
+shift
 
 root=$(realpath -- "$(dirname -- "${BASH_SOURCE[0]}")/..")
 program=$(realpath -- "$(command -v -- "${KNIGHTSWEEP:-$root/target/release/knightsweep}")")
 work=$(mktemp -d)
 cluster=$work/cluster
 services=()
+small=(count --kind knight --board 5x5)
 export KNIGHTSWEEP=$program SLURM_CONF=$cluster/slurm.conf
 
 fail() {
@@ -78,7 +81,8 @@ start_cluster() {
     "StateSaveLocation=$cluster/controller" "SlurmctldPidFile=$cluster/controller.pid" \
     "SlurmdSpoolDir=$cluster/worker" "SlurmdPidFile=$cluster/worker.pid" \
     "SelectType=select/cons_tres" "SelectTypeParameters=CR_CPU" \
-    "SchedulerParameters=sched_interval=1,sched_min_interval=0,batch_sched_delay=0" \
+    "SchedulerParameters=sched_interval=1,sched_min_interval=0,batch_sched_delay=0,max_array_tasks=10" \
+    "MaxArraySize=20" \
     "ProctrackType=proctrack/linuxproc" "TaskPlugin=task/none" "MailProg=/bin/true"
 
   (umask 077 && head -c 128 /dev/urandom >"$cluster/key")
@@ -101,6 +105,22 @@ expect() {
 
 holds() {
   [[ $(jq "$2" "$1") == true ]] || fail "$2 does not hold of $(<"$1")"
+}
+
+# stand_in NAME: makes standard input a program, which can call the real one as $REAL.
+stand_in() {
+  mkdir -p stand-ins
+  { printf '#!/usr/bin/env bash\nREAL=%q\n' "$(command -v -- "$1")" && cat; } >"stand-ins/${1##*/}"
+  chmod +x "stand-ins/${1##*/}"
+}
+
+# queue_is FORMAT LINE...: checks the queue, in order of submission, and then empties it.
+queue_is() {
+  local queue
+  queue=$(squeue -h --sort=i -o "$1")
+  [[ $queue == "$(printf '%s\n' "${@:2}")" ]] || fail "expected the queue '${*:2}', got: $queue"
+  scancel --user=root
+  await "the cancellation" queue_is_empty
 }
 
 test_a_cancelled_task_is_resumed() {
@@ -173,13 +193,104 @@ test_bad_input_submits_nothing() {
   expect 2 "--cpus-per-task" bad 2 -- count --kind knight --board 5x5 -j 4
   expect 2 "other files" "$cluster" 2 -- count --kind knight --board 5x5
   expect 2 "did not submit" bad 2 --partition=absent -- count --kind knight --board 5x5
+  expect 2 "did not submit" bad 2 --mail-user -- "${small[@]}"
+  expect 2 "sets --array itself" bad 2 --arr=1-2 -- "${small[@]}"
+  expect 2 "sets --array itself" bad 2 -Ha1-2 -- "${small[@]}"
+  expect 2 "SLURM_CLUSTERS" bad 2 --cluster=other -- "${small[@]}"
+  expect 2 "max_array_tasks, 10" bad 11 -- "${small[@]}"
+  expect 2 "MaxArraySize, 20" bad 20 -- "${small[@]}"
+  expect 0 "to start at" bad 10 --test-only -- "${small[@]}"
   queue_is_empty || fail "bad input was submitted"
+  [[ ! -e bad ]] || fail "a folder was left behind"
+}
+
+test_quiet_submits_both_jobs() {
+  local option output
+  for option in --quiet --qui -HQ; do
+    output=$("$root/scripts/slurm-sweep.sh" quiet 2 --hold "$option" --comment -Wide -- "${small[@]}" 2>&1) ||
+      fail "$option failed: $output"
+    [[ -z $output ]] || fail "$option said: $output"
+    queue_is '%j %k' "knightsweep -Wide" "knightsweep-merge -Wide"
+  done
+}
+
+test_wait_ends_with_the_report() {
+  # Every task fails, which sbatch --wait would give as its own failure.
+  stand_in "$program" <<'PROGRAM'
+[[ -z ${SLURM_ARRAY_TASK_ID:-} ]] || exit 2
+exec "$REAL" "$@"
+PROGRAM
+  KNIGHTSWEEP=stand-ins/${program##*/} SBATCH_WAIT=1 expect 3 "shards 1-2 are unfinished" waited 2 -- "${small[@]}"
+  expect 0 "1,728" waited 2 --wait -- "${small[@]}"
+  queue_is_empty || fail "--wait did not wait for the merge"
+}
+
+test_the_environment_neither_hides_nor_multiplies_jobs() {
+  local setting sweep=(hidden 2 --hold -- "${small[@]}")
+  SBATCH_ARRAY_INX=1-5 expect 0 "shards 1-2 of 2" "${sweep[@]}"
+  for setting in SQUEUE_STATES=running SQUEUE_NAMES=other SQUEUE_PARTITION=other SQUEUE_ACCOUNT=other; do
+    (export "${setting?}" && expect 0 "Nothing submitted" "${sweep[@]}")
+  done
+
+  # A second cluster would need an accounting database.
+  stand_in squeue <<'PROGRAM'
+[[ ${SLURM_CLUSTERS:-} != other ]] || exec env -u SLURM_CLUSTERS "$REAL" "$@"
+PROGRAM
+  PATH=$work/stand-ins:$PATH SBATCH_CLUSTERS=other expect 0 "Nothing submitted" "${sweep[@]}"
+  queue_is '%j %K' "knightsweep 1-2" "knightsweep-merge N/A"
+
+  SLURM_CPUS_PER_TASK=7 expect 0 "1,728" hidden 2 -W -- "${small[@]}" --json
+  grep -q '"threads":1' hidden/shard-1.log || fail "a task took its caller's CPU count"
+}
+
+test_the_merge_asks_for_no_conflicting_cpus() {
+  expect 0 "the merge as job" cpus 2 --hold -c 2 -- "${small[@]}"
+  queue_is %c 2 1
+
+  # These options need Slurm 23.02 or a GPU, so this sbatch only checks them as the real one does.
+  stand_in sbatch <<'PROGRAM'
+kept=() other=${SBATCH_TRES_PER_TASK:-}
+for word; do
+  if [[ $word == --tres-per-task=* || $word == --cpus-per-gpu=* ]]; then other=$word; else kept+=("$word"); fi
+done
+[[ -z $other || $* != *--cpus-per-task* ]] || exit 1
+exec env -u SBATCH_TRES_PER_TASK "$REAL" "${kept[@]}"
+PROGRAM
+  local PATH=$work/stand-ins:$PATH
+  expect 0 "the merge as job" tres 2 --hold --tres-per-task=cpu=2 -- "${small[@]}"
+  expect 0 "the merge as job" gpu 2 --hold --cpus-per-gpu=2 -- "${small[@]}"
+  SBATCH_TRES_PER_TASK=cpu=2 expect 0 "the merge as job" variable 2 --hold -- "${small[@]}"
+  queue_is %j knightsweep{,-merge} knightsweep{,-merge} knightsweep{,-merge}
+}
+
+test_the_job_id_is_found_in_a_wrappers_output() {
+  stand_in sbatch <<'PROGRAM'
+echo "2 projects are over quota"
+"$REAL" "$@" | sed "${EDIT:-s/$/;cluster/}"
+PROGRAM
+  local PATH=$work/stand-ins:$PATH
+  expect 0 "the merge as job" wrapped 2 --hold -- "${small[@]}"
+  queue_is %F "$(<wrapped/jobs)"
+  EDIT=d expect 2 "look for knightsweep in squeue" wrapped 2 --hold -- "${small[@]}"
+  queue_is %j knightsweep
+}
+
+test_the_trial_runs_in_the_folder_and_its_warnings_show() {
+  stand_in "$program" <<'PROGRAM'
+echo "warning: $*" >&2
+exec "$REAL" "$@"
+PROGRAM
+  KNIGHTSWEEP=stand-ins/${program##*/} TMPDIR=$work/absent \
+    expect 0 "--journal $(realpath .)/tried/" tried 2 --hold -- "${small[@]}"
+  [[ -z $(find tried -name '*journal' -o -name '.*') ]] || fail "the trial left files behind"
+  queue_is %j knightsweep knightsweep-merge
 }
 
 cd "$work"
 start_cluster
-for name in test_bad_input_submits_nothing test_options_and_odd_names_reach_the_jobs \
-  test_solve_is_over_at_its_limit test_a_cancelled_task_is_resumed; do
+mapfile -t names < <(compgen -A function test_)
+for name in "${@:-${names[@]}}"; do
   "$name"
+  rm -rf stand-ins
   echo "ok: $name"
 done
