@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Proves that a puzzle has exactly one solution. docs/proofs.md is the manual.
+# It keeps to what macOS has: Bash 3.2, BSD's tools and no realpath.
 set -euo pipefail
 
 usage() {
@@ -8,7 +9,7 @@ usage: prove.sh FOLDER (PUZZLE | --example NAME) [READER_FLAG...] [--max-size MI
 
 Makes FOLDER, with the puzzle, its verified solution, a formula for any other solution,
 a DRAT proof that there is none, the checker's verdict and a script to check it all again.
-The reader flags are --kind, --closed, --moves, --letters, --hole and --empty.
+The reader flags are --kind, --closed, --moves, --letters, --hole, --empty, --first and --last.
 
 Needs cadical and rate. knightsweep is $KNIGHTSWEEP, else on the PATH, else in target/release.
 Exit status: 0 proved; 1 not proved; 2 bad input or a missing program.
@@ -21,6 +22,15 @@ die() {
   exit "$1"
 }
 
+absolute() {
+  if [[ $1 == /* ]]; then printf '%s\n' "$1"; else printf '%s\n' "$PWD/$1"; fi
+}
+
+# Prints each word after a space, quoted for the shell.
+quoted() {
+  (($# == 0)) || printf ' %q' "$@"
+}
+
 find_knightsweep() {
   local built found
   built=$(dirname -- "${BASH_SOURCE[0]}")/../target/release/knightsweep
@@ -30,7 +40,7 @@ find_knightsweep() {
     found=$(command -v knightsweep || command -v -- "$built") ||
       die 2 "knightsweep was not found: run 'cargo build --release', or set KNIGHTSWEEP"
   fi
-  realpath -- "$found"
+  absolute "$found"
 }
 
 write_check() {
@@ -42,13 +52,13 @@ write_check() {
 set -euo pipefail
 knightsweep=\${KNIGHTSWEEP:-knightsweep}
 [[ \$knightsweep != */* || \$knightsweep == /* ]] || knightsweep=\$PWD/\$knightsweep
-cd -- "\$(dirname -- "\$0")"
+CDPATH='' cd -- "\$(dirname -- "\$0")"
 
 # The solution obeys the rules.
-"\$knightsweep" verify ${copy@Q} solution.json ${flags[*]@Q}
+"\$knightsweep" verify$(quoted "$copy" solution.json ${flags[@]+"${flags[@]}"})
 
 # The formula is the puzzle's rules, less that solution.
-"\$knightsweep" cnf ${puzzle[*]@Q} --max-size ${max_size@Q} --exclude solution.json | cmp - formula.cnf
+"\$knightsweep" cnf$(quoted "${puzzle[@]}" --max-size "$max_size") --exclude solution.json | cmp - formula.cnf
 
 # The formula is unsatisfiable. Any DRAT checker can take this step.
 verdict=\$(rate --skip-unit-deletions formula.cnf proof.drat) || { echo "\$verdict"; exit 1; }
@@ -68,29 +78,31 @@ folder=$1 sources=0 file='' example='' max_size=100 flags=()
 shift
 while (($#)); do
   case $1 in
-    --example | --max-size | --kind | --moves | --hole | --empty)
+    --example | --max-size | --kind | --moves | --hole | --empty | --first | --last)
       (($# > 1)) || die 2 "$1 needs a value"
       set -- "$1=$2" "${@:3}"
       continue
       ;;
     --example=*) example=${1#*=} sources=$((sources + 1)) ;;
     --max-size=*) max_size=${1#*=} ;;
-    --kind=* | --moves=* | --hole=* | --empty=* | --closed | --letters) flags+=("$1") ;;
+    --kind=* | --moves=* | --hole=* | --empty=* | --first=* | --last=* | --closed | --letters) flags+=("$1") ;;
     -?*) die 2 "unknown option $1; see --help" ;;
     *) file=$1 sources=$((sources + 1)) ;;
   esac
   shift
 done
 ((sources == 1)) || die 2 "give one puzzle: a file, or --example NAME"
-[[ ! -e $folder ]] || die 2 "$folder exists already: name a new folder"
-command -v cadical >/dev/null || die 2 "cadical was not found: install it with 'apt-get install cadical'"
+[[ -n $folder ]] || die 2 "the folder needs a name"
+[[ ! -e $folder && ! -L $folder ]] || die 2 "$folder exists already: name a new folder"
+command -v cadical >/dev/null ||
+  die 2 "cadical was not found: install it with 'apt-get install cadical' or 'brew install cadical'"
 command -v rate >/dev/null || die 2 "rate was not found: install it with 'cargo install rate'"
 knightsweep=$(find_knightsweep)
 
 # The folder gets its name last, so that a failed proof leaves nothing to publish.
-mkdir -p -- "$(dirname -- "$folder")"
-target=$(realpath -- "$folder")
-scratch=$(mktemp -d -- "$target.XXXXXX")
+parent=$(absolute "$(dirname -- "$folder")")
+target=$parent/$(basename -- "$folder")
+{ mkdir -p -- "$parent" && scratch=$(mktemp -d -- "$target.XXXXXX"); } || die 2 "cannot make $folder"
 trap 'rm -rf -- "$scratch"' EXIT
 mkdir "$scratch/proof"
 if [[ -n $example ]]; then
@@ -101,7 +113,8 @@ else
   if [[ $file =~ \.[[:alnum:]]+$ ]]; then copy=puzzle${BASH_REMATCH[0]}; fi
   cat -- "$file" >"$scratch/proof/$copy" || die 2 "cannot read $file"
 fi
-puzzle=("$copy" "${flags[@]}")
+# Before Bash 4.4, an empty array counts as unset.
+puzzle=("$copy" ${flags[@]+"${flags[@]}"})
 cd "$scratch/proof"
 
 # The search only supplies a solution. Whether there is another is left to the SAT solver.

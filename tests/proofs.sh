@@ -38,6 +38,35 @@ expect "a folder is never overwritten" 2 "exists already" "$prove" moved --examp
 printf 'p cnf 1 2\n1 0\n-1 0\n' >moved/formula.cnf
 expect "another formula fails the check" 1 "differ" moved/check.sh
 
+# Stand-ins for macOS's tools, which take no long option and none after an operand.
+mkdir bsd
+cat >bsd-tool <<'TOOL'
+#!/usr/bin/env bash
+operands=0
+for word; do
+  case $word in
+    --) ((operands)) || break ;;
+    --*) ;;
+    -?*) ((operands)) || continue ;;
+    *) operands=1 && continue ;;
+  esac
+  echo "${0##*/}: illegal option $word" >&2
+  exit 64
+done
+command -p "${0##*/}" "$@"
+TOOL
+chmod +x bsd-tool
+for tool in basename cat chmod cmp dirname grep mkdir mktemp mv rm; do ln -s ../bsd-tool "bsd/$tool"; done
+ln -s "$BASH" "$(command -v cadical)" "$(command -v rate)" "$KNIGHTSWEEP" bsd
+printf '1 2\n. .\n' >one.txt
+expect "BSD's tools make a proof in a new parent folder" 0 Proved \
+  env PATH="$work/bsd" BASH_COMPAT=3.2 KNIGHTSWEEP="bsd/${KNIGHTSWEEP##*/}" \
+  "$prove" new/parent/proof/ one.txt --kind numbrix
+mkdir -p decoy/new/parent/proof
+expect "BSD's tools check it, whatever CDPATH says" 0 "s VERIFIED" \
+  env PATH="$work/bsd" CDPATH="$work/decoy" new/parent/proof/check.sh
+expect "a folder that cannot be made is bad input" 2 "cannot make" "$prove" one.txt/proof one.txt --kind numbrix
+
 printf '1 .\n. .\n' >two.txt
 expect "a second solution fails" 1 "second solution" "$prove" refused two.txt --kind numbrix
 
