@@ -38,6 +38,9 @@ expect "a folder is never overwritten" 2 "exists already" "$prove" moved --examp
 printf 'p cnf 1 2\n1 0\n-1 0\n' >moved/formula.cnf
 expect "another formula fails the check" 1 "differ" moved/check.sh
 
+printf 'S . .\n< . .\n' >ends.txt
+expect "the marks of the ends reach every step" 0 Proved "$prove" ends ends.txt --kind numbrix --first S --last '<'
+
 # Stand-ins for macOS's tools, which take no long option and none after an operand.
 mkdir bsd
 cat >bsd-tool <<'TOOL'
@@ -58,7 +61,7 @@ TOOL
 chmod +x bsd-tool
 for tool in basename cat chmod cmp dirname grep mkdir mktemp mv rm; do ln -s ../bsd-tool "bsd/$tool"; done
 ln -s "$BASH" "$(command -v cadical)" "$(command -v rate)" "$KNIGHTSWEEP" bsd
-printf '1 2\n. .\n' >one.txt
+printf '1 . 3\n. . .\n' >one.txt
 expect "BSD's tools make a proof in a new parent folder" 0 Proved \
   env PATH="$work/bsd" BASH_COMPAT=3.2 KNIGHTSWEEP="bsd/${KNIGHTSWEEP##*/}" \
   "$prove" new/parent/proof/ one.txt --kind numbrix

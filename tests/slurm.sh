@@ -180,6 +180,16 @@ test_options_and_odd_names_reach_the_jobs() {
   expect 2 "different sweep" "${sweep[@]}"
 }
 
+test_marks_and_method_define_a_sweep_but_memory_does_not() {
+  local sweep=(ends 2 --wait -- count ends.txt --kind numbrix)
+  printf 'S . .\n. . .\n. . <\n' >ends.txt
+  expect 0 "the merge as job" "${sweep[@]}" --first S --last '<' --method search --memory-cap 64
+  holds ends/report.json '.exhaustive and .count == 2'
+  expect 0 "2 solutions" "${sweep[@]}" --first=S '--last=<' --method=search --memory-cap=32
+  expect 2 "different sweep" "${sweep[@]}" --first S --last '<' --method frontier
+  expect 2 "different sweep" "${sweep[@]}" --first '<' --last S --method search
+}
+
 test_solve_is_over_at_its_limit() {
   local sweep=(limit 2 -- solve --kind knight --board 5x5)
   expect 0 "shards 1-2 of 2" "${sweep[@]}"
