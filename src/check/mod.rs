@@ -4,6 +4,7 @@
 //! timetable or search code with anything else, so that one mistake cannot fool both sides.
 
 mod cnf;
+mod interval;
 mod misreading;
 mod route;
 mod tour;

@@ -1,6 +1,6 @@
 //! The rules of a tower puzzle, move by move.
 
-use super::{Violation, is_knight_move_in_space};
+use super::{Violation, interval, is_knight_move_in_space};
 use crate::board::Square;
 use crate::puzzle::{ClaimedRoute, Clue, Height, Route, Towers};
 
@@ -13,15 +13,15 @@ pub(super) fn verify(puzzle: &Towers, claim: &ClaimedRoute) -> Result<Route, Vio
     {
         return Err(Violation::general("the route, its heights and its scores differ in length"));
     }
-    let intervals: Vec<Option<usize>> = match (claim.k, puzzle.searched_intervals()) {
-        (Some(k), Some(range)) if range.contains(&k) => vec![Some(k)],
-        (Some(k), _) => {
+    let intervals = match claim.k {
+        Some(k) if interval::is_allowed(puzzle, claim.k) => vec![Some(k)],
+        Some(k) => {
             return Err(Violation::general(format!(
                 "K = {k} is not an interval that this puzzle allows"
             )));
         }
-        (None, Some(range)) => range.map(Some).collect(),
-        (None, None) => vec![None],
+        None if interval::is_allowed(puzzle, None) => vec![None],
+        None => interval::allowed(puzzle),
     };
     let mut furthest = Violation::general("the route is empty");
     for (k, height) in intervals.into_iter().flat_map(|k| [(k, Height::Ground), (k, Height::Tower)])
@@ -147,7 +147,7 @@ impl<'a> Knight<'a> {
                 self.puzzle.labels()[region]
             ));
         }
-        match (self.writes_on(number), self.puzzle.clues()[index]) {
+        match (interval::is_write(self.puzzle, self.route.k, number), self.puzzle.clues()[index]) {
             (false, Clue::Blank) | (true, Clue::Unknown) => {}
             (false, _) => return Err(format!("{square} holds a clue, but no write is due")),
             (true, Clue::Score(clue)) if u64::from(clue) == score => {}
@@ -165,14 +165,6 @@ impl<'a> Knight<'a> {
         self.route.heights.push(height);
         self.route.scores.push(score);
         Ok(())
-    }
-
-    fn writes_on(&self, number: usize) -> bool {
-        let schedule = self.puzzle.schedule();
-        match number.checked_sub(schedule.until) {
-            None | Some(0) => number > 0 && number.is_multiple_of(schedule.every),
-            Some(since) => self.route.k.is_some_and(|k| since.is_multiple_of(k)),
-        }
     }
 
     fn finish(&self, stated_answer: Option<u64>) -> Result<(), String> {

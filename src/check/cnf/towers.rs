@@ -1,7 +1,7 @@
 //! A tower puzzle as clauses, with every K and both start heights in one formula.
 
 use super::circuit::{Circuit, FALSE, Literal, constant};
-use crate::check::is_knight_move_in_space;
+use crate::check::{interval, is_knight_move_in_space};
 use crate::puzzle::{Clue, Height, Solution, Towers};
 
 /// Lists by move have an entry for each square, since no route is longer. Move 0 is the start.
@@ -18,8 +18,7 @@ struct Variables {
 
 pub(super) fn encode(puzzle: &Towers, excluded: &[Solution], circuit: &mut Circuit) {
     let size = puzzle.shape().area();
-    let ks: Vec<_> =
-        puzzle.searched_intervals().map_or(vec![None], |range| range.map(Some).collect());
+    let ks = interval::allowed(puzzle);
     let choice = ks[0]
         .map_or("there is no K to find (j = 0)".to_owned(), |least| format!("K is {least} + j"));
     // Scores stay below the cube of the number of squares: `docs/proofs.md` shows why.
@@ -110,18 +109,12 @@ fn schedule(
     Variables { made, writes, intervals, .. }: &Variables,
     circuit: &mut Circuit,
 ) {
-    let (every, until) = (puzzle.schedule().every, puzzle.schedule().until);
-    let total =
-        puzzle.clues().iter().filter(|&&clue| clue != Clue::Blank).count() + puzzle.erased();
+    let total = interval::writes(puzzle);
     circuit.exactly_one(&intervals.iter().map(|&(_, chosen)| chosen).collect::<Vec<_>>());
     for &(k, chosen) in intervals {
         let mut written = 0;
         for m in 0..writes.len() {
-            let is_due = if m <= until {
-                m > 0 && m.is_multiple_of(every)
-            } else {
-                k.is_some_and(|k| (m - until).is_multiple_of(k))
-            };
+            let is_due = interval::is_write(puzzle, k, m);
             circuit.implies(&[chosen], [if is_due { writes[m] } else { -writes[m] }]);
             if is_due {
                 written += 1;
