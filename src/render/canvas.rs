@@ -232,7 +232,6 @@ fn legend() -> Canvas {
 /// The colour of a tile's ground.
 pub(super) fn ground(tile: &super::scene::Tile) -> &'static str {
     match tile {
-        _ if tile.region.is_none() => HOLE,
         _ if tile.is_clue => CLUE,
         _ if tile.sum.is_some() => UNVISITED,
         _ => PAPER,

@@ -1,6 +1,6 @@
 //! The board from above. Labels are drawn last, each inside its own square.
 
-use super::canvas::{Canvas, Font, GRID, INK, Point, TOWER, ground};
+use super::canvas::{Canvas, Font, GRID, HOLE, INK, Point, TOWER, ground};
 use super::scene::{Scene, Stride, Tile};
 use crate::board::Square;
 
@@ -17,7 +17,11 @@ pub(super) fn draw(scene: &Scene) -> Canvas {
             .map(|(down, right)| inside(square, down, right))
     };
 
-    let mut canvas = Canvas::new(at(scene.shape.rows.into(), scene.shape.columns.into()));
+    let (width, height) = at(scene.shape.rows.into(), scene.shape.columns.into());
+    let mut canvas = Canvas::new((width, height));
+    if scene.squares().count() < scene.shape.area() {
+        canvas.polygon(&[(0.0, 0.0), (width, 0.0), (width, height), (0.0, height)], HOLE, GRID);
+    }
     for (square, tile) in scene.squares() {
         canvas.polygon(&outline(square, 0.0), ground(tile), GRID);
         if tile.is_tower {

@@ -48,7 +48,7 @@ pub(super) fn draw(scene: &Scene) -> Canvas {
 
     // Reading order is also back to front.
     let mut canvas = Canvas::new(((rows + columns) * across, at(rows, columns, -SLAB).1));
-    for (square, tile) in scene.squares().filter(|(_, tile)| tile.region.is_some()) {
+    for (square, tile) in scene.squares() {
         block(&mut canvas, square, 0.5, [-SLAB, 0.0], [ground(tile), "#d5d9e0", "#b4bac6"], GRID);
     }
     scene

@@ -1,5 +1,7 @@
 //! What a picture shows, whichever family it is of and however it is viewed.
 
+use std::collections::BTreeMap;
+
 use super::words::{grouped, numeral, printable, route_summary};
 use crate::board::{Shape, Square};
 use crate::puzzle::{
@@ -8,8 +10,8 @@ use crate::puzzle::{
 
 #[derive(Clone, Default)]
 pub(super) struct Tile {
-    /// `None` for a hole. Thick borders part the regions.
-    pub region: Option<usize>,
+    /// Thick borders part the regions.
+    pub region: usize,
     pub is_clue: bool,
     pub is_tower: bool,
     /// The move or the number.
@@ -33,7 +35,8 @@ pub(super) struct Scene {
     pub title: String,
     pub caption: String,
     pub shape: Shape,
-    pub tiles: Vec<Tile>,
+    /// Holes have none, since a grid may hold millions.
+    tiles: BTreeMap<Square, Tile>,
     pub strides: Vec<(Square, Square, Stride)>,
     pub has_towers: bool,
 }
@@ -45,7 +48,7 @@ impl Scene {
             title,
             caption: String::new(),
             shape,
-            tiles: Vec::new(),
+            tiles: BTreeMap::new(),
             strides: Vec::new(),
             has_towers: false,
         };
@@ -64,11 +67,11 @@ impl Scene {
     }
 
     pub fn tile(&self, square: Square) -> Option<&Tile> {
-        self.tiles.get(self.shape.index(square)?)
+        self.tiles.get(&square)
     }
 
     pub fn squares(&self) -> impl Iterator<Item = (Square, &Tile)> {
-        self.shape.squares().zip(&self.tiles)
+        self.tiles.iter().map(|(&square, tile)| (square, tile))
     }
 
     /// The sides between two regions or on the board's rim, each as two corners (row, column).
@@ -82,9 +85,8 @@ impl Scene {
         let mut borders = Vec::new();
         for (square, tile) in self.squares() {
             for (by, corners) in sides {
-                let beyond =
-                    self.shape.offset(square, by).and_then(|other| self.tile(other)?.region);
-                if tile.region > beyond {
+                let beyond = self.shape.offset(square, by).and_then(|other| self.tile(other));
+                if beyond.is_none_or(|beyond| tile.region > beyond.region) {
                     borders.push(corners.map(|(down, right): (u16, u16)| {
                         (f64::from(square.row + down), f64::from(square.column + right))
                     }));
@@ -101,10 +103,11 @@ impl Scene {
                 Clue::Unknown => Some("?".to_owned()),
                 Clue::Score(score) => Some(grouped(score)),
             };
-            Tile { region: Some(region), is_clue: score.is_some(), score, ..Tile::default() }
+            Tile { region, is_clue: score.is_some(), score, ..Tile::default() }
         };
-        self.tiles = towers.regions().iter().zip(towers.clues()).map(tile).collect();
-        self.tiles[towers.start_index()].score = Some("0".to_owned());
+        let tiles = towers.regions().iter().zip(towers.clues()).map(tile);
+        self.tiles = self.shape.squares().zip(tiles).collect();
+        self.tiles.entry(towers.start()).or_default().score = Some("0".to_owned());
         self.has_towers = true;
 
         let schedule = towers.schedule();
@@ -122,17 +125,15 @@ impl Scene {
     }
 
     fn set_tour(&mut self, tour: &Tour, letters: bool) {
-        let tile = |cell: &Cell| match *cell {
-            Cell::Hole => Tile::default(),
-            Cell::Empty => Tile { region: Some(0), ..Tile::default() },
-            Cell::Given(number) => Tile {
-                region: Some(0),
-                is_clue: true,
-                number: Some(numeral(number, letters)),
-                ..Tile::default()
-            },
+        let tile = |(square, cell): (Square, &Cell)| {
+            let number = match *cell {
+                Cell::Hole => return None,
+                Cell::Empty => None,
+                Cell::Given(number) => Some(numeral(number, letters)),
+            };
+            Some((square, Tile { is_clue: number.is_some(), number, ..Tile::default() }))
         };
-        self.tiles = tour.cells().iter().map(tile).collect();
+        self.tiles = self.shape.squares().zip(tour.cells()).filter_map(tile).collect();
         let step = match tour.step() {
             Step::Knight => "knight's moves".to_owned(),
             Step::Hidato => "king's steps".to_owned(),
@@ -150,16 +151,14 @@ impl Scene {
     }
 
     fn add_route(&mut self, route: &Route) {
-        for (tile, number) in self.tiles.iter_mut().zip(route.moves_by_square(self.shape)) {
+        for (tile, number) in self.tiles.values_mut().zip(route.moves_by_square(self.shape)) {
             let Some(number) = number else { continue };
             tile.number = Some(number.to_string());
             tile.score = route.scores.get(number).map(|&score| grouped(score));
             tile.is_tower = route.heights.get(number) == Some(&Height::Tower);
         }
         for (square, sum) in route.neighbour_sums(self.shape) {
-            if let Some(index) = self.shape.index(square) {
-                self.tiles[index].sum = Some(grouped(sum));
-            }
+            self.tiles.entry(square).and_modify(|tile| tile.sum = Some(grouped(sum)));
         }
         let stride = |(squares, heights): (&[Square], &[Height])| {
             let stride = match (heights[0], heights[1]) {
@@ -174,8 +173,10 @@ impl Scene {
     }
 
     fn add_numbering(&mut self, numbering: &Numbering, tour: &Tour, letters: bool) {
-        for (tile, number) in self.tiles.iter_mut().zip(numbering.numbers(self.shape)) {
-            tile.number = number.map(|number| numeral(number, letters));
+        for (&square, number) in numbering.path.iter().zip(1..) {
+            self.tiles
+                .entry(square)
+                .and_modify(|tile| tile.number = Some(numeral(number, letters)));
         }
         self.strides =
             numbering.path.windows(2).map(|pair| (pair[0], pair[1], Stride::Level)).collect();

@@ -41,11 +41,11 @@ pub(crate) fn route(
         Scene::new(puzzle, Some(solution), false),
         other.map(|other| Scene::new(puzzle, Some(other), false)),
     );
-    let lines = |(index, tile): (usize, &Tile)| {
-        let differs = other.as_ref().is_some_and(|other| {
-            (&other.tiles[index].number, other.tiles[index].is_tower)
-                != (&tile.number, tile.is_tower)
-        });
+    let lines = |(square, tile): (Square, &Tile)| {
+        let differs = other
+            .as_ref()
+            .and_then(|other| other.tile(square))
+            .is_some_and(|other| (&other.number, other.is_tower) != (&tile.number, tile.is_tower));
         let (tower, star) = (if tile.is_tower { "▲" } else { "" }, if differs { "*" } else { "" });
         let number = [tower, tile.number.as_deref().unwrap_or("·"), star].concat();
         let score = tile.score.as_deref().unwrap_or("").replace(',', "");
@@ -61,13 +61,14 @@ pub(crate) fn route(
             if tile.is_clue { (format!("[{score}]"), palette.bold) } else { (score, Style::new()) },
         ]
     };
-    let cells: Vec<_> = scene.tiles.iter().enumerate().map(lines).collect();
+    let cells: Vec<_> = scene.squares().map(lines).collect();
     let width = cells.iter().flatten().map(|(text, _)| text.chars().count()).max().unwrap_or(0) + 1;
 
     let (rows, columns) = (i32::from(scene.shape.rows), i32::from(scene.shape.columns));
     let (wall, spaces) = ("─".repeat(width), " ".repeat(width));
-    let region =
-        |row, column| scene.tile(scene.shape.offset(Square::new(0, 0), (row, column))?)?.region;
+    let region = |row, column| {
+        Some(scene.tile(scene.shape.offset(Square::new(0, 0), (row, column))?)?.region)
+    };
     let wall_left = |row, column| region(row, column - 1) != region(row, column);
     let wall_above = |row, column| region(row - 1, column) != region(row, column);
     for row in 0..=rows {

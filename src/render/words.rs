@@ -1,11 +1,13 @@
 //! Numbers and names as pictures and reports both spell them.
 
+use std::fmt::Display;
+
 use crate::board::Shape;
 use crate::puzzle::Route;
 
 /// `33609` as `33,609`.
-pub(crate) fn grouped(number: impl Into<u128>) -> String {
-    let mut text = number.into().to_string();
+pub(crate) fn grouped(number: impl Display) -> String {
+    let mut text = number.to_string();
     for end in (1..text.len().saturating_sub(2)).rev().step_by(3) {
         text.insert(end, ',');
     }
@@ -24,9 +26,9 @@ pub(crate) fn numeral(number: u16, letters: bool) -> String {
 }
 
 /// `1 move`, `54 moves`.
-pub(crate) fn counted(number: impl Into<u128>, noun: &str) -> String {
-    let number = number.into();
-    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+pub(crate) fn counted(number: impl Display, noun: &str) -> String {
+    let number = grouped(number);
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }
 
 /// `K = 7, 54 moves`.

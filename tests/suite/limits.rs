@@ -3,6 +3,7 @@
 use knightsweep::Strategy;
 use knightsweep::engine::{Shard, Verdict};
 use knightsweep::format::{Hints, parse_puzzle};
+use knightsweep::puzzle::{Cell, Puzzle, Step, Tour};
 
 use crate::support::settings;
 
@@ -69,4 +70,12 @@ fn letters_and_shards() {
     let read = |squares: usize| parse_puzzle(&format!("A{}", " .".repeat(squares - 1)), &hints);
     assert!(read(26).is_ok() && read(27).unwrap_err().to_string().contains("26"));
     assert!(Shard::new(10_000, 10_000).is_ok() && Shard::new(1, 10_001).is_err());
+}
+
+#[test]
+fn a_picture_grows_with_the_squares_and_not_with_the_holes() {
+    let mut rows = vec![vec![Cell::Hole; Tour::MAX_SIDE]; Tour::MAX_SIDE];
+    rows[0][..2].fill(Cell::Empty);
+    let puzzle = Puzzle::new("", Tour::new(Step::Numbrix, false, &rows).unwrap());
+    assert!(knightsweep::render::svg(&puzzle, None, &Default::default()).len() < 5000);
 }
