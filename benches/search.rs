@@ -1,11 +1,9 @@
 //! The kernels, and one workload for each regime, all on one thread.
 
-#![allow(missing_docs, reason = "criterion generates undocumented functions")]
-
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
-use criterion::{Criterion, criterion_group, criterion_main};
+use divan::Bencher;
 use knightsweep::board::Shape;
 use knightsweep::format::{Hints, parse_puzzle};
 use knightsweep::puzzle::{Puzzle, Step, Tour};
@@ -30,54 +28,57 @@ fn one_thread(strategy: Strategy) -> Settings {
     settings
 }
 
-fn solve(criterion: &mut Criterion) {
-    let cases = [
-        ("towers/plan", config("knight-moves-7"), Strategy::Fast),
-        ("towers/reference", config("knight-moves-7"), Strategy::Reference),
-        ("tours/sprint", config("numbrix-9x9"), Strategy::Fast),
-        ("tours/learn", config("knight-hard-12x12"), Strategy::Fast),
-        ("tours/rotation", Puzzle::new("32x32", empty(Step::Knight, 32)), Strategy::Fast),
-    ];
-    for (name, puzzle, strategy) in cases {
-        let settings = one_thread(strategy);
-        criterion.bench_function(name, |bench| {
-            bench.iter(|| knightsweep::solve(&puzzle, Some(2), &settings).unwrap())
-        });
-    }
+fn solve(bencher: Bencher, puzzle: &Puzzle, strategy: Strategy) {
+    let settings = one_thread(strategy);
+    bencher.bench(|| knightsweep::solve(puzzle, Some(2), &settings).unwrap().nodes());
 }
 
-fn count(criterion: &mut Criterion) {
+fn count(bencher: Bencher, puzzle: &Puzzle) {
     let settings = one_thread(Strategy::Fast);
-    for (name, puzzle) in [
-        ("towers/sweep", config("towers-1s")),
-        ("tours/counter", Puzzle::new("6x6", empty(Step::Knight, 6))),
-    ] {
-        criterion.bench_function(name, |bench| {
-            bench.iter(|| knightsweep::count(&puzzle, &settings).unwrap())
-        });
-    }
+    bencher.bench(|| knightsweep::count(puzzle, &settings).unwrap().nodes());
 }
 
-fn generate(criterion: &mut Criterion) {
-    let settings = one_thread(Strategy::Fast);
-    let cases = [
-        ("setter/100 numbrix", Board::Tour(empty(Step::Numbrix, 9)), 100),
-        ("setter/towers", Board::Towers(Shape::new(8, 8)), 1),
-    ];
-    for (name, board, count) in cases {
-        let mut request = Request::new(board);
-        request.count = count;
-        criterion.bench_function(name, |bench| {
-            bench.iter(|| {
-                setter::generate(&request, &settings, |_| ControlFlow::Continue(())).unwrap()
-            })
-        });
-    }
+#[divan::bench(args = [Strategy::Fast, Strategy::Reference])]
+fn flagship(bencher: Bencher, strategy: Strategy) {
+    solve(bencher, &config("knight-moves-7"), strategy);
 }
 
-criterion_group! {
-    name = benches;
-    config = Criterion::default().sample_size(10);
-    targets = solve, count, generate
+#[divan::bench]
+fn tower_sweep(bencher: Bencher) {
+    count(bencher, &config("towers-1s"));
 }
-criterion_main!(benches);
+
+#[divan::bench(args = ["numbrix-9x9", "knight-hard-12x12"])]
+fn unique_tour(bencher: Bencher, name: &str) {
+    solve(bencher, &config(name), Strategy::Fast);
+}
+
+#[divan::bench]
+fn rotation(bencher: Bencher) {
+    solve(bencher, &Puzzle::new("", empty(Step::Knight, 32)), Strategy::Fast);
+}
+
+#[divan::bench]
+fn edge_kernel(bencher: Bencher) {
+    count(bencher, &Puzzle::new("", empty(Step::Knight, 6)));
+}
+
+fn generate(bencher: Bencher, board: Board, count: usize) {
+    let (settings, mut request) = (one_thread(Strategy::Fast), Request::new(board));
+    request.count = count;
+    bencher.bench(|| setter::generate(&request, &settings, |_| ControlFlow::Continue(())).unwrap());
+}
+
+#[divan::bench]
+fn generate_100_numbrix(bencher: Bencher) {
+    generate(bencher, Board::Tour(empty(Step::Numbrix, 9)), 100);
+}
+
+#[divan::bench]
+fn generate_towers(bencher: Bencher) {
+    generate(bencher, Board::Towers(Shape::new(8, 8)), 1);
+}
+
+fn main() {
+    divan::Divan::default().sample_count(10).config_with_args().main();
+}

@@ -2,56 +2,64 @@
 //!
 //! Run it with `cargo run --release --example queens`.
 
-use knightsweep::engine::{self, Context, Options, Problem};
+use knightsweep::engine::{self, Options, Tree};
+use serde::{Deserialize, Serialize};
 
-struct Queens(u32);
+const LARGEST: usize = 16;
 
-/// The columns that the queens so far attack in the next row, along each kind of line.
-#[derive(Clone, Copy, Default)]
-struct Attacks {
+struct Queens(u8);
+
+/// Queens on the first rows, and the columns that they attack in the next along each kind of line.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+struct Placement {
+    columns: [u8; LARGEST],
     straight: u32,
     leftward: u32,
     rightward: u32,
 }
 
-impl Attacks {
-    fn with_queen(self, column: u32) -> Self {
-        let queen = 1 << column;
-        Self {
-            straight: self.straight | queen,
-            leftward: (self.leftward | queen) << 1,
-            rightward: (self.rightward | queen) >> 1,
-        }
+impl Placement {
+    fn rows(&self) -> usize {
+        self.straight.count_ones() as usize
+    }
+
+    fn with_queen(mut self, column: u8) -> Self {
+        self.columns[self.rows()] = column;
+        self.straight |= 1 << column;
+        self.leftward = (self.leftward | 1 << column) << 1;
+        self.rightward = (self.rightward | 1 << column) >> 1;
+        self
     }
 }
 
-impl Problem for Queens {
-    /// The column of the queen in the next row.
-    type Fact = u32;
-    type Solution = Vec<u32>;
+impl Tree for Queens {
+    type Node = Placement;
 
     fn identity(&self) -> String {
         format!("{} queens", self.0)
     }
 
-    fn run(&self, placed: &[u32], cx: &mut Context<u32, Vec<u32>>) {
-        let root =
-            placed.iter().fold(Attacks::default(), |attacks, &column| attacks.with_queen(column));
-        cx.depth_first(root, |attacks, visit| {
-            if attacks.straight.count_ones() == self.0 {
-                visit.solution(|later| [placed, later].concat());
-            }
-            let attacked = attacks.straight | attacks.leftward | attacks.rightward;
-            for column in (0..self.0).filter(|column| attacked >> column & 1 == 0) {
-                visit.child(column, attacks.with_queen(column));
-            }
-        });
+    fn root(&self) -> Placement {
+        Placement::default()
+    }
+
+    fn children(&self, placement: &Placement) -> impl Iterator<Item = Placement> {
+        let attacked = placement.straight | placement.leftward | placement.rightward;
+        let safe = (0..self.0).filter(move |column| attacked >> column & 1 == 0);
+        safe.map(|column| placement.with_queen(column))
+    }
+
+    fn is_solution(&self, placement: &Placement) -> bool {
+        placement.rows() == usize::from(self.0)
     }
 }
 
-fn main() -> Result<(), engine::Error> {
+fn main() -> Result<(), Box<dyn std::error::Error>> {
     // `options.journal`, `options.shard` and `options.observer` work here too.
     let options = Options::default();
+    let agreed = engine::self_check(&Queens(8), &options)?;
+    println!("8 queens give {agreed} at every split depth and node budget, and in shards");
+
     for (size, known) in (1..).zip([1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14_200]) {
         let outcome = engine::count(&Queens(size), &options)?;
         println!("{size:2} queens: {:5} solutions, {} nodes", outcome.count(), outcome.nodes());
@@ -61,6 +69,6 @@ fn main() -> Result<(), engine::Error> {
 }
 
 #[test]
-fn the_counts_are_the_known_ones() -> Result<(), engine::Error> {
+fn the_counts_are_the_known_ones() -> Result<(), Box<dyn std::error::Error>> {
     main()
 }

@@ -5,8 +5,6 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use rayon::prelude::*;
-
 use super::exit::{Exit, Failure, Outcome};
 use super::figures::duration;
 use super::flags::Sweep;
@@ -14,7 +12,7 @@ use super::input::Source;
 use super::output::{self, Output};
 use super::progress::{self, Counter};
 use super::{signals, text};
-use crate::engine::{Stopped, Verdict};
+use crate::engine::{Stopped, ThreadPool, Verdict};
 use crate::puzzle::Puzzle;
 use crate::render::words::grouped;
 use crate::{Report, Settings};
@@ -69,10 +67,9 @@ impl Batch<'_> {
         mut puzzles: impl Iterator<Item = Result<Puzzle, Failure>>,
         output: &Output,
     ) -> Outcome {
-        let (started, threads) = (Instant::now(), self.settings.engine.thread_count());
-        let pool =
-            (threads > 1 && !self.has_large_reports).then(|| self.settings.engine.thread_pool());
-        let pool = pool.transpose().map_err(Failure::bad_input)?;
+        let (started, pool) = (Instant::now(), ThreadPool::new(&self.settings.engine));
+        let threads = pool.size();
+        let pool = (threads > 1 && !self.has_large_reports).then_some(pool);
         let mut second_try = self.settings.clone();
         if let Some(limit) = second_try.engine.time_limit.as_mut().filter(|_| pool.is_some()) {
             *limit = limit.saturating_sub(FIRST_TRY);
@@ -87,23 +84,18 @@ impl Batch<'_> {
             if chunk.is_empty() {
                 break;
             }
-            let quick: Vec<Option<Report>> = match &pool {
-                Some(pool) => pool.install(|| {
-                    chunk
-                        .par_iter()
-                        .with_max_len(1)
-                        .map(|puzzle| self.first_try(puzzle.as_ref().ok()?))
-                        .collect()
-                }),
+            let quick = match &pool {
+                Some(pool) => {
+                    pool.map(chunk.iter().collect(), |puzzle| self.first_try(puzzle.as_ref().ok()?))
+                }
                 None => vec![None],
             };
             counter.clear();
             for (puzzle, quick) in chunk.into_iter().zip(quick) {
                 let report = puzzle.and_then(|puzzle| {
-                    quick.map_or_else(
-                        || self.search_shown(&puzzle, &second_try, Some(output.clone())),
-                        Ok,
-                    )
+                    quick.unwrap_or_else(|| {
+                        self.search_shown(&puzzle, &second_try, Some(output.clone()))
+                    })
                 });
                 self.record(report, &mut summary, output)?;
                 if summary.exit == Exit::Interrupted {
@@ -130,16 +122,18 @@ impl Batch<'_> {
         Ok(exit)
     }
 
-    /// The report, if one core finds it soon.
-    fn first_try(&self, puzzle: &Puzzle) -> Option<Report> {
+    /// The result, unless one core runs out of time. A failure is final: a second search might
+    /// miss the solution that the verifier rejected.
+    fn first_try(&self, puzzle: &Puzzle) -> Option<Result<Report, Failure>> {
         let mut settings = self.settings.clone();
         settings.engine.threads = Some(NonZeroUsize::MIN);
         let is_final = settings.engine.time_limit.is_some_and(|limit| limit <= 2 * FIRST_TRY);
         settings.engine.time_limit =
             settings.engine.time_limit.filter(|_| is_final).or(Some(FIRST_TRY));
-        (self.search)(puzzle, &settings)
-            .ok()
-            .filter(|report| is_final || report.stopped() != Some(Stopped::TimeLimit))
+        match (self.search)(puzzle, &settings) {
+            Ok(report) if !is_final && report.stopped() == Some(Stopped::TimeLimit) => None,
+            result => Some(result.map_err(Failure::from)),
+        }
     }
 
     fn search_shown(
@@ -148,7 +142,7 @@ impl Batch<'_> {
         settings: &Settings,
         pending: Option<Output>,
     ) -> Result<Report, Failure> {
-        Ok((self.search)(puzzle, &progress::shown(settings, puzzle, self.progress, pending))?)
+        Ok((self.search)(puzzle, &progress::shown(settings, self.progress, pending))?)
     }
 
     fn record(
@@ -169,7 +163,7 @@ impl Batch<'_> {
             }
             Err(failure) => {
                 output.flush();
-                summary.exit = summary.exit.max(failure.report());
+                summary.exit = summary.exit.max(output::complain(&failure));
                 summary.tally[4] += 1;
                 output.write(summary.exit, |out| {
                     if self.json { output::json_failure(out, &failure) } else { Ok(()) }
@@ -229,5 +223,41 @@ impl Summary {
             duration(elapsed.as_secs_f64()),
             parts.collect::<Vec<_>>().join(", ")
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+
+    use clap::{Args, Command, FromArgMatches};
+
+    use super::*;
+    use crate::puzzle::{Step, Tour};
+
+    #[test]
+    fn an_unsound_first_try_is_not_tried_again() {
+        let matches = Sweep::augment_args(Command::new("")).get_matches_from(["", "-j2", "-q"]);
+        let (sweep, has_failed) =
+            (Sweep::from_arg_matches(&matches).unwrap(), AtomicBool::new(false));
+        let unsound_once = |puzzle: &Puzzle, settings: &Settings| {
+            if !has_failed.swap(true, SeqCst) {
+                crate::check::verify(puzzle, &Vec::new().into())?;
+            }
+            crate::count(puzzle, settings)
+        };
+        let batch = Batch {
+            settings: sweep.settings(),
+            sweep: &sweep,
+            style: text::Style::new(true, false),
+            json: false,
+            progress: progress::Mode::Off,
+            has_large_reports: false,
+            search: &unsound_once,
+            judge: &|_| Exit::Done,
+        };
+        let tour = Tour::empty(Step::Numbrix, false, "2x2".parse().unwrap()).unwrap();
+        let puzzles = (0..2).map(|_| Ok(Puzzle::new("", tour.clone())));
+        assert_eq!(batch.run_many(puzzles, &Output::new()).ok(), Some(Exit::BadInput));
     }
 }

@@ -35,7 +35,7 @@ pub(super) fn run(
     };
     let mut exit = Exit::Done;
     for predicted in source.puzzles(files, &hints, None)?.map(|puzzle| predict(puzzle?)) {
-        exit = exit.max(predicted.as_ref().map_or_else(Failure::report, |_| Exit::Done));
+        exit = exit.max(predicted.as_ref().map_or_else(output::complain, |_| Exit::Done));
         output.conclude(exit, |out| match &predicted {
             Ok((puzzle, estimate)) if json => {
                 output::json_about(out, puzzle, json!({"estimate": estimate}))

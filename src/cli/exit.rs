@@ -3,7 +3,6 @@
 use std::fmt::Display;
 use std::process::ExitCode;
 
-use super::output;
 use crate::engine::Stopped;
 use crate::setter::SetterError;
 
@@ -71,13 +70,6 @@ impl Failure {
         let cause =
             if stopped == Stopped::Interrupted { "interrupted" } else { "the time limit came" };
         Self::new(stopped.into(), format!("{cause} before the search was complete"))
-    }
-
-    pub fn report(&self) -> Exit {
-        if !self.message.is_empty() {
-            output::note(format_args!("error: {}", self.message));
-        }
-        self.exit
     }
 }
 

@@ -4,13 +4,14 @@ use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
 use super::exit::Failure;
 use super::progress::Mode;
-use super::signals;
+use super::{output, signals};
 use crate::engine::{Budget, Shard};
 use crate::puzzle::{Puzzle, Rules};
 use crate::render::words::printable;
@@ -87,6 +88,7 @@ impl Clock {
         let mut settings = Settings::default();
         settings.engine.time_limit = self.time_limit;
         settings.engine.interrupt = Some(signals::flag());
+        settings.engine.warner = Some(Arc::new(|warning| output::warn(warning)));
         settings
     }
 

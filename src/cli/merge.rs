@@ -54,9 +54,12 @@ impl Merge {
         let exit = match report.stopped() {
             _ if signals::is_interrupted() => Exit::Interrupted,
             Some(stopped) => stopped.into(),
-            None if report.has_solutions && report.verdict() == Verdict::None => Exit::Negative,
+            None if report.has_solutions() && report.verdict() == Verdict::None => Exit::Negative,
             None => Exit::Done,
         };
+        if let Some(shortfall) = report.recheck().and_then(text::recheck_shortfall) {
+            output::warn(format_args!("{shortfall}; allow it more with --time-limit"));
+        }
         let style = text::Style::new(self.workers.clock.quiet, false);
         Output::new().conclude(exit, |out| {
             if self.json {

@@ -8,6 +8,7 @@ mod estimate;
 mod examples;
 mod exit;
 mod figures;
+mod files;
 mod flags;
 mod generate;
 mod input;
@@ -102,7 +103,7 @@ pub fn main() -> ExitCode {
         Command::Examples(command) => command.run(),
         Command::Completions { shell } => completions(shell),
     };
-    outcome.unwrap_or_else(|failure| failure.report()).into()
+    outcome.unwrap_or_else(|failure| output::complain(&failure)).into()
 }
 
 fn completions(shell: clap_complete::Shell) -> Outcome {

@@ -1,8 +1,7 @@
-//! Standard output, standard error and output files.
+//! Standard output and standard error.
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -64,7 +63,7 @@ pub(super) fn json_line(out: &mut Writer, value: &impl Serialize) -> io::Result<
 
 /// Stands in for a bad puzzle's report, so that line n still belongs to puzzle n.
 pub(super) fn json_failure(out: &mut Writer, failure: &Failure) -> io::Result<()> {
-    json_line(out, &serde_json::json!({"format": crate::sweep::FORMAT, "error": failure.message}))
+    json_line(out, &serde_json::json!({"format": crate::Report::FORMAT, "error": failure.message}))
 }
 
 /// The keys that every JSON object starts with, and then those of `body`.
@@ -83,7 +82,7 @@ pub(super) fn json_about(
     }
     json_line(
         out,
-        &About { format: crate::sweep::FORMAT, puzzle: &puzzle.name, kind: puzzle.kind(), body },
+        &About { format: crate::Report::FORMAT, puzzle: &puzzle.name, kind: puzzle.kind(), body },
     )
 }
 
@@ -92,39 +91,14 @@ pub(super) fn note(message: impl Display) {
     let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
 }
 
-/// Fails now if [`save`] would fail later or overwrite an input, without harming the file.
-pub(super) fn check_writable<'a>(
-    path: &Path,
-    mut inputs: impl Iterator<Item = &'a PathBuf>,
-) -> Result<(), Failure> {
-    if inputs.any(|input| same_file::is_same_file(input, path).unwrap_or(false)) {
-        return Err(Failure::bad_input(format!(
-            "{} is an input: choose another name",
-            path.display()
-        )));
-    }
-    let probe = match path.metadata() {
-        _ if path == Path::new("-") => Ok(()),
-        Ok(metadata) if metadata.is_file() || metadata.is_dir() => {
-            std::fs::File::options().append(true).open(path).map(drop)
-        }
-        Ok(_) => Ok(()),
-        Err(_) => tempfile::tempfile_in(
-            path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new(".")),
-        )
-        .map(drop),
-    };
-    probe.map_err(|cause| unwritable(path, &cause))
+pub(super) fn warn(warning: impl Display) {
+    note(format_args!("warning: {warning}"));
 }
 
-/// Writes a file, or standard output for `-`.
-pub(super) fn save(path: &Path, bytes: &[u8]) -> Outcome {
-    if path == Path::new("-") {
-        return Output::new().conclude(Exit::Done, |out| out.write_all(bytes));
+/// Says what went wrong, and gives the exit status for it.
+pub(super) fn complain(failure: &Failure) -> Exit {
+    if !failure.message.is_empty() {
+        note(format_args!("error: {}", failure.message));
     }
-    std::fs::write(path, bytes).map(|()| Exit::Done).map_err(|cause| unwritable(path, &cause))
-}
-
-fn unwritable(path: &Path, cause: &io::Error) -> Failure {
-    Failure::bad_input(format!("cannot write {}: {cause}", path.display()))
+    failure.exit
 }

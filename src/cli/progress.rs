@@ -12,7 +12,6 @@ use super::figures::{duration, rounded};
 use super::output::{self, Output};
 use crate::Settings;
 use crate::engine::{Progress, Tally};
-use crate::puzzle::{Puzzle, Rules};
 
 /// More bars than this would not fit on a screen, so only the total is drawn.
 const MOST_BARS: usize = 16;
@@ -50,7 +49,7 @@ impl Pace {
 
 #[derive(Default)]
 struct Screen {
-    /// One for each K, then the total.
+    /// One for each group, then the total.
     bars: Vec<ProgressBar>,
     pace: Pace,
 }
@@ -63,28 +62,17 @@ impl Drop for Screen {
 
 /// The settings for a search whose progress is shown until they are dropped. `pending` is flushed
 /// once the search turns out slow.
-pub(super) fn shown(
-    settings: &Settings,
-    puzzle: &Puzzle,
-    mode: Mode,
-    pending: Option<Output>,
-) -> Settings {
+pub(super) fn shown(settings: &Settings, mode: Mode, pending: Option<Output>) -> Settings {
     let mut settings = settings.clone();
     if mode == Mode::Off && pending.is_none() {
         return settings;
     }
-    let intervals = match &puzzle.rules {
-        Rules::Towers(towers) => {
-            towers.searched_intervals().filter(|range| range.clone().count() <= MOST_BARS)
-        }
-        Rules::Tour(_) => None,
-    };
     let screen = Mutex::new(Screen::default());
     settings.engine.observer = Some(Arc::new(move |progress| {
         pending.iter().for_each(Output::flush);
         let screen = &mut *screen.lock();
         match mode {
-            Mode::Auto => screen.draw(progress, intervals.clone().into_iter().flatten()),
+            Mode::Auto => screen.draw(progress),
             Mode::Plain if screen.pace.is_due(progress.elapsed) => {
                 let (percent, figures) = (
                     100.0 * progress.fraction,
@@ -103,10 +91,11 @@ pub(super) fn shown(
 }
 
 impl Screen {
-    fn draw(&mut self, progress: &Progress, intervals: impl Iterator<Item = usize>) {
+    fn draw(&mut self, progress: &Progress) {
         if self.bars.is_empty() {
             let all = MultiProgress::new();
-            let names = intervals.map(|k| format!("K={k}")).chain(["total".to_owned()]);
+            let shown = progress.names.iter().filter(|_| progress.names.len() <= MOST_BARS);
+            let names = shown.cloned().chain(["total".to_owned()]);
             self.bars = names
                 .map(|name| {
                     all.add(bar(BAR_STEPS as u64, "{prefix:>5} {bar:10} {wide_msg}"))

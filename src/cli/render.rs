@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use super::exit::{Exit, Failure, Outcome};
 use super::flags::Workers;
 use super::input::Source;
-use super::{output, progress, signals};
+use super::{files, output, progress, signals};
 use crate::puzzle::{Puzzle, Solution};
 use crate::render::{self, View};
 
@@ -49,26 +49,22 @@ enum ViewName {
 impl Render {
     pub fn run(self) -> Outcome {
         let puzzle = self.source.puzzle(self.puzzle.as_ref())?;
-        output::check_writable(&self.output, self.puzzle.iter().chain(&self.report))?;
+        files::check_writable([&self.output], self.puzzle.iter().chain(&self.report))?;
         let solution = if self.blank { None } else { Some(self.solution(&puzzle)?) };
         let view = match self.view {
             ViewName::Board => View::Board,
             ViewName::Isometric => View::Isometric,
         };
         let options = render::Options { view, letters: self.source.letters };
-        output::save(&self.output, render::svg(&puzzle, solution.as_ref(), &options).as_bytes())
+        files::save(&self.output, render::svg(&puzzle, solution.as_ref(), &options).as_bytes())
     }
 
     fn solution(&self, puzzle: &Puzzle) -> Result<Solution, Failure> {
         let solutions = match &self.report {
             Some(report) => self.source.solutions(report, puzzle)?,
             None => {
-                let settings = progress::shown(
-                    &self.workers.settings(),
-                    puzzle,
-                    self.workers.clock.progress(),
-                    None,
-                );
+                let settings =
+                    progress::shown(&self.workers.settings(), self.workers.clock.progress(), None);
                 let report = signals::watching(|| crate::solve(puzzle, Some(2), &settings))?;
                 match report.stopped() {
                     Some(stopped) if report.count() == 0 || signals::is_interrupted() => {

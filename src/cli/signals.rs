@@ -1,9 +1,9 @@
-//! Ctrl-C and SIGTERM: during a search they raise a flag, and at other times they end the program.
+//! Ctrl-C, SIGTERM and SIGHUP: during a search they raise a flag, and at other times they end the
+//! program.
 
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use super::exit::Exit;
@@ -15,7 +15,7 @@ struct Flags {
 
 static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
     let flags = Flags { interrupted: Arc::default(), idle: Arc::new(true.into()) };
-    for signal in [SIGINT, SIGTERM] {
+    for signal in stop_signals() {
         // If these fail, the signal just ends the program, which a journal survives too.
         let _ = flag::register_conditional_shutdown(
             signal,
@@ -26,6 +26,25 @@ static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
     }
     flags
 });
+
+/// Those that were not ignored at the start, as `nohup` ignores SIGHUP.
+#[cfg(unix)]
+#[allow(unsafe_code, reason = "the safe way, reading /proc, is slower and works only on Linux")]
+fn stop_signals() -> impl Iterator<Item = i32> {
+    [libc::SIGINT, libc::SIGTERM, libc::SIGHUP].into_iter().filter(|&signal| {
+        // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills it in.
+        unsafe {
+            let mut action: libc::sigaction = std::mem::zeroed();
+            libc::sigaction(signal, std::ptr::null(), &mut action);
+            action.sa_sigaction != libc::SIG_IGN
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signals() -> impl Iterator<Item = i32> {
+    [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM].into_iter()
+}
 
 /// The flag for the engine to watch.
 pub(super) fn flag() -> Arc<AtomicBool> {

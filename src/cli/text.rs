@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use super::figures::{duration, table};
 use super::output;
-use crate::engine::{Stopped, Verdict};
+use crate::engine::{Recheck, Stopped, Verdict};
 use crate::puzzle::{Height, Route, Rules, Solution, Towers};
 use crate::render::terminal::{self, Palette};
 use crate::render::words::{counted, grouped, printable, route_length};
@@ -50,7 +50,7 @@ pub(super) fn report(out: &mut impl Write, report: &Report, style: Style) -> io:
 }
 
 fn summary(out: &mut String, report: &Report, style: Style) -> fmt::Result {
-    let (outcome, puzzle, bold) = (&report.outcome, report.puzzle(), style.palette.bold);
+    let (outcome, puzzle, bold) = (report.outcome(), report.puzzle(), style.palette.bold);
     write!(out, "{}: {bold}{}{bold:#}", printable(&puzzle.name), verdict(report))?;
     if let Rules::Towers(towers) = &puzzle.rules
         && let Some((searched, fitting)) =
@@ -69,6 +69,9 @@ fn summary(out: &mut String, report: &Report, style: Style) -> fmt::Result {
         (style.is_brief, report.verdict(), report.solutions().next())
     {
         write!(out, ", answer {}", grouped(route.answer(puzzle.shape())))?;
+    }
+    if let Some(shortfall) = report.recheck().and_then(recheck_shortfall) {
+        write!(out, ", but {bold}{shortfall}{bold:#}")?;
     }
     writeln!(out)?;
     if !report.unfinished_shards().is_empty() {
@@ -108,7 +111,9 @@ fn summary(out: &mut String, report: &Report, style: Style) -> fmt::Result {
     if let Some(reason) = report.reason() {
         writeln!(out, "Why: {reason}.")?;
     }
-    if let (Some(tours @ 1..), Rules::Tour(tour)) = (report.undirected(), &puzzle.rules) {
+    if let (Some(tours), Rules::Tour(tour)) = (report.exact_undirected(), &puzzle.rules)
+        && report.count() > 0
+    {
         writeln!(
             out,
             "That is {}.",
@@ -134,9 +139,17 @@ fn summary(out: &mut String, report: &Report, style: Style) -> fmt::Result {
     intervals(out, report)
 }
 
+/// A recheck that agrees is worth little if it left out the largest units.
+pub(super) fn recheck_shortfall(recheck: &Recheck) -> Option<String> {
+    let reached = (recheck.agreed + recheck.differed) as u64;
+    let sample = counted(reached + recheck.not_reached as u64, "sampled unit");
+    (recheck.not_reached > 0)
+        .then(|| format!("the recheck reached only {} of its {sample}", grouped(reached)))
+}
+
 fn verdict(report: &Report) -> String {
-    let solutions = counted(report.count(), "solution");
-    let why = match (report.stopped(), report.outcome.shard) {
+    let solutions = counted(report.exact_count(), "solution");
+    let why = match (report.stopped(), report.outcome().shard) {
         (None, None) => {
             return match report.verdict() {
                 Verdict::None => "none (a complete search found no solution)".to_owned(),
@@ -154,7 +167,7 @@ fn verdict(report: &Report) -> String {
         (Some(Stopped::Overflow), _) => "the count does not fit in 128 bits",
         (Some(Stopped::Unfinished), _) => "some subproblems are missing",
         (Some(Stopped::Disputed), _) => {
-            return "the recheck disagrees with the journals, so their count cannot be trusted"
+            return "unknown (the recheck disagrees with the journals, so their count cannot be trusted)"
                 .to_owned();
         }
     };

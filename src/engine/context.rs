@@ -4,9 +4,11 @@ use std::any::Any;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::Tuning;
+use num_bigint::BigUint;
+
 use super::collector::Quota;
 use super::stop::Stop;
+use super::{ThreadPool, Tuning, Workers};
 
 pub(super) type Inheritance = Arc<dyn Any + Send + Sync>;
 
@@ -18,11 +20,18 @@ pub(super) struct Branch<F> {
 }
 
 /// All that running a subproblem gave.
-pub(super) struct Harvest<F, S> {
+pub(super) struct Results<F, S> {
     pub nodes: u64,
-    pub count: u128,
+    count: u128,
+    large_count: BigUint,
     pub solutions: Vec<S>,
     pub branches: Vec<Branch<F>>,
+}
+
+impl<F, S> Results<F, S> {
+    pub fn count(&self) -> BigUint {
+        &self.large_count + self.count
+    }
 }
 
 /// Counts a subproblem's nodes, takes its solutions, and says when to give up the rest.
@@ -32,7 +41,7 @@ pub(super) struct Harvest<F, S> {
 ///
 /// [`must_hand_back`]: Self::must_hand_back
 pub struct Context<'a, F, S> {
-    harvest: Harvest<F, S>,
+    results: Results<F, S>,
     /// Below this many nodes there is nothing to check.
     next_check: u64,
     next_poll: u64,
@@ -42,6 +51,9 @@ pub struct Context<'a, F, S> {
     stop: &'a Stop,
     /// `None` while only counting.
     pub(super) quota: Option<&'a Quota>,
+    /// After storing this many solutions, the subproblem has spent its budget.
+    pub(super) batch: usize,
+    pub(super) threads: Option<&'a ThreadPool>,
     pub(super) live_nodes: Option<&'a AtomicU64>,
     pub(super) inheritance: Option<&'a Inheritance>,
 }
@@ -51,7 +63,13 @@ impl<'a, F, S> Context<'a, F, S> {
         const POLLS_PER_SECOND: u64 = 2000;
         let poll_interval = (tuning.nodes_per_second / POLLS_PER_SECOND).max(1);
         Self {
-            harvest: Harvest { nodes: 0, count: 0, solutions: Vec::new(), branches: Vec::new() },
+            results: Results {
+                nodes: 0,
+                count: 0,
+                large_count: BigUint::ZERO,
+                solutions: Vec::new(),
+                branches: Vec::new(),
+            },
             next_check: budget.min(poll_interval),
             next_poll: poll_interval,
             poll_interval,
@@ -59,27 +77,29 @@ impl<'a, F, S> Context<'a, F, S> {
             stopping: false,
             stop,
             quota: None,
+            batch: usize::MAX,
+            threads: None,
             live_nodes: None,
             inheritance: None,
         }
     }
 
-    pub(super) fn finish(self) -> Harvest<F, S> {
-        self.harvest
+    pub(super) fn finish(self) -> Results<F, S> {
+        self.results
     }
 
     /// Counts a node. Returns a mark to give to [`must_hand_back`](Self::must_hand_back) before
     /// each of this node's branches.
     #[inline(always)]
     pub fn enter(&mut self) -> u64 {
-        self.harvest.nodes += 1;
-        self.harvest.nodes
+        self.results.nodes += 1;
+        self.results.nodes
     }
 
     /// Counts nodes that were dealt with in bulk, and so cannot be handed back.
     #[inline(always)]
     pub fn add_nodes(&mut self, nodes: u64) {
-        self.harvest.nodes += nodes;
+        self.results.nodes += nodes;
     }
 
     /// Whether the remaining branches of the node entered at `mark` must be
@@ -89,13 +109,13 @@ impl<'a, F, S> Context<'a, F, S> {
     /// not flooded with crumbs. A mark of 0 never gets that grace.
     #[inline(always)]
     pub fn must_hand_back(&mut self, mark: u64) -> bool {
-        self.harvest.nodes >= self.next_check && self.check(mark)
+        self.results.nodes >= self.next_check && self.check(mark)
     }
 
     #[cold]
     #[inline(never)]
     fn check(&mut self, mark: u64) -> bool {
-        let nodes = self.harvest.nodes;
+        let nodes = self.results.nodes;
         if nodes >= self.next_poll {
             self.is_stopping();
         }
@@ -108,10 +128,10 @@ impl<'a, F, S> Context<'a, F, S> {
     /// the subproblem may be handed back whole, as a branch with no facts.
     pub fn is_stopping(&mut self) -> bool {
         if let Some(live) = self.live_nodes {
-            live.store(self.harvest.nodes, Ordering::Relaxed);
+            live.store(self.results.nodes, Ordering::Relaxed);
         }
         self.stopping |= self.stop.poll();
-        self.next_poll = self.harvest.nodes + self.poll_interval;
+        self.next_poll = self.results.nodes + self.poll_interval;
         self.next_check = if self.stopping { 0 } else { self.budget.min(self.next_poll) };
         self.stopping
     }
@@ -119,7 +139,7 @@ impl<'a, F, S> Context<'a, F, S> {
     /// Reports a solution. It is built only if solutions are being stored.
     #[inline(always)]
     pub fn found(&mut self, solution: impl FnOnce() -> S) {
-        self.harvest.count = self.harvest.count.saturating_add(1);
+        self.results.count = self.results.count.saturating_add(1);
         if let Some(quota) = self.quota {
             self.store(solution(), quota);
         }
@@ -127,7 +147,10 @@ impl<'a, F, S> Context<'a, F, S> {
 
     #[inline(never)]
     fn store(&mut self, solution: S, quota: &Quota) {
-        self.harvest.solutions.push(solution);
+        self.results.solutions.push(solution);
+        if self.results.solutions.len() >= self.batch {
+            (self.budget, self.next_check) = (0, 0);
+        }
         if let Some(reason) = quota.take(1) {
             self.stop.raise(reason);
             self.is_stopping();
@@ -146,18 +169,30 @@ impl<'a, F, S> Context<'a, F, S> {
     #[inline(always)]
     pub fn add_count(&mut self, solutions: u128) {
         assert!(self.is_counting(), "solutions are being stored: report each with `found`");
-        self.harvest.count = self.harvest.count.saturating_add(solutions);
+        self.results.count = self.results.count.saturating_add(solutions);
+    }
+
+    /// Like [`add_count`](Self::add_count), for a problem with [`Tuning::has_large_counts`].
+    pub fn add_large_count(&mut self, solutions: &BigUint) {
+        self.add_count(0);
+        self.results.large_count += solutions;
+    }
+
+    /// The search's threads, for a subproblem with parallel work of its own. Its results must not
+    /// depend on how many there are.
+    pub fn workers(&self) -> Workers<'a> {
+        Workers { threads: self.threads, stop: self.stop }
     }
 
     /// Leaves to the pool the part of this subproblem in which `facts` hold as well.
     pub fn hand_back(&mut self, facts: Vec<F>) {
-        self.harvest.branches.push(Branch { facts, inheritance: None });
+        self.results.branches.push(Branch { facts, inheritance: None });
     }
 
     /// Like [`hand_back`](Self::hand_back), passing on something learnt. It may only make the
     /// branch faster: journals do not keep it.
     pub fn hand_back_with<T: Any + Send + Sync>(&mut self, facts: Vec<F>, inheritance: Arc<T>) {
-        self.harvest.branches.push(Branch { facts, inheritance: Some(inheritance) });
+        self.results.branches.push(Branch { facts, inheritance: Some(inheritance) });
     }
 
     /// What this subproblem's parent passed on, if anything.

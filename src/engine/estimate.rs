@@ -5,13 +5,12 @@ use std::time::Duration;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::probe::{Prober, Sample};
-use super::split::Split;
+use super::split::{Aim, Split};
 use super::stop::Stop;
-use super::{Error, Options, Problem};
+use super::{Error, Options, Problem, ThreadPool, Workers};
 
 /// A best guess, with the bounds that usually hold the truth.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -70,11 +69,10 @@ pub fn estimate<P: Problem + ?Sized>(
     const CLOCK_DOUBT: f64 = 1.3;
 
     let stop = Stop::after(Some(options.time_limit.unwrap_or(PATIENCE)), options);
-    let depth = options.depth(&problem.tuning());
-    let Some(Split { mut units, nodes: above, .. }) = Split::new(problem, depth, 0, &stop) else {
-        return Ok(None);
-    };
-    let (prober, pool) = (Prober::new(problem, &stop), options.thread_pool()?);
+    let (pool, prober) = (ThreadPool::new(options), Prober::new(problem, &stop));
+    let aim = Aim { depth: options.depth(&problem.tuning()), units: 0 };
+    let Split { mut units, nodes: above, .. } =
+        Split::new(problem, aim, Workers { threads: Some(&pool), stop: &stop });
     // Units take turns, which is fairer than drawing them.
     units.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
     let probe = |turn: usize| match turn.checked_rem(units.len()) {
@@ -85,14 +83,12 @@ pub fn estimate<P: Problem + ?Sized>(
     let effort = |samples: &[Sample]| samples.iter().map(|sample| sample.effort).sum::<f64>();
     while samples.len() < MOST_PROBES && effort(&samples) < EFFORT_SECONDS && !stop.poll() {
         let round = samples.len()..samples.len() + (samples.len() / 4).max(16);
-        samples.extend(pool.install(|| {
-            round.into_par_iter().with_max_len(1).filter_map(probe).collect::<Vec<_>>()
-        }));
+        samples.extend(pool.map(round.collect(), probe).into_iter().flatten());
     }
     if samples.is_empty() {
         return Ok(None);
     }
-    let threads = options.thread_count();
+    let threads = pool.size();
     let busy = threads as f64 * options.shard.map_or(1.0, |shard| shard.count() as f64);
     let (units, above) = (units.len() as f64, above.iter().sum::<u64>() as f64);
     let nodes = Prediction::of(samples.iter().map(|sample| above + sample.nodes * units));

@@ -1,12 +1,16 @@
 //! What a journal would have to say right now, kept in memory between its writes.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use parking_lot::Mutex;
+use serde::Serialize;
 
-use super::Tally;
-use super::journal::Record;
+use super::journal::{Journal, MOST_UNWRITTEN_BYTES, Record};
+use super::outcome::Score;
+use super::stop::Stop;
 use super::task::Task;
+use super::{Error, Stopped};
 
 struct Entry<F, S> {
     /// Its `solutions` are those not written yet.
@@ -16,32 +20,59 @@ struct Entry<F, S> {
 
 /// One record for each unit. However many tasks finish in a unit between two writes, the journal
 /// grows by one line.
-pub(super) struct Ledger<F, S>(Vec<Mutex<Entry<F, S>>>);
+pub(super) struct Ledger<F, S> {
+    entries: Vec<Mutex<Entry<F, S>>>,
+    /// After a failed write, why it failed.
+    journal: Mutex<Result<Journal, Error>>,
+    unwritten_solutions: AtomicUsize,
+    /// So many solutions are worth a write of their own, which bounds their memory.
+    pub batch: usize,
+}
 
-impl<F: Clone, S: Clone> Ledger<F, S> {
-    pub fn new(records: Vec<Record<F, S>>) -> Self {
-        Self(
-            records
-                .into_iter()
-                .map(|record| Mutex::new(Entry { record, changed: false }))
-                .collect(),
-        )
+impl<F: Clone + Serialize, S: Clone + Serialize> Ledger<F, S> {
+    pub fn new(journal: Journal, records: Vec<Record<F, S>>, solution_bytes: usize) -> Self {
+        let entry = |record| Mutex::new(Entry { record, changed: false });
+        Self {
+            entries: records.into_iter().map(entry).collect(),
+            journal: Mutex::new(Ok(journal)),
+            unwritten_solutions: AtomicUsize::new(0),
+            batch: (MOST_UNWRITTEN_BYTES / solution_bytes).max(1),
+        }
     }
 
     /// Swaps a task for its results and its children in one step, so that any record is exact.
-    pub fn post(&self, task: &Task<F>, tally: Tally, solutions: &[S], children: &[Task<F>]) {
-        let Entry { record, changed } = &mut *self.0[task.unit].lock();
-        let position = record.left.iter().rposition(|facts| Arc::ptr_eq(facts, &task.facts));
-        record.left.remove(position.expect("a running task is listed as left"));
-        record.left.extend(children.iter().map(|child| Arc::clone(&child.facts)));
-        record.nodes += tally.nodes;
-        record.count = record.count.saturating_add(tally.count);
-        record.subproblems += tally.subproblems;
-        record.solutions.extend_from_slice(solutions);
-        *changed = true;
+    pub fn post(
+        &self,
+        task: &Task<F>,
+        score: &Score,
+        solutions: &[S],
+        children: &[Task<F>],
+        stop: &Stop,
+    ) {
+        {
+            let Entry { record, changed } = &mut *self.entries[task.unit].lock();
+            let position = record.left.iter().rposition(|facts| Arc::ptr_eq(facts, &task.facts));
+            record.left.remove(position.expect("a running task is listed as left"));
+            record.left.extend(children.iter().map(|child| Arc::clone(&child.facts)));
+            record.nodes += score.tally.nodes;
+            record.count += &score.count;
+            record.subproblems += score.tally.subproblems;
+            record.solutions.extend_from_slice(solutions);
+            *changed = true;
+        }
+        if !solutions.is_empty()
+            && self.unwritten_solutions.fetch_add(solutions.len(), Relaxed) + solutions.len()
+                >= self.batch
+        {
+            self.write(stop);
+        }
     }
 
-    pub fn take_changes(&self) -> Vec<Record<F, S>> {
+    /// Puts what has changed on disk. A failure stops the search, whose work would be lost.
+    pub fn write(&self, stop: &Stop) {
+        let mut state = self.journal.lock();
+        let Ok(journal) = &mut *state else { return };
+        self.unwritten_solutions.store(0, Relaxed);
         let take = |entry: &Mutex<Entry<F, S>>| {
             let Entry { record, changed } = &mut *entry.lock();
             std::mem::take(changed).then(|| {
@@ -49,6 +80,15 @@ impl<F: Clone, S: Clone> Ledger<F, S> {
                 Record { solutions, ..record.clone() }
             })
         };
-        self.0.iter().filter_map(take).collect()
+        if let Err(error) = journal.append(self.entries.iter().filter_map(take).collect(), stop) {
+            *state = Err(error);
+            stop.raise(Stopped::Unfinished);
+        }
+    }
+
+    /// The last write, and any failure of those before.
+    pub fn close(self, stop: &Stop) -> Result<(), Error> {
+        self.write(stop);
+        self.journal.into_inner().map(drop)
     }
 }

@@ -6,7 +6,8 @@ use std::time::Instant;
 
 use super::collector::Collector;
 use super::journal::{Contents, Goal, Header, Reader};
-use super::{Error, Outcome, Problem, Shard, Stopped, Tally};
+use super::outcome::Score;
+use super::{Error, Outcome, Problem, Shard, Stopped, Tally, Tuning};
 
 /// The journals of one sweep, added up.
 pub struct Merged<F, S> {
@@ -14,6 +15,7 @@ pub struct Merged<F, S> {
     pub(super) goal: Goal,
     pub(super) is_disputed: bool,
     shards: usize,
+    tuning: Tuning,
     started: Instant,
 }
 
@@ -51,7 +53,7 @@ pub fn merge<P: Problem + ?Sized>(
                 format!("shard {shard} is given twice, here and in {}", twin.display()),
             ));
         }
-        let contents = reader.contents(&header)?;
+        let contents = reader.contents(&header, usize::MAX)?;
         let Some((_, _, all)) = &mut merged else {
             merged = Some((path, header, contents));
             continue;
@@ -71,6 +73,7 @@ pub fn merge<P: Problem + ?Sized>(
         goal: header.goal,
         is_disputed: false,
         shards: Shard::or_whole(header.shard).count(),
+        tuning: problem.tuning(),
         started,
     })
 }
@@ -78,6 +81,8 @@ pub fn merge<P: Problem + ?Sized>(
 fn difference(a: &Header, b: &Header) -> Option<&'static str> {
     if a.goal != b.goal {
         Some("one counts and the other stores solutions")
+    } else if a.method != b.method {
+        Some("their methods differ")
     } else if Shard::or_whole(a.shard).count() != Shard::or_whole(b.shard).count() {
         Some("their numbers of shards differ")
     } else {
@@ -102,23 +107,17 @@ impl<F, S: Ord> Merged<F, S> {
 
     /// The sum. It is exhaustive only if every unit of the split is finished.
     pub fn into_outcome(self) -> Outcome<S> {
-        let Contents { split, records } = self.contents;
-        let mut groups: Vec<_> =
-            split.nodes.iter().map(|&nodes| Tally { nodes, ..Tally::default() }).collect();
+        let Contents { split, records, .. } = self.contents;
+        let above = |&nodes| Score::from(Tally { nodes, ..Tally::default() });
+        let mut groups: Vec<_> = split.nodes.iter().map(above).collect();
         let collector = Collector::new();
         for (unit, record) in split.units.iter().zip(records) {
-            groups[unit.group].add(record.tally());
+            groups[unit.group].add(&record.score());
             collector.add(unit.group, record.solutions);
         }
-        let outcome = Outcome::conclude(groups, collector.into_sorted(), None, None);
+        let dispute = self.is_disputed.then_some(Stopped::Disputed);
+        let outcome = Outcome::conclude(groups, collector, None, dispute, &self.tuning);
         let resumed = Some(outcome.subproblems());
-        let stopped = self.is_disputed.then_some(Stopped::Disputed).or(outcome.stopped);
-        Outcome {
-            stopped,
-            resumed,
-            split_depth: split.depth,
-            elapsed: self.started.elapsed(),
-            ..outcome
-        }
+        Outcome { resumed, split_depth: split.depth, elapsed: self.started.elapsed(), ..outcome }
     }
 }

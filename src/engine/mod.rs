@@ -1,30 +1,32 @@
 //! A parallel, resumable, exhaustive search that knows no puzzle.
 //!
-//! Implement [`Problem`], then call [`count`] or [`solve`]. The tree is split at a fixed depth,
-//! rayon work-steals the subproblems, and one that outgrows its node budget hands its remaining
-//! branches back to the pool. Progress, estimates, journals and shards come with it.
+//! Implement [`Tree`] or [`Problem`], then call [`count`] or [`solve`]. The tree is split at a
+//! fixed depth, rayon work-steals the subproblems, and one that outgrows its node budget hands its
+//! remaining branches back to the pool. Progress, estimates, journals and shards come with it.
 //!
 //! ```
-//! use knightsweep::engine::{self, Context, Options, Problem};
+//! use knightsweep::engine::{self, Options, Tree};
 //!
-//! /// Ways to climb a staircase by ones and twos. A fact is the size of the next stride.
+//! /// Ways to climb a staircase by ones and twos. A node is the number of stairs left.
 //! struct Stairs(u32);
 //!
-//! impl Problem for Stairs {
-//!     type Fact = u32;
-//!     type Solution = Vec<u32>;
+//! impl Tree for Stairs {
+//!     type Node = u32;
 //!
 //!     fn identity(&self) -> String {
 //!         format!("{} stairs", self.0)
 //!     }
 //!
-//!     fn run(&self, strides: &[u32], cx: &mut Context<u32, Vec<u32>>) {
-//!         cx.depth_first(self.0 - strides.iter().sum::<u32>(), |&left, visit| {
-//!             if left == 0 {
-//!                 visit.solution(|more| [strides, more].concat());
-//!             }
-//!             (1..=left.min(2)).for_each(|stride| visit.child(stride, left - stride));
-//!         });
+//!     fn root(&self) -> u32 {
+//!         self.0
+//!     }
+//!
+//!     fn children(&self, left: &u32) -> impl Iterator<Item = u32> {
+//!         [1, 2].into_iter().filter_map(|stride| left.checked_sub(stride))
+//!     }
+//!
+//!     fn is_solution(&self, left: &u32) -> bool {
+//!         *left == 0
 //!     }
 //! }
 //!
@@ -71,6 +73,7 @@ mod context;
 mod depth_first;
 mod error;
 mod estimate;
+pub(crate) mod integer;
 mod journal;
 mod ledger;
 mod merge;
@@ -83,6 +86,7 @@ mod progress;
 pub(crate) mod projection;
 mod recheck;
 mod run;
+mod self_check;
 mod shard;
 mod split;
 mod start;
@@ -90,6 +94,8 @@ mod stop;
 mod task;
 #[cfg(test)]
 pub(crate) mod testing;
+mod threads;
+mod tree;
 
 pub use context::Context;
 pub use depth_first::Visit;
@@ -97,14 +103,18 @@ pub use error::Error;
 pub use estimate::{Estimate, Prediction, estimate};
 pub(crate) use journal::heading;
 pub use merge::{Merged, merge};
-pub(crate) use options::cores;
-pub use options::{Budget, Observer, Options};
+pub use num_bigint::BigUint;
+pub use options::{Budget, Observer, Options, Warner};
 pub use outcome::{Outcome, Tally, Verdict};
 pub use problem::{Problem, Subproblem, Tuning};
 pub use progress::Progress;
 pub(crate) use projection::Trace;
 pub use recheck::Recheck;
-pub(crate) use run::trace;
 pub use run::{count, solve};
+pub(crate) use run::{solve_checked, trace};
+pub use self_check::{SelfCheckError, self_check};
 pub use shard::{InvalidShard, Shard};
 pub use stop::Stopped;
+pub(crate) use threads::cores;
+pub use threads::{ThreadPool, Workers};
+pub use tree::Tree;

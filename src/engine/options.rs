@@ -3,14 +3,17 @@
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use super::{Error, Progress, Shard, Tuning};
+use super::{Progress, Shard, Tuning, cores};
 
 /// Called about ten times a second, from its own thread, once a search has run that long.
 pub type Observer = Arc<dyn Fn(&Progress) + Send + Sync>;
+
+/// Called with what the user should know of a search that goes on regardless.
+pub type Warner = Arc<dyn Fn(&str) + Send + Sync>;
 
 /// When a subproblem is split again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,6 +52,8 @@ pub struct Options {
     pub interrupt: Option<Arc<AtomicBool>>,
     /// Where progress goes.
     pub observer: Option<Observer>,
+    /// Where warnings go, such as that a journal could not be locked.
+    pub warner: Option<Warner>,
 }
 
 impl Default for Options {
@@ -64,6 +69,7 @@ impl Default for Options {
             shard: None,
             interrupt: None,
             observer: None,
+            warner: None,
         }
     }
 }
@@ -92,13 +98,8 @@ impl Options {
         self.split_depth.unwrap_or(tuning.split_depth)
     }
 
-    pub(crate) fn thread_pool(&self) -> Result<rayon::ThreadPool, Error> {
-        // Searches may recurse once for each square of a board.
-        const STACK_BYTES: usize = 8 << 20;
-        let threads = self.thread_count();
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
-        pool.map_err(|cause| Error::Threads { threads, cause: cause.to_string() })
+    pub(crate) fn warn(&self, warning: impl fmt::Display) {
+        self.warner.iter().for_each(|warn| warn(&warning.to_string()));
     }
 
     pub(super) fn budget(&self, tuning: &Tuning) -> u64 {
@@ -117,12 +118,4 @@ impl Options {
         let ramp = tuning.ramp_budget.filter(|_| self.node_budget == Budget::Auto);
         ramp.unwrap_or(u64::MAX).clamp(1, self.budget(tuning))
     }
-}
-
-/// The cores that this process may use.
-pub(crate) fn cores() -> usize {
-    // Asking the system takes as long as a small search.
-    static CORES: LazyLock<usize> =
-        LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
-    *CORES
 }

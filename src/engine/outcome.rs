@@ -3,9 +3,12 @@
 use std::fmt;
 use std::time::Duration;
 
+use num_bigint::BigUint;
 use serde::Serialize;
 
-use super::{Shard, Stopped};
+use super::collector::{Collector, Sorted};
+use super::integer::saturated;
+use super::{Shard, Stopped, Tuning};
 
 /// What is known of the number of solutions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -17,7 +20,7 @@ pub enum Verdict {
     Unique,
     /// There are at least two.
     Multiple,
-    /// The search was incomplete, and found fewer than two.
+    /// The search was incomplete and found fewer than two, or its count is disputed.
     Unknown,
 }
 
@@ -33,7 +36,7 @@ impl fmt::Display for Verdict {
 pub struct Tally {
     /// Nodes entered.
     pub nodes: u64,
-    /// Solutions found, weights included.
+    /// Solutions found, weights included. It saturates.
     pub count: u128,
     /// Subproblems run.
     pub subproblems: u64,
@@ -57,6 +60,45 @@ impl Tally {
     }
 }
 
+/// A tally, with what only the engine needs to know of it.
+#[derive(Clone, Default)]
+pub(super) struct Score {
+    pub tally: Tally,
+    /// The tally's count, which here does not saturate.
+    pub count: BigUint,
+    /// The share of the group's tree that is done, if all siblings were alike.
+    pub finished: f64,
+}
+
+impl Score {
+    pub fn new(tally: Tally, count: BigUint) -> Self {
+        Self { tally: Tally { count: saturated(&count), ..tally }, count, finished: 0.0 }
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.tally.add(other.tally);
+        self.count += &other.count;
+        self.finished += other.finished;
+    }
+
+    /// Solutions that there is no room to list go back to being unexplored.
+    pub fn give_back(&mut self, solutions: usize) {
+        self.count -= solutions;
+        self.tally.count = saturated(&self.count);
+        self.tally.waiting += solutions as u64;
+    }
+
+    pub fn tallies(scores: &[Self]) -> Vec<Tally> {
+        scores.iter().map(|score| score.tally).collect()
+    }
+}
+
+impl From<Tally> for Score {
+    fn from(tally: Tally) -> Self {
+        Self::new(tally, tally.count.into())
+    }
+}
+
 /// The result of a search.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -77,6 +119,7 @@ pub struct Outcome<S> {
     pub threads: usize,
     /// The time taken by this run, earlier ones aside.
     pub elapsed: Duration,
+    pub(super) exact_count: BigUint,
 }
 
 impl<S> Outcome<S> {
@@ -89,6 +132,7 @@ impl<S> Outcome<S> {
     /// What may be said of the number of solutions.
     pub fn verdict(&self) -> Verdict {
         match (self.count(), self.is_exhaustive()) {
+            _ if self.stopped == Some(Stopped::Disputed) => Verdict::Unknown,
             (0, true) => Verdict::None,
             (1, true) => Verdict::Unique,
             (0 | 1, false) => Verdict::Unknown,
@@ -96,9 +140,15 @@ impl<S> Outcome<S> {
         }
     }
 
-    /// The number of solutions: a lower bound unless [exhaustive](Self::is_exhaustive).
+    /// The number of solutions: a lower bound unless [exhaustive](Self::is_exhaustive). It
+    /// saturates, which [`exact_count`](Self::exact_count) does not.
     pub fn count(&self) -> u128 {
         Tally::total(&self.groups).count
+    }
+
+    /// The [`count`](Self::count), however large.
+    pub fn exact_count(&self) -> &BigUint {
+        &self.exact_count
     }
 
     /// The nodes entered.
@@ -113,23 +163,32 @@ impl<S> Outcome<S> {
 
     /// The only place that decides whether a search is complete: it is if nothing is waiting.
     pub(super) fn conclude(
-        mut groups: Vec<Tally>,
-        mut solutions: Vec<(usize, S)>,
+        mut scores: Vec<Score>,
+        collector: Collector<S>,
         limit: Option<usize>,
         mut reason: Option<Stopped>,
-    ) -> Self {
-        // Workers racing to the limit can pass it. A surplus solution goes back to being unexplored.
-        for (group, _) in solutions.drain(limit.unwrap_or(usize::MAX).min(solutions.len())..) {
-            groups[group].count -= 1;
-            groups[group].waiting += 1;
-            reason = Some(Stopped::SolutionLimit);
+        tuning: &Tuning,
+    ) -> Self
+    where
+        S: Ord,
+    {
+        let (Sorted { mut solutions, groups }, is_disputed) =
+            (collector.into_sorted(), reason == Some(Stopped::Disputed));
+        // Workers racing to the limit can pass it.
+        let mut surplus = limit.map_or(0, |limit| solutions.len().saturating_sub(limit));
+        solutions.truncate(solutions.len() - surplus);
+        reason = (surplus > 0).then_some(Stopped::SolutionLimit).or(reason);
+        for (group, stored) in groups.into_iter().rev() {
+            scores[group].give_back(stored.min(surplus));
+            surplus = surplus.saturating_sub(stored);
         }
+        let groups = Score::tallies(&scores);
         let total = Tally::total(&groups);
         let stopped = match total.count {
-            u128::MAX => Some(Stopped::Overflow),
+            _ if is_disputed => Some(Stopped::Disputed),
+            u128::MAX if !tuning.has_large_counts => Some(Stopped::Overflow),
             _ => (total.waiting > 0).then(|| reason.unwrap_or(Stopped::Unfinished)),
         };
-        let solutions = solutions.into_iter().map(|(_, solution)| solution).collect();
         Self {
             groups,
             solutions,
@@ -139,14 +198,28 @@ impl<S> Outcome<S> {
             split_depth: 0,
             threads: 1,
             elapsed: Duration::ZERO,
+            exact_count: scores.into_iter().map(|score| score.count).sum(),
         }
     }
 
-    /// The same outcome with its solutions in another form.
-    pub(crate) fn map<T>(self, convert: impl FnMut(S) -> T) -> Outcome<T> {
-        let Self { groups, solutions, stopped, shard, resumed, split_depth, threads, elapsed } =
-            self;
-        let solutions = solutions.into_iter().map(convert).collect();
-        Outcome { groups, solutions, stopped, shard, resumed, split_depth, threads, elapsed }
+    /// The same outcome, once a check has cast doubt on it.
+    pub(super) fn disputed(self) -> Self {
+        Self { stopped: Some(Stopped::Disputed), ..self }
+    }
+
+    /// The solutions, and the rest of the outcome.
+    pub(crate) fn take_solutions(self) -> (Vec<S>, Outcome<()>) {
+        let outcome = Outcome {
+            groups: self.groups,
+            solutions: Vec::new(),
+            stopped: self.stopped,
+            shard: self.shard,
+            resumed: self.resumed,
+            split_depth: self.split_depth,
+            threads: self.threads,
+            elapsed: self.elapsed,
+            exact_count: self.exact_count,
+        };
+        (self.solutions, outcome)
     }
 }

@@ -9,20 +9,23 @@ use parking_lot::Mutex;
 
 use super::collector::{Collector, Quota};
 use super::ledger::Ledger;
+use super::outcome::Score;
 use super::stop::Stop;
 use super::task::Task;
-use super::{Context, Problem, Tally, Tuning};
+use super::{Context, Problem, Stopped, Tally, ThreadPool, Tuning};
 
 /// Past this many waiting tasks, taking turns gives way to depth first, which bounds memory.
-const LONGEST_ROTA: usize = 256;
+const LONGEST_FIFO: usize = 256;
 /// A task that is more than this part of its group gets the ramp budget.
 const RAMP_SHARE: f64 = 1.0 / 4096.0;
+
+/// Says whether a solution is sound.
+pub(super) type Check<'a, S> = &'a (dyn Fn(&S) -> bool + Sync);
 
 /// Written by one worker, and read only for progress, so it is never fought over.
 #[derive(Default)]
 pub(super) struct Scorecard {
-    /// Each group's tally, and the share of its tree that this worker finished.
-    groups: Mutex<Vec<(Tally, f64)>>,
+    groups: Mutex<Vec<Score>>,
     running_group: AtomicUsize,
     running_nodes: AtomicU64,
     deepest_split: AtomicUsize,
@@ -38,11 +41,13 @@ pub(super) struct Pool<'a, P: Problem + ?Sized> {
     /// barren subtree: each budget acts as a restart that wastes nothing.
     pub take_turns: bool,
     pub stop: &'a Stop,
+    pub threads: &'a ThreadPool,
     pub quota: Option<&'a Quota>,
+    pub check: Check<'a, P::Solution>,
     pub collector: &'a Collector<P::Solution>,
     pub ledger: Option<&'a Ledger<P::Fact, P::Solution>>,
     /// Each group's state when the pool started.
-    pub before: Vec<(Tally, f64)>,
+    pub before: Vec<Score>,
     pub scorecards: Vec<CachePadded<Scorecard>>,
 }
 
@@ -64,6 +69,8 @@ impl<P: Problem + ?Sized> Pool<'_, P> {
         };
         let mut cx = Context::new(budget, &self.tuning, self.stop);
         cx.quota = self.quota;
+        cx.batch = self.ledger.map_or(usize::MAX, |ledger| ledger.batch);
+        cx.threads = Some(self.threads);
         cx.live_nodes = Some(&card.running_nodes);
         cx.inheritance = task.inheritance.as_ref();
         let _alarm = self.stop.on_panic();
@@ -72,31 +79,37 @@ impl<P: Problem + ?Sized> Pool<'_, P> {
         } else {
             self.problem.run(&task.facts, &mut cx)
         }
-        let harvest = cx.finish();
+        let results = cx.finish();
+        if !results.solutions.iter().all(self.check) {
+            self.stop.raise(Stopped::Disputed);
+            return Vec::new();
+        }
 
-        let children = task.children(harvest.branches, splitting);
+        let count = results.count() * task.weight;
+        let children = task.children(results.branches, splitting);
         let tally = Tally {
-            nodes: harvest.nodes,
-            count: harvest.count.saturating_mul(task.weight.into()),
+            nodes: results.nodes,
             subproblems: u64::from(!splitting),
             waiting: (children.len() as u64).wrapping_sub(1),
+            ..Tally::default()
         };
+        let finished = if children.is_empty() { task.share } else { 0.0 };
+        let score = Score { finished, ..Score::new(tally, count) };
         if let Some(ledger) = self.ledger {
-            ledger.post(task, tally, &harvest.solutions, &children);
+            ledger.post(task, &score, &results.solutions, &children, self.stop);
         }
-        self.collector.add(task.group, harvest.solutions);
+        self.collector.add(task.group, results.solutions);
 
         let mut groups = card.groups.lock();
         groups.resize(self.before.len(), Default::default());
         card.running_nodes.store(0, Relaxed);
-        groups[task.group].0.add(tally);
-        groups[task.group].1 += if children.is_empty() { task.share } else { 0.0 };
+        groups[task.group].add(&score);
         children
     }
 
     /// The next task of a lone worker.
     pub fn next(&self, queue: &mut VecDeque<Task<P::Fact>>) -> Option<Task<P::Fact>> {
-        if self.take_turns && queue.len() < LONGEST_ROTA {
+        if self.take_turns && queue.len() < LONGEST_FIFO {
             queue.pop_front()
         } else {
             queue.pop_back()
@@ -104,50 +117,48 @@ impl<P: Problem + ?Sized> Pool<'_, P> {
     }
 
     pub fn work_alone(&self, mut queue: VecDeque<Task<P::Fact>>) {
-        while let Some(task) = self.next(&mut queue) {
+        while let Some(task) = self.next(&mut queue).filter(|_| self.stop.reason().is_none()) {
             queue.extend(self.execute(&task, 0));
         }
     }
 
     pub fn work_together(&self, queue: VecDeque<Task<P::Fact>>, threads: &rayon::ThreadPool) {
-        let rota = SegQueue::new();
-        threads.scope(|scope| queue.into_iter().for_each(|task| self.spawn(task, &rota, scope)));
+        let fifo = SegQueue::new();
+        threads.scope(|scope| queue.into_iter().for_each(|task| self.spawn(task, &fifo, scope)));
     }
 
     fn spawn<'s>(
         &'s self,
         task: Task<P::Fact>,
-        rota: &'s SegQueue<Task<P::Fact>>,
+        fifo: &'s SegQueue<Task<P::Fact>>,
         scope: &rayon::Scope<'s>,
     ) {
         // Rayon runs the newest job first. To take turns, a job runs the oldest task instead of its own.
-        let own = if self.take_turns && rota.len() < LONGEST_ROTA {
-            rota.push(task);
+        let own = if self.take_turns && fifo.len() < LONGEST_FIFO {
+            fifo.push(task);
             None
         } else {
             Some(task)
         };
         scope.spawn(move |scope| {
-            if let Some(task) = own.or_else(|| rota.pop()) {
+            if let Some(task) = own.or_else(|| fifo.pop()) {
                 let children = self.execute(&task, rayon::current_thread_index().unwrap_or(0));
-                children.into_iter().for_each(|child| self.spawn(child, rota, scope));
+                children.into_iter().for_each(|child| self.spawn(child, fifo, scope));
             }
         });
     }
 
-    /// Each group's tally and finished share. Exact once the workers are done.
-    pub fn score(&self) -> (Vec<Tally>, Vec<f64>) {
-        let (mut tallies, mut shares): (Vec<Tally>, Vec<f64>) = self.before.iter().copied().unzip();
+    /// Each group's score. Exact once the workers are done.
+    pub fn score(&self) -> Vec<Score> {
+        let mut scores = self.before.clone();
         // With every card held, no task is seen as run before it is seen as handed back.
         let cards: Vec<_> = self.scorecards.iter().map(|card| (card, card.groups.lock())).collect();
         for (card, groups) in &cards {
-            tallies[card.running_group.load(Relaxed)].nodes += card.running_nodes.load(Relaxed);
-            for (group, &(tally, share)) in groups.iter().enumerate() {
-                tallies[group].add(tally);
-                shares[group] += share;
-            }
+            scores[card.running_group.load(Relaxed)].tally.nodes +=
+                card.running_nodes.load(Relaxed);
+            scores.iter_mut().zip(groups.iter()).for_each(|(total, score)| total.add(score));
         }
-        (tallies, shares)
+        scores
     }
 
     pub fn depth_reached(&self) -> usize {

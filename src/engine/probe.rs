@@ -10,7 +10,7 @@ use super::stop::Stop;
 use super::{Context, Problem, Tuning};
 
 /// How long a probe looks into each branch before it picks one, at the problem's nominal speed.
-const GLANCE_SECONDS: f64 = 20e-6;
+const LOOKAHEAD_SECONDS: f64 = 20e-6;
 const SETUP_SECONDS: f64 = 4e-6;
 
 /// One probe's guess at a whole subproblem.
@@ -44,15 +44,15 @@ pub(super) struct Prober<'a, P: ?Sized> {
     stop: &'a Stop,
     tuning: Tuning,
     leaf_budget: u64,
-    glance_budget: Option<u64>,
+    lookahead_budget: Option<u64>,
 }
 
 impl<'a, P: Problem + ?Sized> Prober<'a, P> {
     pub fn new(problem: &'a P, stop: &'a Stop) -> Self {
         let tuning = problem.tuning();
-        let glance = (tuning.nodes_per_second as f64 * GLANCE_SECONDS) as u64;
-        let glance_budget = Some(glance.min(tuning.node_budget)).filter(|&nodes| nodes > 1);
-        Self { problem, stop, tuning, leaf_budget: tuning.node_budget, glance_budget }
+        let lookahead = (tuning.nodes_per_second as f64 * LOOKAHEAD_SECONDS) as u64;
+        let lookahead_budget = Some(lookahead.min(tuning.node_budget)).filter(|&nodes| nodes > 1);
+        Self { problem, stop, tuning, leaf_budget: tuning.node_budget, lookahead_budget }
     }
 
     /// Cheaper and rougher probes.
@@ -61,14 +61,21 @@ impl<'a, P: Problem + ?Sized> Prober<'a, P> {
     }
 
     /// Cheaper and rougher still.
-    pub fn without_glances(self) -> Self {
-        Self { glance_budget: None, ..self }
+    pub fn without_lookahead(self) -> Self {
+        Self { lookahead_budget: None, ..self }
     }
 
     /// Walks down at random to a leaf, then climbs back to the largest subtree that fits in the
     /// node budget and searches that for real. Solvers change method near the leaves, where
     /// nearly all nodes are, so a walk of single nodes would measure the wrong tree.
     pub fn probe(&self, facts: &[P::Fact], seed: u64) -> Option<Sample> {
+        if let Some(nodes) = self.problem.forecast(facts) {
+            let seconds = nodes / self.tuning.nodes_per_second as f64;
+            return Some(Sample { nodes, seconds, effort: SETUP_SECONDS });
+        }
+        if self.tuning.takes_all_threads {
+            return None;
+        }
         let (mut random, mut effort) = (ChaCha8Rng::seed_from_u64(seed), 0.0);
         let (mut facts, mut way) = (facts.to_vec(), Vec::new());
         let mut here = Waypoint { facts: facts.len(), odds: 1.0, nodes_passed: 0.0 };
@@ -103,21 +110,21 @@ impl<'a, P: Problem + ?Sized> Prober<'a, P> {
         Some(Sample { nodes: leaf.nodes, seconds: leaf.seconds, effort })
     }
 
-    /// One node, and those of its branches that a glance can finish. Were the walk free to choose
+    /// One node, and those of its branches that a lookahead can finish. Were the walk free to choose
     /// these, it would seldom get past a run of them to where most of the tree is.
     fn expand(&self, facts: &[P::Fact], effort: &mut f64) -> Option<Searched<P::Fact>> {
         let mut node = self.search(facts, 1, effort)?;
-        let Some(budget) = self.glance_budget.filter(|_| node.left.len() > 1) else {
+        let Some(budget) = self.lookahead_budget.filter(|_| node.left.len() > 1) else {
             return Some(node);
         };
         for (branch, _) in std::mem::take(&mut node.left) {
-            let glance = self.search(&[facts, &branch].concat(), budget, effort)?;
-            if glance.left.is_empty() {
-                node.nodes += glance.nodes;
-                node.seconds += glance.seconds;
+            let lookahead = self.search(&[facts, &branch].concat(), budget, effort)?;
+            if lookahead.left.is_empty() {
+                node.nodes += lookahead.nodes;
+                node.seconds += lookahead.seconds;
             } else {
-                // A glance that leaves much behind hints at a large subtree.
-                node.left.push((branch, (glance.left.len() as f64).powi(2)));
+                // A lookahead that leaves much behind hints at a large subtree.
+                node.left.push((branch, (lookahead.left.len() as f64).powi(2)));
             }
         }
         Some(node)
@@ -135,9 +142,9 @@ impl<'a, P: Problem + ?Sized> Prober<'a, P> {
             return None;
         }
         self.problem.run(facts, &mut cx);
-        let (harvest, seconds) = (cx.finish(), started.elapsed().as_secs_f64());
-        *effort += SETUP_SECONDS + harvest.nodes as f64 / self.tuning.nodes_per_second as f64;
-        let left = harvest.branches.into_iter().map(|branch| (branch.facts, 1.0)).collect();
-        (!self.stop.poll()).then_some(Searched { nodes: harvest.nodes as f64, seconds, left })
+        let (results, seconds) = (cx.finish(), started.elapsed().as_secs_f64());
+        *effort += SETUP_SECONDS + results.nodes as f64 / self.tuning.nodes_per_second as f64;
+        let left = results.branches.into_iter().map(|branch| (branch.facts, 1.0)).collect();
+        (!self.stop.poll()).then_some(Searched { nodes: results.nodes as f64, seconds, left })
     }
 }

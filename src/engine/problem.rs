@@ -12,6 +12,9 @@ use super::Context;
 /// them, and another implementation must be able to finish or recheck them. Facts and solutions
 /// must come back from JSON as they went in.
 ///
+/// For a plain tree, [`Tree`](super::Tree) is simpler and does the facts itself. Otherwise, test an
+/// implementation with [`self_check`](super::self_check).
+///
 /// To count by other means than you list solutions, such as by symmetry, make a value for each.
 pub trait Problem: Sync {
     /// Something required or forbidden of a solution.
@@ -32,6 +35,29 @@ pub trait Problem: Sync {
     /// Disjoint subproblems that cover the search. By default, one with no facts.
     fn roots(&self) -> Vec<Subproblem<Self::Fact>> {
         vec![Subproblem::new(Vec::new())]
+    }
+
+    /// A name for each [group](Subproblem::group), such as `K=7`, for progress to show. By default
+    /// they have none.
+    fn groups(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Why a group has no solution, if an argument shows it without a search.
+    fn ruled_out(&self, _group: usize) -> Option<String> {
+        None
+    }
+
+    /// The name of this way of searching, if its subproblems suit no other. A journal keeps it, and
+    /// can be resumed only by the same method.
+    fn method(&self) -> Option<&str> {
+        None
+    }
+
+    /// About how many nodes a subproblem has, if the problem can tell at once. If not, estimates
+    /// and progress rest on random probes.
+    fn forecast(&self, _facts: &[Self::Fact]) -> Option<f64> {
+        None
     }
 
     /// One level of the fixed-depth split. `cx` has a budget of one node, so by default this is
@@ -92,6 +118,14 @@ pub struct Tuning {
     pub nodes_per_second: u64,
     /// The heap memory that one stored solution holds.
     pub solution_bytes: usize,
+    /// How many units a journal splits the search into, so that a recheck has some to sample.
+    pub units: usize,
+    /// Whether subproblems run one at a time, each with all the [`Context::workers`]. They are
+    /// then made only by [`Problem::split`] and by handing back, and are never probed.
+    pub takes_all_threads: bool,
+    /// Whether large counts are reported with [`Context::add_large_count`]. If not, a count that
+    /// saturates a `u128` is an [overflow](super::Stopped::Overflow).
+    pub has_large_counts: bool,
 }
 
 impl Default for Tuning {
@@ -102,6 +136,9 @@ impl Default for Tuning {
             ramp_budget: None,
             nodes_per_second: 10_000_000,
             solution_bytes: 64,
+            units: 1024,
+            takes_all_threads: false,
+            has_large_counts: false,
         }
     }
 }

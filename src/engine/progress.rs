@@ -6,6 +6,7 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
+use super::outcome::Score;
 use super::probe::Prober;
 use super::stop::Stop;
 use super::{Options, Problem, Subproblem, Tally};
@@ -16,6 +17,8 @@ use super::{Options, Problem, Subproblem, Tally};
 pub struct Progress {
     /// The work on each group so far, earlier runs on the same journal included.
     pub groups: Vec<Tally>,
+    /// What the problem [calls](Problem::groups) them. Empty if it does not name them.
+    pub names: Vec<String>,
     /// A guess at how much of each group is done, from 0 to 1.
     pub fractions: Vec<f64>,
     /// The same for the whole search.
@@ -71,12 +74,12 @@ impl<'a, P: Problem + ?Sized> Forecaster<'a, P> {
         problem: &'a P,
         options: &'a Options,
         units: &'a [Subproblem<P::Fact>],
-        before: &[Tally],
+        before: &[Score],
     ) -> Self {
         let mut groups: Vec<_> =
             before.iter().map(|_| Guess { units: Vec::new(), node_sum: 0.0, probes: 0 }).collect();
         units.iter().for_each(|unit| groups[unit.group].units.push(&unit.facts));
-        let resumed_nodes = Tally::total(before).nodes;
+        let resumed_nodes = Tally::total(&Score::tallies(before)).nodes;
         Self {
             problem,
             options,
@@ -88,8 +91,9 @@ impl<'a, P: Problem + ?Sized> Forecaster<'a, P> {
         }
     }
 
-    /// `finished` is the share of each group's tree that is done, if all siblings were alike.
-    pub fn progress(&mut self, groups: Vec<Tally>, finished: &[f64]) -> Progress {
+    pub fn progress(&mut self, scores: &[Score]) -> Progress {
+        let groups = Score::tallies(scores);
+        let finished: Vec<f64> = scores.iter().map(|score| score.finished).collect();
         self.probe_a_little(&groups);
         let left: Vec<_> =
             (0..groups.len()).map(|g| self.groups[g].nodes_left(groups[g], finished[g])).collect();
@@ -109,6 +113,7 @@ impl<'a, P: Problem + ?Sized> Forecaster<'a, P> {
             remaining: left
                 .and_then(|left| Duration::try_from_secs_f64(left / nodes_per_second).ok()),
             groups,
+            names: self.problem.groups(),
             fractions,
             nodes_per_second,
             elapsed,

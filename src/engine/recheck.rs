@@ -1,5 +1,6 @@
 //! A second opinion on a sample of a sweep's finished units.
 
+use num_bigint::BigUint;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
@@ -7,7 +8,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::stop::Stop;
-use super::{Context, Error, Merged, Options, Problem};
+use super::{Context, Error, Merged, Options, Problem, ThreadPool};
 
 /// How a sample of units fared when searched again.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -28,7 +29,7 @@ pub struct Recheck {
 impl<F: Sync, S> Merged<F, S> {
     /// Counts `percent` of the finished units again with `checker`, which should share as little
     /// as it can with whatever wrote the journals. Uses the threads and time limit of `options`.
-    /// If any differ, the [outcome](Self::into_outcome) is not exhaustive.
+    /// If any differ, the [outcome](Self::into_outcome) has no verdict.
     pub fn recheck<P>(
         &mut self,
         checker: &P,
@@ -41,7 +42,7 @@ impl<F: Sync, S> Merged<F, S> {
     {
         let finished = self.contents.records.iter().filter(|record| record.left.is_empty());
         let finished: Vec<_> =
-            finished.map(|record| (record.nodes, record.unit, record.count)).collect();
+            finished.map(|record| (record.nodes, record.unit, &record.count)).collect();
         let size = (finished.len() as f64 * percent / 100.0).ceil() as usize;
         let mut sample: Vec<_> =
             finished.choose_multiple(&mut ChaCha8Rng::seed_from_u64(seed), size).collect();
@@ -50,21 +51,26 @@ impl<F: Sync, S> Merged<F, S> {
 
         let (stop, tuning, units) =
             (Stop::new(options), checker.tuning(), &self.contents.split.units);
-        let agrees = |&(_, unit, recorded): &(u64, usize, u128)| {
+        let threads = ThreadPool::new(options);
+        let agrees = |&(_, unit, recorded): &(u64, usize, &BigUint)| {
             let subproblem = &units[unit];
             let mut cx = Context::new(u64::MAX, &tuning, &stop);
+            cx.threads = Some(&threads);
             if cx.is_stopping() {
                 return (unit, None);
             }
             checker.run(&subproblem.facts, &mut cx);
-            let harvest = cx.finish();
-            let count = harvest.count.saturating_mul(subproblem.weight.into());
+            let results = cx.finish();
+            let count = results.count() * subproblem.weight;
             // Even an unfinished search can show that the journal has too few.
-            (unit, (harvest.branches.is_empty() || count > recorded).then_some(count == recorded))
+            (unit, (results.branches.is_empty() || count > *recorded).then_some(count == *recorded))
         };
-        let results: Vec<_> = options
-            .thread_pool()?
-            .install(|| sample.into_iter().par_bridge().map(agrees).collect());
+        let results: Vec<_> = match tuning.takes_all_threads {
+            true => sample.into_iter().map(agrees).collect(),
+            false => {
+                threads.start()?.install(|| sample.into_iter().par_bridge().map(agrees).collect())
+            }
+        };
 
         let mut recheck = Recheck { seed, ..Recheck::default() };
         for (unit, agrees) in results {

@@ -5,24 +5,33 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use super::collector::{Collector, Quota};
-use super::journal::{Goal, Journal};
-use super::pool::Pool;
+use super::outcome::Score;
+use super::pool::{Check, Pool};
 use super::progress::Forecaster;
 use super::projection::WARM_UP;
 use super::start::Start;
 use super::stop::Stop;
 use super::task::Task;
-use super::{Context, Error, Options, Outcome, Problem, Stopped, Subproblem, Tally, Trace};
+use super::{
+    Context, Error, Options, Outcome, Problem, Stopped, Subproblem, Tally, ThreadPool, Trace,
+    Workers,
+};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 const JOURNAL_INTERVAL: Duration = Duration::from_millis(500);
 
-/// Counts every solution, in constant memory.
+/// Which solutions to store.
+struct Wanted<'a, S> {
+    limit: Option<usize>,
+    check: Check<'a, S>,
+}
+
+/// Counts every solution, without storing any.
 pub fn count<P: Problem + ?Sized>(
     problem: &P,
     options: &Options,
 ) -> Result<Outcome<P::Solution>, Error> {
-    search(problem, Goal::Count, None, options, None)
+    search(problem, None, options, None)
 }
 
 /// Finds solutions until it has `limit` of them or has tried everything.
@@ -34,20 +43,32 @@ pub fn solve<P>(
 where
     P: Problem + ?Sized,
 {
+    solve_checked(problem, limit, options, &|_| true)
+}
+
+/// Like [`solve`], but shows each solution to `check`, on the thread that found it. A rejection
+/// stops the search, and the subproblem that gave it is not recorded as done.
+pub(crate) fn solve_checked<P: Problem + ?Sized>(
+    problem: &P,
+    limit: Option<usize>,
+    options: &Options,
+    check: Check<P::Solution>,
+) -> Result<Outcome<P::Solution>, Error> {
     // A journal or a shard has to account for its solutions by subproblem, which a scout cannot.
     let may_scout = options.journal.is_none() && options.shard.is_none();
     let started = Instant::now();
     if let Some(outcome) =
         limit.filter(|_| may_scout).and_then(|wanted| scout(problem, wanted, options))
     {
-        return Ok(outcome);
+        let is_sound = outcome.solutions.iter().all(check);
+        return Ok(if is_sound { outcome } else { outcome.disputed() });
     }
     let scouting = started.elapsed();
     let options = Options {
         time_limit: options.time_limit.map(|limit| limit.saturating_sub(scouting)),
         ..options.clone()
     };
-    let outcome = search(problem, Goal::Solutions, limit, &options, None)?;
+    let outcome = search(problem, Some(Wanted { limit, check }), &options, None)?;
     Ok(Outcome { elapsed: started.elapsed(), ..outcome })
 }
 
@@ -59,7 +80,7 @@ pub(crate) fn trace<P: Problem + ?Sized>(
     let mut trace = Trace::default();
     let options =
         Options { threads: Some(std::num::NonZeroUsize::MIN), journal: None, ..options.clone() };
-    let outcome = search(problem, Goal::Count, None, &options, Some(&mut trace))?;
+    let outcome = search(problem, None, &options, Some(&mut trace))?;
     Ok((outcome, trace))
 }
 
@@ -74,43 +95,39 @@ fn scout<P: Problem + ?Sized>(
     solutions.sort_unstable();
     solutions.dedup();
     (solutions.len() >= wanted || stop.reason().is_some()).then(|| {
-        let tally = Tally {
-            nodes: cx.finish().nodes,
-            count: solutions.len() as u128,
-            subproblems: 0,
-            waiting: 1,
-        };
-        let solutions = solutions.into_iter().map(|solution| (0, solution)).collect();
+        let (nodes, count) = (cx.finish().nodes, solutions.len() as u128);
+        let mut groups = vec![Score::from(Tally { waiting: 1, ..Tally::default() })];
+        groups.resize(problem.groups().len().max(1), groups[0].clone());
+        groups[0].add(&Tally { nodes, count, ..Tally::default() }.into());
+        let collector = Collector::new();
+        collector.add(0, solutions);
         let reason = stop.reason().or(Some(Stopped::SolutionLimit));
-        let outcome = Outcome::conclude(vec![tally], solutions, Some(wanted), reason);
+        let outcome = Outcome::conclude(groups, collector, Some(wanted), reason, &problem.tuning());
         Outcome { elapsed: started.elapsed(), ..outcome }
     })
 }
 
 fn search<P: Problem + ?Sized>(
     problem: &P,
-    goal: Goal,
-    limit: Option<usize>,
+    wanted: Option<Wanted<P::Solution>>,
     options: &Options,
     trace: Option<&mut Trace>,
 ) -> Result<Outcome<P::Solution>, Error> {
     let (started, stop, tuning) = (Instant::now(), Stop::new(options), problem.tuning());
-    let collector = Collector::new();
-    let mut start = Start::new(problem, goal, limit, options, &stop, &collector)?;
-
-    // A solution is held in the collector and then in the outcome; a journal rewrite holds it again.
-    let bytes = (tuning.solution_bytes + 3 * size_of::<P::Solution>())
-        * (1 + usize::from(start.journal.is_some()));
+    let (threads, limit) = (ThreadPool::new(options), wanted.as_ref().and_then(|it| it.limit));
+    let workers = Workers { threads: Some(&threads), stop: &stop };
     let quota =
-        (goal == Goal::Solutions).then(|| Quota::new(limit, options.memory_cap / bytes.max(1)));
-    let before = start.tallies();
-    let resumed = Tally::total(&before);
-    if let Some(reason) = quota
-        .as_ref()
-        .filter(|_| resumed.count > 0)
-        .and_then(|quota| quota.take(resumed.count as usize))
-    {
-        stop.raise(reason);
+        wanted.is_some().then(|| Quota::new::<P::Solution>(limit, options.memory_cap, &tuning));
+    let check = wanted.map_or::<Check<_>, _>(&|_| true, |wanted| wanted.check);
+
+    let Start { tasks, groups, units, depth, mut collector, ledger } =
+        Start::new(problem, quota.as_ref(), limit.is_some(), options, workers)?;
+    let resumed = Tally::total(&Score::tallies(&groups));
+    if let Some(quota) = quota.as_ref().filter(|_| resumed.count > 0) {
+        if !collector.all(&threads, check) {
+            stop.raise(Stopped::Disputed);
+        }
+        quota.take(resumed.count as usize).into_iter().for_each(|reason| stop.raise(reason));
     }
     let budget = options.budget(&tuning);
     let mut pool = Pool {
@@ -121,38 +138,36 @@ fn search<P: Problem + ?Sized>(
         ramp_budget: if limit.is_some() { budget } else { options.ramp_budget(&tuning) },
         take_turns: limit.is_some(),
         stop: &stop,
+        threads: &threads,
         quota: quota.as_ref(),
+        check,
         collector: &collector,
-        ledger: start.ledger.as_ref(),
-        before: start.groups,
+        ledger: ledger.as_ref(),
+        before: groups,
         scorecards: vec![Default::default()],
     };
 
-    let mut queue = VecDeque::from(start.tasks);
-    let warms_up = pool.budget <= tuning.node_budget;
+    let mut queue = VecDeque::from(tasks);
+    let warms_up = pool.budget <= tuning.node_budget && !tuning.takes_all_threads;
     match trace {
         Some(trace) => trace.record(&pool, std::mem::take(&mut queue), started, warms_up),
         None if warms_up => warm_up(&pool, &mut queue),
         None => {}
     }
     if !queue.is_empty() {
-        pool.scorecards.resize_with(options.thread_count(), Default::default);
-        work(&pool, queue, options, &start.units, start.journal.as_mut())?;
+        pool.scorecards.resize_with(threads.size(), Default::default);
+        work(&pool, queue, options, &units)?;
     }
-    if let Some((journal, ledger)) = start.journal.as_mut().zip(pool.ledger) {
-        journal.append(&ledger.take_changes())?;
-    }
-
-    let (groups, split_depth) = (pool.score().0, start.depth.max(pool.depth_reached()));
-    let threads = pool.scorecards.len();
+    let (groups, split_depth) = (pool.score(), depth.max(pool.depth_reached()));
     drop(pool);
+    ledger.map(|ledger| ledger.close(&stop)).transpose()?;
     Ok(Outcome {
         shard: options.shard,
         resumed: options.journal.is_some().then_some(resumed.subproblems),
         split_depth,
-        threads,
+        threads: threads.used(),
         elapsed: started.elapsed(),
-        ..Outcome::conclude(groups, collector.into_sorted(), limit, stop.reason())
+        ..Outcome::conclude(groups, collector, limit, stop.reason(), &tuning)
     })
 }
 
@@ -178,52 +193,42 @@ fn work<P: Problem + ?Sized>(
     queue: VecDeque<Task<P::Fact>>,
     options: &Options,
     units: &[Subproblem<P::Fact>],
-    journal: Option<&mut Journal>,
 ) -> Result<(), Error> {
-    let threads = (pool.scorecards.len() > 1 && !pool.stop.poll())
-        .then(|| options.thread_pool())
-        .transpose()?;
-    let work = || match &threads {
+    let is_shared = pool.threads.size() > 1 && !pool.tuning.takes_all_threads && !pool.stop.poll();
+    let threads = is_shared.then(|| pool.threads.start()).transpose()?;
+    let work = || match threads {
         Some(threads) => pool.work_together(queue, threads),
         None => pool.work_alone(queue),
     };
-    if journal.is_none() && options.observer.is_none() {
+    if pool.ledger.is_none() && options.observer.is_none() {
         work();
         return Ok(());
     }
     std::thread::scope(|scope| {
         let (working, done) = mpsc::channel::<()>();
-        let supervisor = scope.spawn(move || {
-            // With the journal failing, further work would be lost.
-            supervise(pool, options, units, journal, &done)
-                .inspect_err(|_| pool.stop.raise(Stopped::Unfinished))
-        });
+        let supervisor = scope.spawn(move || supervise(pool, options, units, &done));
         work();
         drop(working);
-        supervisor.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
+        supervisor.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+    });
+    Ok(())
 }
 
 fn supervise<P: Problem + ?Sized>(
     pool: &Pool<P>,
     options: &Options,
     units: &[Subproblem<P::Fact>],
-    mut journal: Option<&mut Journal>,
     done: &mpsc::Receiver<()>,
-) -> Result<(), Error> {
-    let mut forecaster = Forecaster::new(pool.problem, options, units, &pool.score().0);
+) {
+    let mut forecaster = Forecaster::new(pool.problem, options, units, &pool.before);
     let mut next_write = Instant::now();
     while done.recv_timeout(PROGRESS_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-        if let Some((journal, ledger)) =
-            journal.as_mut().zip(pool.ledger).filter(|_| Instant::now() >= next_write)
-        {
+        if let Some(ledger) = pool.ledger.filter(|_| Instant::now() >= next_write) {
             next_write = Instant::now() + JOURNAL_INTERVAL;
-            journal.append(&ledger.take_changes())?;
+            ledger.write(pool.stop);
         }
         if let Some(observer) = &options.observer {
-            let (groups, finished) = pool.score();
-            observer(&forecaster.progress(groups, &finished));
+            observer(&forecaster.progress(&pool.score()));
         }
     }
-    Ok(())
 }

@@ -5,13 +5,11 @@ use std::collections::BinaryHeap;
 use std::fmt;
 use std::str::FromStr;
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::Problem;
 use super::probe::Prober;
 use super::split::Split;
-use super::stop::Stop;
+use super::{Problem, Workers};
 
 /// Share `index` of `count`, written `3/8`. The index starts at 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -88,17 +86,17 @@ pub(super) fn deal<P: Problem + ?Sized>(
     problem: &P,
     split: &mut Split<P::Fact>,
     shards: usize,
-    stop: &Stop,
+    workers: Workers,
 ) {
     const PROBES: u64 = 2;
-    let prober = Prober::new(problem, stop).with_leaf_seconds(20e-6).without_glances();
+    let prober = Prober::new(problem, workers.stop).with_leaf_seconds(20e-6).without_lookahead();
     let size = |(index, facts): (usize, &[P::Fact])| {
         let probes =
             (0..PROBES).filter_map(|probe| prober.probe(facts, index as u64 * PROBES + probe));
         probes.map(|sample| sample.nodes).sum::<f64>() as u128 + 1
     };
-    let sizes: Vec<u128> =
-        split.units.par_iter().map(|unit| &unit.facts[..]).enumerate().map(size).collect();
+    let units = split.units.iter().map(|unit| &unit.facts[..]).enumerate().collect();
+    let Some(sizes) = workers.map(units, size) else { return };
     let mut order: Vec<usize> = (0..sizes.len()).collect();
     order.sort_by_key(|&unit| Reverse(sizes[unit]));
 

@@ -4,9 +4,8 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use super::stop::Stop;
 use super::task::{Task, group_sizes};
-use super::{Context, Problem, Subproblem};
+use super::{Context, Problem, Subproblem, Workers};
 
 /// Splitting ends at this many facts in all, which keeps a journal's header to a few megabytes.
 const MOST_FACTS: usize = 1 << 18;
@@ -37,35 +36,40 @@ pub(super) struct Split<F> {
     pub units: Vec<Unit<F>>,
 }
 
+/// How far to split: to `depth`, then by the problem's own branching until there are `units`.
+#[derive(Clone, Copy)]
+pub(super) struct Aim {
+    pub depth: usize,
+    pub units: usize,
+}
+
 impl<F: Clone> Split<F> {
-    /// Splits to `depth`, then by the problem's own branching until there are `wanted` units.
-    /// Returns `None` if stopped, since a split that was cut short cannot be repeated.
-    pub fn new<P>(problem: &P, depth: usize, wanted: usize, stop: &Stop) -> Option<Self>
+    /// If the search is stopped, the split falls short of its aim, but still holds every solution.
+    pub fn new<P>(problem: &P, aim: Aim, workers: Workers) -> Self
     where
         P: Problem<Fact = F> + ?Sized,
     {
         let (roots, tuning) = (problem.roots(), problem.tuning());
-        let mut split =
-            Self { depth: 0, nodes: vec![0; group_sizes(&roots).len()], units: Vec::new() };
+        let groups = group_sizes(&roots, problem.groups().len()).len();
+        let mut split = Self { depth: 0, nodes: vec![0; groups], units: Vec::new() };
         let mut facts: usize = roots.iter().map(|root| root.facts.len()).sum();
         let mut queue = VecDeque::from(Task::roots(&roots));
         while let Some(task) = queue.pop_front() {
-            let fixed = task.is_above(depth);
-            if facts < MOST_FACTS && (fixed || split.units.len() + queue.len() + 1 < wanted) {
-                let mut cx = Context::new(1, &tuning, stop);
+            let fixed = task.is_above(aim.depth);
+            let is_wanted = fixed || split.units.len() + queue.len() + 1 < aim.units;
+            if facts < MOST_FACTS && is_wanted && !workers.is_stopping() {
+                let mut cx = Context::new(1, &tuning, workers.stop);
+                cx.threads = workers.threads;
                 if fixed {
                     problem.split(&task.facts, &mut cx)
                 } else {
                     problem.run(&task.facts, &mut cx)
                 }
-                let harvest = cx.finish();
-                if stop.poll() {
-                    return None;
-                }
+                let results = cx.finish();
                 // One that yields a solution stays whole, so that every solution lies in a unit.
-                if harvest.count == 0 {
-                    split.nodes[task.group] += harvest.nodes;
-                    let children = task.children(harvest.branches, true);
+                if results.count().bits() == 0 {
+                    split.nodes[task.group] += results.nodes;
+                    let children = task.children(results.branches, true);
                     facts += children.iter().map(|child| child.facts.len()).sum::<usize>();
                     facts -= task.facts.len();
                     queue.extend(children);
@@ -76,6 +80,6 @@ impl<F: Clone> Split<F> {
             let Task { group, weight, ref facts, .. } = task;
             split.units.push(Unit { shard: 1, group, weight, facts: facts.to_vec() });
         }
-        Some(split)
+        split
     }
 }

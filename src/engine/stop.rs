@@ -18,11 +18,11 @@ pub enum Stopped {
     MemoryCap,
     /// It was interrupted.
     Interrupted,
-    /// The count reached 2¹²⁸ − 1.
+    /// The count reached 2¹²⁸ − 1, and the problem has no [large counts](super::Tuning).
     Overflow,
     /// Journals do not hold every subproblem.
     Unfinished,
-    /// A recheck disagreed with the journals.
+    /// A recheck disagreed with the journals, so there is no verdict.
     Disputed,
 }
 

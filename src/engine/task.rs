@@ -29,7 +29,7 @@ impl<F: Clone> Task<F> {
 
     /// The tasks for some roots, at depth 0.
     pub fn roots(roots: &[Subproblem<F>]) -> Vec<Self> {
-        let sizes = group_sizes(roots);
+        let sizes = group_sizes(roots, 0);
         let task = |(unit, root)| Self {
             depth: Some(0),
             ..Self::new(unit, root, 1.0 / sizes[root.group] as f64)
@@ -61,11 +61,9 @@ impl<F: Clone> Task<F> {
     }
 }
 
-/// How many of the subproblems are in each group. There is always a group 0.
-pub(super) fn group_sizes<'a, F: 'a>(
-    subproblems: impl IntoIterator<Item = &'a Subproblem<F>>,
-) -> Vec<usize> {
-    let mut sizes = vec![0];
+/// How many of the subproblems are in each group, for at least `named` groups and never none.
+pub(super) fn group_sizes<F>(subproblems: &[Subproblem<F>], named: usize) -> Vec<usize> {
+    let mut sizes = vec![0; named.max(1)];
     for subproblem in subproblems {
         sizes.resize(sizes.len().max(subproblem.group + 1), 0);
         sizes[subproblem.group] += 1;

@@ -9,5 +9,5 @@ pub(crate) fn count_under<P: Problem + ?Sized>(problem: &P, facts: &[P::Fact]) -
     let stop = Stop::new(&Options::default());
     let mut cx = Context::new(u64::MAX, &problem.tuning(), &stop);
     problem.run(facts, &mut cx);
-    cx.finish().count as usize
+    cx.finish().count().try_into().unwrap()
 }

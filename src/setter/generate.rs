@@ -7,12 +7,12 @@ use std::time::Instant;
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
 
 use super::minimise::minimise;
 use super::{SetterError, tour, towers};
 use crate::Settings;
 use crate::board::Shape;
+use crate::engine::ThreadPool;
 use crate::puzzle::{Puzzle, Rules, Tour};
 
 /// After this many repeats in a row, a small board is taken to have no more puzzles.
@@ -57,12 +57,11 @@ pub fn generate(
     mut emit: impl FnMut(Puzzle) -> ControlFlow<()>,
 ) -> Result<(), SetterError> {
     // Many puzzles share the cores out. A few take turns, with all the cores for each proof.
-    let threads = settings.engine.thread_count();
+    let pool = ThreadPool::new(&settings.engine);
+    let threads = pool.size();
     let is_batch = request.count >= 2 * threads;
     let mut each = settings.clone();
     each.engine.threads = NonZeroUsize::new(if is_batch { 1 } else { threads });
-    let pool =
-        is_batch.then(|| settings.engine.thread_pool()).transpose().map_err(crate::Error::from)?;
 
     let (mut seen, mut repeats, mut next) = (HashSet::new(), 0, 0);
     while seen.len() < request.count {
@@ -70,13 +69,7 @@ pub fn generate(
             next..next + if is_batch { (request.count - seen.len()).min(32 * threads) } else { 1 };
         next = streams.end;
         let make = |stream| one(request, stream as u64, &each);
-        let made: Vec<_> = match &pool {
-            Some(pool) => {
-                pool.install(|| streams.into_par_iter().with_max_len(1).map(make).collect())
-            }
-            None => streams.map(make).collect(),
-        };
-        for puzzle in made {
+        for puzzle in pool.map(streams.collect(), make) {
             let mut puzzle = puzzle?;
             repeats = if seen.insert(blake3::hash(puzzle.to_string().as_bytes())) {
                 0

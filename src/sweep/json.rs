@@ -7,21 +7,19 @@ use serde::{Serialize, Serializer};
 
 use super::Report;
 use crate::board::Shape;
-use crate::engine::{Stopped, cores};
+use crate::engine::{BigUint, Stopped, cores, integer};
 use crate::puzzle::{Rules, Solution};
-
-pub(crate) const FORMAT: u32 = 1;
 
 impl Serialize for Report {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (mut map, outcome) = (serializer.serialize_map(None)?, &self.outcome);
-        map.serialize_entry("format", &FORMAT)?;
+        let (mut map, outcome) = (serializer.serialize_map(None)?, self.outcome());
+        map.serialize_entry("format", &Self::FORMAT)?;
         map.serialize_entry("puzzle", &self.puzzle().name)?;
         map.serialize_entry("kind", self.puzzle().kind())?;
         map.serialize_entry("verdict", &self.verdict())?;
         map.serialize_entry("exhaustive", &self.is_exhaustive())?;
-        map.serialize_entry("count", &self.count())?;
-        optional(&mut map, "undirected", self.undirected())?;
+        map.serialize_entry("count", &Integer(self.exact_count()))?;
+        optional(&mut map, "undirected", self.exact_undirected().as_ref().map(Integer))?;
         optional(&mut map, "stopped", self.stopped().map(stop_name))?;
         optional(&mut map, "reason", self.reason())?;
         map.serialize_entry("nodes", &self.nodes())?;
@@ -46,10 +44,14 @@ impl Serialize for Report {
             }
             map.serialize_entry("intervals", &self.intervals())?;
         }
-        optional(&mut map, "solutions", self.has_solutions.then_some(Solutions(self)))?;
+        optional(&mut map, "solutions", self.has_solutions().then_some(Solutions(self)))?;
         map.end()
     }
 }
+
+#[derive(Serialize)]
+#[serde(transparent)]
+struct Integer<'a>(#[serde(serialize_with = "integer::serialize")] &'a BigUint);
 
 fn optional<M: SerializeMap>(
     map: &mut M,

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use super::stored::Verifier;
 use super::{Error, Report, Strategy};
-use crate::engine;
+use crate::engine::{self, ThreadPool};
 use crate::format::{self, Hints};
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Puzzle, Rules};
 
 /// Which finished subproblems to search again with the reference strategy.
 #[derive(Clone, Copy, Debug)]
@@ -25,7 +26,7 @@ impl Sample {
 }
 
 /// Adds up the journals of one sweep, which hold their puzzle. A recheck runs with the threads
-/// and time limit of `options`; if any of it differs, the report is not exhaustive.
+/// and time limit of `options`; if any of it differs, the report has no verdict.
 pub fn merge(
     journals: &[impl AsRef<Path>],
     recheck: Option<Sample>,
@@ -38,15 +39,31 @@ pub fn merge(
         let recheck = recheck.map(again).transpose()?;
         let (unfinished, has_solutions) = (merged.unfinished_shards(), merged.has_solutions());
         let outcome = merged.into_outcome();
-        let mut report = Report::new(&puzzle, outcome, has_solutions, options)?;
+        let verifier = Verifier::new(&puzzle);
+        let batches = outcome.solutions.chunks(1000).collect();
+        ThreadPool::new(options).map(batches, |batch| batch.iter().all(|it| verifier.passes(it)));
+        verifier.finish()?;
+        let searched: Vec<bool> = outcome.groups.iter().map(|tally| tally.nodes > 0).collect();
+        let ruled_out = |group| ruled_out(&puzzle, group, searched[group]);
+        let mut report = Report::new(&puzzle, outcome, has_solutions, ruled_out, options);
         (report.unfinished_shards, report.recheck) = (Some(unfinished), recheck);
         Ok(report)
     })
 }
 
+/// Journals do not keep a solver's arguments, so the solver is asked again. A K that was searched
+/// is reported as searched.
+fn ruled_out(puzzle: &Puzzle, group: usize, was_searched: bool) -> Option<String> {
+    if was_searched && matches!(puzzle.rules, Rules::Towers(_)) {
+        return None;
+    }
+    with_search!(puzzle, Strategy::Fast, counting: false, |search| search.ruled_out(group))
+}
+
 fn puzzle_of(journals: &[impl AsRef<Path>]) -> Result<Puzzle, Error> {
     for path in journals.iter().map(AsRef::as_ref) {
-        if let Some((name, text)) = engine::heading(path)? {
+        if let Some(heading) = engine::heading(path)? {
+            let (name, text) = (heading.label, heading.identity);
             if !text.starts_with("kind = ") {
                 let cause =
                     "this is the journal of another program's search: use `engine::merge` there";

@@ -28,12 +28,12 @@ mod json;
 mod merge;
 mod report;
 pub mod scale;
+mod stored;
 
-#[cfg(feature = "cli")]
-pub(crate) use json::FORMAT;
 pub use merge::{Sample, merge};
 pub use report::{Interval, Report, Status};
 
+use self::stored::Verifier;
 use crate::check::Violation;
 use crate::engine::{self, Estimate};
 use crate::format::InputError;
@@ -92,8 +92,10 @@ pub enum Error {
 /// a puzzle is unique. Every solution in the report has passed [`verify`](crate::check::verify).
 pub fn solve(puzzle: &Puzzle, limit: Option<usize>, settings: &Settings) -> Result<Report, Error> {
     with_search!(puzzle, settings.strategy, counting: false, |search| {
-        let options = settings.options(puzzle);
-        Report::new(puzzle, engine::solve(search, limit, &options)?, true, &options)
+        let (options, verifier) = (settings.options(puzzle), Verifier::new(puzzle));
+        let outcome = engine::solve_checked(search, limit, &options, &|it| verifier.passes(it));
+        verifier.finish()?;
+        Ok(Report::new(puzzle, outcome?, true, |group| search.ruled_out(group), &options))
     })
 }
 
@@ -101,7 +103,8 @@ pub fn solve(puzzle: &Puzzle, limit: Option<usize>, settings: &Settings) -> Resu
 pub fn count(puzzle: &Puzzle, settings: &Settings) -> Result<Report, Error> {
     with_search!(puzzle, settings.strategy, counting: true, |search| {
         let options = settings.options(puzzle);
-        Report::new(puzzle, engine::count(search, &options)?, false, &options)
+        let outcome = engine::count(search, &options)?;
+        Ok(Report::new(puzzle, outcome, false, |group| search.ruled_out(group), &options))
     })
 }
 

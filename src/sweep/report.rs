@@ -3,45 +3,26 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use rayon::prelude::*;
 use serde::Serialize;
 
-use super::Error;
-use crate::engine::{Options, Outcome, Recheck, Shard, Stopped, Tally, Verdict};
-use crate::puzzle::{Numbering, Puzzle, Rules, Solution};
-use crate::towers::Trail;
-use crate::{check, tours};
+use super::stored::Stored;
+use crate::engine::integer::saturated;
+use crate::engine::{BigUint, Options, Outcome, Recheck, Shard, Stopped, Tally, Verdict};
+use crate::puzzle::{Puzzle, Rules, Solution};
 
 /// What a search of a puzzle found. It serialises as the JSON report of `docs/formats.md`.
 #[derive(Clone, Debug)]
 pub struct Report {
     puzzle: Puzzle,
-    pub(crate) outcome: Outcome<Stored>,
-    pub(crate) has_solutions: bool,
+    outcome: Outcome<()>,
+    /// `None` after counting.
+    solutions: Option<Stored>,
     /// The threads that the search was allowed, if not all cores.
     pub(super) threads: Option<NonZeroUsize>,
-    reason: Option<String>,
+    /// For each group, the solver's argument that it is empty, if it has one.
+    ruled_out: Vec<Option<String>>,
     pub(super) unfinished_shards: Option<Vec<Shard>>,
     pub(super) recheck: Option<Recheck>,
-}
-
-/// A solution in its solver's compact form.
-#[derive(Clone, Debug)]
-pub(crate) enum Stored {
-    Trail(Trail),
-    Path(tours::Path),
-}
-
-impl From<Trail> for Stored {
-    fn from(trail: Trail) -> Self {
-        Self::Trail(trail)
-    }
-}
-
-impl From<tours::Path> for Stored {
-    fn from(path: tours::Path) -> Self {
-        Self::Path(path)
-    }
 }
 
 /// The search of one K of a tower puzzle.
@@ -72,46 +53,45 @@ pub enum Status {
 }
 
 impl Report {
-    pub(super) fn new(
+    /// The `format` of the JSON that this release writes.
+    pub const FORMAT: u32 = 1;
+
+    /// The solutions have been verified. `ruled_out` is asked about each group that is finished
+    /// and has none.
+    pub(super) fn new<S>(
         puzzle: &Puzzle,
-        outcome: Outcome<impl Into<Stored>>,
+        outcome: Outcome<S>,
         has_solutions: bool,
+        ruled_out: impl Fn(usize) -> Option<String>,
         options: &Options,
-    ) -> Result<Self, Error> {
-        let reason = match &puzzle.rules {
-            Rules::Tour(tour) if outcome.verdict() == Verdict::None => tours::obstacle(tour),
-            _ => None,
+    ) -> Self
+    where
+        Vec<S>: Into<Stored>,
+    {
+        let (solutions, outcome) = outcome.take_solutions();
+        let is_whole = outcome.shard.is_none() && outcome.stopped != Some(Stopped::Disputed);
+        let argument = |(group, tally): (usize, &Tally)| {
+            (is_whole && tally.waiting == 0 && tally.count == 0).then(|| ruled_out(group))?
         };
-        let outcome = outcome.map(Into::into);
-        let report = Self {
+        Self {
             puzzle: puzzle.clone(),
+            ruled_out: outcome.groups.iter().enumerate().map(argument).collect(),
             outcome,
-            has_solutions,
+            solutions: has_solutions.then(|| solutions.into()),
             threads: options.threads,
-            reason,
             unfinished_shards: None,
             recheck: None,
-        };
-        report.verify(options)?;
-        Ok(report)
+        }
     }
 
-    fn verify(&self, options: &Options) -> Result<(), Error> {
-        // Fewer take less time than starting threads.
-        const WORTH_SHARING: usize = 1000;
-        let stored = &self.outcome.solutions;
-        let verify = |stored| check::verify(&self.puzzle, &self.unpack(stored).into()).map(drop);
-        if stored.len() < WORTH_SHARING || options.thread_count() == 1 {
-            return Ok(stored.iter().try_for_each(verify)?);
-        }
-        Ok(options.thread_pool()?.install(|| stored.par_iter().try_for_each(verify))?)
+    /// How the search ran: its subproblems, split depth, threads and so on.
+    pub fn outcome(&self) -> &Outcome<()> {
+        &self.outcome
     }
 
-    fn unpack(&self, stored: &Stored) -> Solution {
-        match stored {
-            Stored::Trail(trail) => Solution::Route(trail.route(self.puzzle.shape())),
-            Stored::Path(path) => Solution::Numbering(Numbering::new(path.to_vec())),
-        }
+    /// Whether solutions were stored, rather than only counted.
+    pub fn has_solutions(&self) -> bool {
+        self.solutions.is_some()
     }
 
     /// The puzzle that was searched.
@@ -135,15 +115,27 @@ impl Report {
         self.outcome.stopped
     }
 
-    /// The number of solutions: a lower bound unless [exhaustive](Self::is_exhaustive).
+    /// The number of solutions: a lower bound unless [exhaustive](Self::is_exhaustive). It
+    /// saturates, which [`exact_count`](Self::exact_count) does not.
     pub fn count(&self) -> u128 {
         self.outcome.count()
     }
 
+    /// The [`count`](Self::count), however large.
+    pub fn exact_count(&self) -> &BigUint {
+        self.outcome.exact_count()
+    }
+
     /// The number of undirected paths or cycles, for a tour with no givens that was fully counted.
+    /// It saturates, which [`exact_undirected`](Self::exact_undirected) does not.
     pub fn undirected(&self) -> Option<u128> {
+        self.exact_undirected().as_ref().map(saturated)
+    }
+
+    /// The [`undirected`](Self::undirected) count, however large.
+    pub fn exact_undirected(&self) -> Option<BigUint> {
         let Rules::Tour(tour) = &self.puzzle.rules else { return None };
-        Some(self.count() / tour.numberings_per_tour().filter(|_| self.is_exhaustive())?)
+        Some(self.exact_count() / tour.numberings_per_tour().filter(|_| self.is_exhaustive())?)
     }
 
     /// The nodes entered.
@@ -158,26 +150,29 @@ impl Report {
 
     /// The solutions, in an order that does not depend on threads. None after counting.
     pub fn solutions(&self) -> impl ExactSizeIterator<Item = Solution> {
-        self.outcome.solutions.iter().map(|stored| self.unpack(stored))
+        static NONE: Stored = Stored::Paths(Vec::new());
+        self.solutions.as_ref().unwrap_or(&NONE).unpack(self.puzzle.shape())
     }
 
     /// Every K of a tower puzzle, in order. Empty for a tour.
     pub fn intervals(&self) -> Vec<Interval> {
         let Rules::Towers(towers) = &self.puzzle.rules else { return Vec::new() };
-        let interval = |(k, tally): (_, &Tally)| {
-            let status = match tally.nodes {
-                _ if tally.waiting > 0 || self.outcome.shard.is_some() => Status::Partial,
-                0 => Status::RuledOut,
-                _ => Status::Complete,
+        let interval = |((k, tally), ruled_out): ((_, &Tally), &Option<String>)| {
+            let status = match ruled_out {
+                Some(_) => Status::RuledOut,
+                None if tally.waiting > 0 || self.outcome.shard.is_some() => Status::Partial,
+                None if self.stopped() == Some(Stopped::Disputed) => Status::Partial,
+                None => Status::Complete,
             };
             Interval { k, status, nodes: tally.nodes, count: tally.count }
         };
-        towers.intervals().into_iter().zip(&self.outcome.groups).map(interval).collect()
+        let groups = towers.intervals().into_iter().zip(&self.outcome.groups);
+        groups.zip(&self.ruled_out).map(interval).collect()
     }
 
-    /// Why there is no solution, if a short argument shows it.
+    /// Why a tour has no solution, if a short argument shows it.
     pub fn reason(&self) -> Option<&str> {
-        self.reason.as_deref()
+        matches!(self.puzzle.rules, Rules::Tour(_)).then(|| self.ruled_out[0].as_deref())?
     }
 
     /// After a [`merge`](super::merge), the shards that still have to be run.

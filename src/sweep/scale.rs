@@ -202,7 +202,7 @@ fn time(
         };
         let split_depth = options.depth(&search.tuning());
         let seconds = started.elapsed().as_secs_f64();
-        Timed { outcome: outcome.map(drop), split_depth, seconds, trace: trace.after(preparation) }
+        Timed { outcome: outcome.take_solutions().1, split_depth, seconds, trace: trace.after(preparation) }
     });
     timed.outcome.stopped.map_or(Ok(timed), |stopped| Err(ScaleError::Stopped(stopped)))
 }

@@ -88,6 +88,10 @@ impl<const W: usize> Problem for Fast<'_, W> {
         }
     }
 
+    fn ruled_out(&self, _: usize) -> Option<String> {
+        super::obstacle(self.puzzle)
+    }
+
     fn scout(&self, wanted: usize, cx: &mut Context<Fact, Path>) -> Vec<Path> {
         const MOST_WANTED: usize = 1000;
         if wanted > MOST_WANTED || !self.is_roomy || self.is_impossible() {
@@ -109,6 +113,8 @@ impl<const W: usize> Problem for Fast<'_, W> {
             ramp_budget,
             nodes_per_second: nodes_per_second as u64,
             solution_bytes: super::path_bytes(self.puzzle),
+            units: if self.counter_roots.is_some() { 1024 } else { 0 },
+            ..Tuning::default()
         }
     }
 }

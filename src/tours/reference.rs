@@ -168,6 +168,10 @@ impl<const W: usize> Problem for Reference<'_, W> {
         });
     }
 
+    fn ruled_out(&self, _: usize) -> Option<String> {
+        super::obstacle(self.graph.puzzle)
+    }
+
     fn tuning(&self) -> Tuning {
         let solution_bytes = super::path_bytes(self.graph.puzzle);
         Tuning {
@@ -176,6 +180,7 @@ impl<const W: usize> Problem for Reference<'_, W> {
             ramp_budget: None,
             nodes_per_second: 20_000_000 / W as u64,
             solution_bytes,
+            ..Tuning::default()
         }
     }
 }

@@ -31,6 +31,11 @@ pub(super) fn roots(puzzle: &Towers) -> Vec<Subproblem<Fact>> {
     intervals.flat_map(|(group, k)| Height::BOTH.map(|height| root(group, k, height))).collect()
 }
 
+/// The name of each K's group.
+pub(super) fn groups(puzzle: &Towers) -> Vec<String> {
+    puzzle.intervals().into_iter().flatten().map(|k| format!("K={k}")).collect()
+}
+
 /// A subproblem's facts, arranged by move.
 pub(super) struct Demands<const W: usize> {
     /// The position of its K among the puzzle's intervals.

@@ -46,19 +46,18 @@ impl<'a, const W: usize> Fast<'a, W> {
         Self { map, plans, most_keys, endgames: ThreadLocal::new() }
     }
 
-    fn plan(&self, demands: &Demands<W>, cx: &mut Context<Fact, Trail>) -> Option<&Plan<W>> {
-        let lazy = &self.plans[demands.group][demands.start_height as usize];
+    fn plan(
+        &self,
+        group: usize,
+        height: Height,
+        is_stopping: &mut dyn FnMut() -> bool,
+    ) -> Option<&Plan<W>> {
+        let lazy = &self.plans[group][height as usize];
         lazy.plan.get().or_else(|| {
             let _alone = lazy.planning.lock();
-            if lazy.plan.get().is_none() && !cx.is_stopping() {
-                let timetable = &self.map.timetables[demands.group];
-                let plan = Plan::new(
-                    &self.map,
-                    timetable,
-                    demands.start_height,
-                    self.most_keys,
-                    &mut || cx.is_stopping(),
-                )?;
+            if lazy.plan.get().is_none() && !is_stopping() {
+                let timetable = &self.map.timetables[group];
+                let plan = Plan::new(&self.map, timetable, height, self.most_keys, is_stopping)?;
                 lazy.plan.get_or_init(|| plan);
             }
             lazy.plan.get()
@@ -73,8 +72,8 @@ impl<'a, const W: usize> Fast<'a, W> {
         go: impl FnOnce(&mut Brancher<W>, Chain<W>),
     ) {
         let Some(demands) = Demands::new(self.map.puzzle, facts) else { return };
-        let Some(plan) = self.plan(&demands, cx) else { return cx.hand_back(Vec::new()) };
-        // A K that arithmetic alone rules out has no nodes: that is how reports tell.
+        let plan = self.plan(demands.group, demands.start_height, &mut || cx.is_stopping());
+        let Some(plan) = plan else { return cx.hand_back(Vec::new()) };
         let Fate::Open(start) = plan.start else { return };
         if !start.squares.contains(self.map.puzzle.start_index()) {
             cx.enter();
@@ -127,6 +126,19 @@ impl<const W: usize> Problem for Fast<'_, W> {
         facts::roots(self.map.puzzle)
     }
 
+    fn groups(&self) -> Vec<String> {
+        facts::groups(self.map.puzzle)
+    }
+
+    fn ruled_out(&self, group: usize) -> Option<String> {
+        let has_no_scores = |height| {
+            let plan = self.plan(group, height, &mut || false);
+            plan.is_some_and(|plan| matches!(plan.start, Fate::RuledOut))
+        };
+        let is_ruled_out = Height::BOTH.into_iter().all(has_no_scores);
+        is_ruled_out.then(|| "no sequence of heights gives the clues".to_owned())
+    }
+
     fn split(&self, facts: &[Fact], cx: &mut Context<Fact, Trail>) {
         self.open(facts, cx, split_opening);
     }
@@ -144,6 +156,7 @@ impl<const W: usize> Problem for Fast<'_, W> {
             ramp_budget: Some(8),
             nodes_per_second: 3_000_000 / W as u64,
             solution_bytes,
+            ..Tuning::default()
         }
     }
 }

@@ -44,6 +44,7 @@ fn exit_statuses_are_as_documented() {
         ("cnf --kind knight --board 32x32", "", 2, "too large"),
         ("count --kind knight --board 8x8 --time-limit 0.01", "", 3, "time limit"),
         ("verify --example knight-moves-7 -", "a1 c2", 1, "unvisited"),
+        ("count --kind knight --board 5x6 -j 4096", "", 0, "37,568"),
         ("completions bash", "", 0, "--split-depth"),
     ];
     for (arguments, input, status, words) in cases {
@@ -76,36 +77,6 @@ fn a_closed_pipe_ends_the_program_quietly() {
         let output = command.args(arguments.split(' ')).stdout(writer).output().unwrap();
         assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()), "{arguments}");
     }
-}
-
-#[test]
-fn an_output_never_overwrites_the_puzzle() {
-    let folder = tempfile::tempdir().unwrap();
-    let (file, puzzle) = (folder.path().join("puzzle.toml"), text("configs/numbrix-6x6.toml"));
-    std::fs::write(&file, &puzzle).unwrap();
-    let quoted = shlex::try_quote(file.to_str().unwrap()).unwrap();
-    for (command, flag) in [("render", "-o"), ("scale", "--csv"), ("scale", "--plot")] {
-        let (status, said) = run(&format!("{command} {quoted} {flag} {quoted}"), "");
-        assert!(status == 2 && said.contains("is an input"), "{said}");
-        assert_eq!(std::fs::read_to_string(&file).unwrap(), puzzle);
-    }
-}
-
-/// A limit on the size of files stands in for a full disk.
-#[cfg(unix)]
-#[test]
-fn a_journal_that_cannot_grow_fails_and_then_resumes() {
-    let folder = tempfile::tempdir().unwrap();
-    let count = |blocks: &str| {
-        let script = r#"trap '' XFSZ; ulimit -f "$1"; exec "$0" count --kind knight --board 5x6 --journal j"#;
-        let arguments = ["-c", script, env!("CARGO_BIN_EXE_knightsweep"), blocks];
-        let output = Command::new("sh").args(arguments).current_dir(&folder).output().unwrap();
-        (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
-    };
-    let (status, said) = count("8");
-    assert!(status == Some(2) && said.starts_with("error: j: "), "{said}");
-    let (status, said) = count("1000000");
-    assert!(status == Some(0) && said.contains("exactly 37,568"), "{said}");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use knightsweep::Strategy;
-use knightsweep::engine::{self, Context, Options, Problem, Stopped, Tuning, Verdict};
+use knightsweep::engine::{self, BigUint, Context, Options, Problem, Stopped, Tuning, Verdict};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -59,7 +59,8 @@ fn a_recheck_names_the_units_that_differ() {
     // The total is the same, so only a comparison unit by unit can tell.
     let recheck = merged.recheck(&Quarters([1, 3, 2, 4]), 100.0, 0, &options).unwrap();
     assert_eq!((recheck.agreed, recheck.differing_units), (2, vec![1, 2]));
-    assert_eq!(merged.into_outcome().stopped, Some(Stopped::Disputed));
+    let outcome = merged.into_outcome();
+    assert_eq!((outcome.stopped, outcome.verdict()), (Some(Stopped::Disputed), Verdict::Unknown));
 }
 
 /// One solution under each of some facts, if it is recognised.
@@ -177,4 +178,86 @@ fn a_journal_that_has_grown_is_rewritten_and_loses_nothing() {
     }
     assert!(!sizes.is_sorted(), "it never shrank: {sizes:?}");
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+/// Each of its 64 parts adds up powers of two on all the threads, which it notes.
+#[derive(Default)]
+struct Powers(parking_lot::Mutex<std::collections::HashSet<std::thread::ThreadId>>);
+
+impl Problem for Powers {
+    type Fact = u32;
+    type Solution = ();
+
+    fn identity(&self) -> String {
+        "powers".to_owned()
+    }
+
+    fn groups(&self) -> Vec<String> {
+        vec!["all".to_owned(), "none".to_owned()]
+    }
+
+    fn split(&self, _: &[u32], cx: &mut Context<u32, ()>) {
+        (0..64).for_each(|part| cx.hand_back(vec![part]));
+    }
+
+    fn run(&self, facts: &[u32], cx: &mut Context<u32, ()>) {
+        let power = |exponent: u32| {
+            self.0.lock().insert(std::thread::current().id());
+            BigUint::from(1u8) << (10 * facts[0] + exponent)
+        };
+        match cx.workers().map((0..10).collect(), power) {
+            Some(powers) => cx.add_large_count(&powers.into_iter().sum()),
+            None => cx.hand_back(Vec::new()),
+        }
+    }
+
+    fn tuning(&self) -> Tuning {
+        let mut tuning = Tuning::default();
+        (tuning.split_depth, tuning.takes_all_threads, tuning.has_large_counts) = (1, true, true);
+        tuning
+    }
+}
+
+#[test]
+fn a_subproblem_may_use_the_threads_and_count_past_128_bits() {
+    let (folder, all) = (tempfile::tempdir().unwrap(), (BigUint::from(1u8) << 640u32) - 1u8);
+    for threads in [1, 3] {
+        let (powers, mut options) =
+            (Powers::default(), settings(Strategy::Fast, threads, None).engine);
+        let journal = options.journal.insert(folder.path().join(threads.to_string())).clone();
+        let outcome = engine::count(&powers, &options).unwrap();
+        assert_eq!((outcome.exact_count(), outcome.count()), (&all, u128::MAX));
+        assert!(outcome.is_exhaustive() && outcome.groups.len() == 2);
+        assert!(powers.0.lock().len() <= threads && outcome.threads == threads);
+        assert_eq!(engine::merge(&powers, &[journal]).unwrap().into_outcome().exact_count(), &all);
+    }
+}
+
+/// Ways to climb 12 stairs by ones and twos. With `true`, it replays its facts one stair short.
+struct Stairs(bool);
+
+impl Problem for Stairs {
+    type Fact = u32;
+    type Solution = ();
+
+    fn identity(&self) -> String {
+        "stairs".to_owned()
+    }
+
+    fn run(&self, strides: &[u32], cx: &mut Context<u32, ()>) {
+        let slip = u32::from(self.0 && strides.len() > 4);
+        cx.depth_first(12u32.saturating_sub(strides.iter().sum::<u32>() + slip), |&left, visit| {
+            if left == 0 {
+                visit.solution(|_| ());
+            }
+            (1..=left.min(2)).for_each(|stride| visit.child(stride, left - stride));
+        });
+    }
+}
+
+#[test]
+fn the_self_check_catches_a_wrong_replay() {
+    assert_eq!(engine::self_check(&Stairs(false), &Options::default()).unwrap(), 233u8.into());
+    let error = engine::self_check(&Stairs(true), &Options::default()).unwrap_err().to_string();
+    assert!(error.contains("233 in one piece") && error.contains("split depth 7"), "{error}");
 }

@@ -2,13 +2,16 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
 
-use knightsweep::engine::{Options, Shard, Verdict};
+use knightsweep::board::Square;
+use knightsweep::engine::{self, Context, Options, Problem, Shard, Stopped, Verdict};
 use knightsweep::format::{Hints, read_claims};
 use knightsweep::puzzle::{Puzzle, Step};
-use knightsweep::{Sample, Settings, check, count, merge, solve};
+use knightsweep::{Error, Sample, Settings, Status, Strategy, check, count, merge, solve};
 
-use crate::support::{board, fast, parse, path, text};
+use crate::support::{board, config, fast, parse, path, text};
 
 fn recorded(journal: &Path, shard: Option<Shard>) -> Settings {
     let mut settings = fast();
@@ -18,6 +21,142 @@ fn recorded(journal: &Path, shard: Option<Shard>) -> Settings {
 
 fn knights() -> Puzzle {
     board(Step::Knight, "5x6", false)
+}
+
+/// The lines of a finished journal, of which the first 20 were on disk before the rest came.
+fn in_two_writes(journal: &Path) -> Vec<String> {
+    let lines = || -> Vec<String> {
+        count(&knights(), &recorded(journal, None)).unwrap();
+        fs::read_to_string(journal).unwrap().split_inclusive('\n').map(str::to_owned).collect()
+    };
+    fs::write(journal, lines()[..20].concat()).unwrap();
+    lines()
+}
+
+/// Settings whose warnings are collected.
+fn warned(mut settings: Settings) -> (Settings, Arc<parking_lot::Mutex<String>>) {
+    let warnings = Arc::<parking_lot::Mutex<String>>::default();
+    let sink = warnings.clone();
+    settings.engine.warner = Some(Arc::new(move |warning| sink.lock().push_str(warning)));
+    (settings, warnings)
+}
+
+#[test]
+fn damage_anywhere_in_the_last_write_is_dropped() {
+    let folder = tempfile::tempdir().unwrap();
+    let journal = folder.path().join("journal");
+    let lines = in_two_writes(&journal);
+    let last: serde_json::Value = serde_json::from_str(&lines[lines.len() - 1]).unwrap();
+    let (whole, start) =
+        (lines.concat().into_bytes(), last["write_start"].as_u64().unwrap() as usize);
+    for at in (start..whole.len() - 600).step_by((whole.len() - start) / 7) {
+        let mut damaged = whole.clone();
+        damaged[at..at + 512].fill(0);
+        fs::write(&journal, damaged).unwrap();
+        assert!(!merge(&[&journal], None, &Options::default()).unwrap().is_exhaustive());
+        let (settings, warnings) = warned(recorded(&journal, None));
+        let report = count(&knights(), &settings).unwrap();
+        assert_eq!((report.count(), report.is_exhaustive()), (37_568, true), "damaged at {at}");
+        assert!(warnings.lock().contains("last write is damaged"));
+    }
+}
+
+#[test]
+fn a_split_without_symmetry_earns_a_warning() {
+    let folder = tempfile::tempdir().unwrap();
+    for (strategy, is_plain) in [(Strategy::Reference, true), (Strategy::Fast, false)] {
+        let journal = folder.path().join(format!("{strategy:?}"));
+        let (mut settings, warnings) = warned(recorded(&journal, None));
+        settings.strategy = strategy;
+        count(&knights(), &settings).unwrap();
+        fs::write(
+            &journal,
+            fs::read_to_string(&journal).unwrap().split_inclusive('\n').next().unwrap(),
+        )
+        .unwrap();
+        settings.strategy = Strategy::Fast;
+        assert_eq!(count(&knights(), &settings).unwrap().count(), 37_568);
+        assert_eq!(warnings.lock().contains("no symmetry"), is_plain);
+    }
+}
+
+#[test]
+fn a_run_stopped_during_its_split_still_starts_the_journal() {
+    let folder = tempfile::tempdir().unwrap();
+    let (journal, mut hurried) = (folder.path().join("journal"), fast());
+    (hurried.engine.journal, hurried.engine.time_limit) =
+        (Some(journal.clone()), Some(Duration::ZERO));
+    assert_eq!(count(&knights(), &hurried).unwrap().stopped(), Some(Stopped::TimeLimit));
+    assert!(!merge(&[&journal], None, &Options::default()).unwrap().is_exhaustive());
+    assert_eq!(count(&knights(), &recorded(&journal, None)).unwrap().count(), 37_568);
+}
+
+#[test]
+fn a_journal_with_more_solutions_than_fit_is_not_loaded_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut settings = recorded(&folder.path().join("journal"), None);
+    assert_eq!(solve(&knights(), None, &settings).unwrap().solutions().len(), 37_568);
+    settings.engine.memory_cap = 100_000;
+    let report = solve(&knights(), None, &settings).unwrap();
+    assert_eq!(
+        (report.stopped(), report.count()),
+        (Some(Stopped::MemoryCap), report.solutions().len() as u128)
+    );
+    assert!((100..1000).contains(&report.count()));
+    settings.engine.memory_cap = usize::MAX;
+    assert!(
+        solve(&knights(), None, &settings).unwrap().solutions().eq(solve(
+            &knights(),
+            None,
+            &fast()
+        )
+        .unwrap()
+        .solutions())
+    );
+}
+
+#[test]
+fn a_k_is_ruled_out_only_if_the_solver_says_so() {
+    let (folder, flagship) = (tempfile::tempdir().unwrap(), config("knight-moves-7"));
+    let ruled_out = |report: knightsweep::Report| {
+        report.intervals().iter().filter(|interval| interval.status == Status::RuledOut).count()
+    };
+    for (strategy, expected) in [(Strategy::Fast, 5), (Strategy::Reference, 0)] {
+        let journal = folder.path().join(format!("{strategy:?}"));
+        let mut settings = recorded(&journal, None);
+        settings.strategy = strategy;
+        for _first_and_resumed in 0..2 {
+            assert_eq!(ruled_out(count(&flagship, &settings).unwrap()), expected);
+        }
+        assert_eq!(ruled_out(merge(&[journal], None, &Options::default()).unwrap()), expected);
+    }
+}
+
+/// Poses as the search of a tour, and reports two squares that are not a step apart.
+struct Impostor(String);
+
+impl Problem for Impostor {
+    type Fact = ();
+    type Solution = Vec<Square>;
+
+    fn identity(&self) -> String {
+        self.0.clone()
+    }
+
+    fn run(&self, _: &[()], cx: &mut Context<(), Vec<Square>>) {
+        cx.found(|| [0, 2, 1].map(|column| Square::new(0, column)).to_vec());
+    }
+}
+
+#[test]
+fn a_solution_that_fails_the_verifier_always_surfaces() {
+    let (folder, puzzle) = (tempfile::tempdir().unwrap(), board(Step::Numbrix, "1x3", false));
+    let knightsweep::puzzle::Rules::Tour(tour) = &puzzle.rules else { unreachable!() };
+    let journal = folder.path().join("journal");
+    let settings = recorded(&journal, None);
+    engine::solve(&Impostor(tour.to_string()), None, &settings.engine).unwrap();
+    assert!(matches!(solve(&puzzle, None, &settings), Err(Error::Unsound(_))));
+    assert!(matches!(merge(&[journal], None, &Options::default()), Err(Error::Unsound(_))));
 }
 
 #[test]
@@ -38,8 +177,7 @@ fn a_journal_cut_anywhere_resumes_to_the_exact_count() {
 fn a_file_that_is_not_this_sweeps_journal_is_refused_and_left_alone() {
     let folder = tempfile::tempdir().unwrap();
     let journal = folder.path().join("journal");
-    count(&knights(), &recorded(&journal, None)).unwrap();
-    let whole = fs::read_to_string(&journal).unwrap();
+    let whole = in_two_writes(&journal).concat();
     let assert_refused = |content: &str, puzzle: &Puzzle, shard, words: &str| {
         fs::write(&journal, content).unwrap();
         let error = count(puzzle, &recorded(&journal, shard)).unwrap_err().to_string();
@@ -102,7 +240,7 @@ fn a_shard_of_a_unique_puzzle_gives_no_verdict() {
     let mut settings = fast();
     settings.engine.shard = Shard::new(1, 1).ok();
     assert_eq!(
-        solve(&crate::support::config("knight-moves-7"), Some(2), &settings).unwrap().verdict(),
+        solve(&config("knight-moves-7"), Some(2), &settings).unwrap().verdict(),
         Verdict::Unknown
     );
 }

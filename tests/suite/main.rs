@@ -3,6 +3,8 @@
 mod agreement;
 mod commands;
 mod engine;
+#[cfg(unix)]
+mod faults;
 mod journals;
 mod known;
 mod limits;

@@ -10,6 +10,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::exit::{Exit, Failure, Outcome};
+use super::files;
 use super::flags::{self, Clock, Method};
 use super::input::Source;
 use super::output::{self, Output};
@@ -54,10 +55,7 @@ pub(super) struct Scale {
 impl Scale {
     pub fn run(self) -> Outcome {
         let puzzle = self.method.narrow(self.source.puzzle(self.puzzle.as_ref())?)?;
-        self.csv
-            .iter()
-            .chain(&self.plot)
-            .try_for_each(|path| output::check_writable(path, self.puzzle.iter()))?;
+        files::check_writable(self.csv.iter().chain(&self.plot), &self.puzzle)?;
         let settings = self.method.apply(self.clock.settings());
         let mut experiment = Experiment {
             split_depths: self.split_depth.clone(),
@@ -79,14 +77,11 @@ impl Scale {
             _ => Failure::bad_input(error),
         })?;
 
-        scaling
-            .warnings
-            .iter()
-            .for_each(|warning| output::note(format_args!("warning: {warning}")));
+        scaling.warnings.iter().for_each(output::warn);
         // Each output is tried whatever becomes of the others: the runs may have taken hours.
         let save = |path: &Option<PathBuf>, make: &dyn Fn() -> io::Result<Vec<u8>>| {
             path.as_ref().map_or(Ok(Exit::Done), |path| {
-                output::save(path, &make().map_err(Failure::bad_input)?)
+                files::save(path, &make().map_err(Failure::bad_input)?)
             })
         };
         let saved = [

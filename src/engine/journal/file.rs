@@ -1,24 +1,31 @@
-//! Owning a journal: the lock, durable appends, and rewriting it when it has grown.
+//! Owning a journal: the lock, durable appends, and swapping in a rewrite when it has grown.
 
-use std::fs::{File, TryLockError};
-use std::io::{self, Seek, SeekFrom, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use same_file::Handle;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::disk::Disk;
 use super::lines::Chain;
-use super::{Contents, Goal, Header, Reader, Record};
+use super::rewrite::rewrite;
+use super::{Contents, Header, Reader, Record, Subject};
 use crate::engine::split::Split;
-use crate::engine::{Error, Shard};
+use crate::engine::stop::Stop;
+use crate::engine::{Error, Options};
 
 /// A journal is rewritten when it is twice as long as after the last rewrite, plus this.
 const SLACK_BYTES: u64 = 1 << 20;
+/// How long a search that has been told to stop waits for a rewrite.
+const REWRITE_GRACE: Duration = Duration::from_millis(40);
 
 pub(in crate::engine) struct Journal {
     path: PathBuf,
     file: File,
+    disk: Disk,
     chain: Chain,
     length: u64,
     compact_length: u64,
@@ -27,97 +34,79 @@ pub(in crate::engine) struct Journal {
 impl Journal {
     /// Opens or creates the file and takes it for this process. The system drops the lock when
     /// the process dies, so none is ever stale.
-    pub fn lock(path: &Path) -> Result<Self, Error> {
+    pub fn lock(path: &Path, options: &Options) -> Result<Self, Error> {
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
             return Err(Error::refusal(path, "a journal must be a regular file"));
         }
         let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
-        let file = file.map_err(Error::io(path))?;
+        let (file, disk) = (file.map_err(Error::io(path))?, Disk::new(path, options));
         // If the path now names another file, its owner rewrote it while we were opening it.
         let is_current =
             || io::Result::Ok(Handle::from_file(file.try_clone()?)? == Handle::from_path(path)?);
-        if !try_lock(&file)
-            .and_then(|locked| Ok(locked && is_current()?))
-            .map_err(Error::io(path))?
-        {
+        if !(disk.try_lock(&file) && is_current().map_err(Error::io(path))?) {
             return Err(Error::refusal(path, "another process is using this journal"));
         }
-        Ok(Self {
-            path: path.to_owned(),
-            file,
-            chain: Chain::default(),
-            length: 0,
-            compact_length: 0,
-        })
+        let (path, chain) = (path.to_owned(), Chain::default());
+        Ok(Self { path, file, disk, chain, length: 0, compact_length: 0 })
     }
 
-    /// What the journal holds, if it was started for this very search.
+    /// What the journal holds, if it was started for this very search. Of its solutions, at most
+    /// `room` are kept.
     pub fn resume<F: Clone + DeserializeOwned, S: DeserializeOwned>(
         &mut self,
-        identity: &str,
-        goal: Goal,
-        shard: Option<Shard>,
+        subject: &Subject,
+        room: usize,
     ) -> Result<Option<Contents<F, S>>, Error> {
         let mut reader = Reader::new(&self.path, &self.file);
         let Some(header) = reader.header()? else { return Ok(None) };
-        let share = |shard: Option<Shard>| {
-            shard.map_or("the whole search".to_owned(), |shard| format!("shard {shard}"))
-        };
-        let mismatch = if header.problem != identity {
-            Some(format!("belongs to another puzzle, or another range of it ({:?})", header.name()))
-        } else if header.goal != goal {
-            Some(format!(
-                "was started by `{}`",
-                if header.goal == Goal::Count { "count" } else { "solve" }
-            ))
-        } else {
-            (header.shard != shard)
-                .then(|| format!("is of {}, not {}", share(header.shard), share(shard)))
-        };
-        if let Some(mismatch) = mismatch {
-            return Err(Error::refusal(
-                &self.path,
-                format!("this journal {mismatch}; choose another file"),
-            ));
+        if let Some(mismatch) = header.mismatch(subject) {
+            let cause = format!("this journal {mismatch}; choose another file");
+            return Err(Error::refusal(&self.path, cause));
         }
         self.compact_length = reader.sound_bytes;
-        let contents = reader.contents(&header)?;
+        let contents = reader.contents(&header, room)?;
+        if let Some(line) = reader.damaged_line {
+            self.disk.warn(format!(
+                "the last write is damaged from line {line} on, so its work is done again"
+            ));
+        }
         (self.chain, self.length) = (reader.chain, reader.sound_bytes);
         self.file.set_len(self.length).map_err(Error::io(&self.path))?;
+        // A killed run's last write may not be on disk yet, and the next write will vouch for it.
+        self.disk.sync(&self.file).map_err(Error::io(&self.path))?;
         Ok(Some(contents))
     }
 
     pub fn begin<F: Serialize>(
         &mut self,
         label: &str,
-        identity: String,
-        goal: Goal,
-        shard: Option<Shard>,
+        subject: Subject,
         split: &Split<F>,
     ) -> Result<(), Error> {
-        let header = Header::new(label, identity, goal, shard, split)
-            .map_err(Error::unstorable(&self.path))?;
+        let header = Header::new(label, subject, split).map_err(Error::unstorable(&self.path))?;
         self.file.set_len(0).map_err(Error::io(&self.path))?;
         self.write(&[header])?;
         self.compact_length = self.length;
-        sync_folder(&self.path);
+        self.disk.sync_folder();
         Ok(())
     }
 
     /// Returns once the records are on disk.
-    pub fn append<F, S>(&mut self, records: &[Record<F, S>]) -> Result<(), Error>
-    where
-        F: Clone + Serialize + DeserializeOwned,
-        S: Serialize + DeserializeOwned,
-    {
+    pub fn append<F: Serialize, S: Serialize>(
+        &mut self,
+        mut records: Vec<Record<F, S>>,
+        stop: &Stop,
+    ) -> Result<(), Error> {
         if !records.is_empty() {
-            self.write(records)?;
+            records.iter_mut().for_each(|record| record.write_start = Some(self.length));
+            self.write(&records)?;
         }
+        drop(records);
         if self.length > 2 * self.compact_length + SLACK_BYTES {
-            self.compact::<F, S>()
-        } else {
-            Ok(())
+            self.compact(stop)?;
+            self.compact_length = self.length;
         }
+        Ok(())
     }
 
     fn write(&mut self, objects: &[impl Serialize]) -> Result<(), Error> {
@@ -128,56 +117,41 @@ impl Journal {
         let mut write = || {
             self.file.seek(SeekFrom::Start(self.length))?;
             self.file.write_all(&bytes)?;
-            self.file.sync_data()
+            self.disk.sync(&self.file)
         };
         write().map_err(Error::io(&self.path))?;
         self.length += bytes.len() as u64;
         Ok(())
     }
 
-    /// Rewrites the file with one record a unit. A rename swaps it in, so a crash leaves either
-    /// the old file or the new one.
-    fn compact<F, S>(&mut self) -> Result<(), Error>
-    where
-        F: Clone + Serialize + DeserializeOwned,
-        S: Serialize + DeserializeOwned,
-    {
-        self.file.rewind().map_err(Error::io(&self.path))?;
-        let mut reader = Reader::new(&self.path, &self.file);
-        let header = reader.header()?;
-        let contents = header.as_ref().map(|header| reader.contents::<F, S>(header)).transpose()?;
-        let Some((header, contents)) =
-            header.zip(contents).filter(|_| reader.sound_bytes == self.length)
-        else {
-            return Err(Error::refusal(
-                &self.path,
-                "something else changed this journal while it was in use",
-            ));
-        };
-        let (mut chain, mut bytes) = (Chain::default(), Vec::new());
-        chain.write(&header, &mut bytes).map_err(Error::unstorable(&self.path))?;
-        for record in contents.records.iter().filter(|record| record.subproblems > 0) {
-            chain.write(record, &mut bytes).map_err(Error::unstorable(&self.path))?;
-        }
-        self.file = self.replacement(&bytes).map_err(Error::io(&self.path))?;
-        (self.chain, self.length, self.compact_length) =
-            (chain, bytes.len() as u64, bytes.len() as u64);
-        Ok(())
-    }
-
-    fn replacement(&self, bytes: &[u8]) -> io::Result<File> {
+    /// A rename swaps the rewrite in, so a crash leaves either the old file or the new one.
+    fn compact(&mut self, stop: &Stop) -> Result<(), Error> {
+        let (began, failed) = (Instant::now(), Error::io(&self.path));
         // Through any symbolic link, so that the link survives.
-        let target = self.path.canonicalize()?;
-        let mut new = tempfile::Builder::new()
-            .prefix(".knightsweep-")
-            .tempfile_in(target.parent().unwrap_or(&target))?;
-        try_lock(new.as_file())?;
-        new.as_file().set_permissions(self.file.metadata()?.permissions())?;
-        new.write_all(bytes)?;
-        new.as_file().sync_data()?;
-        let file = new.persist(&target)?;
-        sync_folder(&target);
-        Ok(file)
+        let target = self.path.canonicalize().map_err(&failed)?;
+        let folder = target.parent().unwrap_or(&target);
+        let new = tempfile::Builder::new().prefix(".knightsweep-").tempfile_in(folder);
+        let (mut new, new_path) = new.map_err(&failed)?.into_parts();
+
+        self.file.rewind().map_err(&failed)?;
+        let (mut reader, mut out) = (Reader::new(&self.path, &self.file), BufWriter::new(&new));
+        let gives_up = || began.elapsed() > REWRITE_GRACE && stop.poll();
+        let Some(chain) = rewrite(&mut reader, &mut out, gives_up)? else { return Ok(()) };
+        if reader.sound_bytes != self.length {
+            let cause = "something else changed this journal while it was in use";
+            return Err(Error::refusal(&self.path, cause));
+        }
+        out.into_inner().map_err(|error| failed(error.into_error()))?;
+        self.disk.sync(&new).map_err(&failed)?;
+        self.disk.try_lock(&new);
+        self.disk.copy_permissions(&self.file, &new);
+        (self.chain, self.length) = (chain, new.stream_position().map_err(&failed)?);
+
+        // Windows and SMB refuse to rename over an open file.
+        drop(std::mem::replace(&mut self.file, new));
+        new_path.persist(&target).map_err(|error| failed(error.error))?;
+        self.disk.sync_folder();
+        Ok(())
     }
 }
 
@@ -185,21 +159,5 @@ impl Drop for Journal {
     /// Closing is not enough: a child process being started shares the open file, and its lock.
     fn drop(&mut self) {
         let _ = self.file.unlock();
-    }
-}
-
-/// Some cluster file systems have no locks. There, the checksums catch a second writer.
-fn try_lock(file: &File) -> io::Result<bool> {
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => Ok(false),
-        Err(TryLockError::Error(cause)) if cause.kind() != io::ErrorKind::Unsupported => Err(cause),
-        _ => Ok(true),
-    }
-}
-
-/// Makes a new name durable, on the systems that allow it.
-fn sync_folder(file: &Path) {
-    if let Some(folder) = file.canonicalize().ok().as_deref().and_then(Path::parent) {
-        let _ = File::open(folder).and_then(|folder| folder.sync_all());
     }
 }

@@ -26,13 +26,13 @@ impl Chain {
         Ok(())
     }
 
-    /// Whether `line` is whole and comes next. If so, the chain moves on.
+    /// Whether `line` is whole and comes next. If it has a seal at all, the chain goes on from
+    /// that, so that one damaged line does not cast doubt on those after it.
     pub fn accepts(&mut self, line: &[u8]) -> bool {
         let parts =
             line.strip_suffix(SEAL_CLOSE).and_then(|rest| rest.split_last_chunk::<DIGITS>());
-        let next = parts.and_then(|(rest, sum)| {
-            Some(self.after(rest.strip_suffix(SEAL_OPEN)?)).filter(|next| next.0 == *sum)
-        });
-        next.map(|next| *self = next).is_some()
+        let Some((rest, &sum)) = parts else { return false };
+        let before = std::mem::replace(self, Self(sum));
+        rest.strip_suffix(SEAL_OPEN).is_some_and(|body| before.after(body).0 == sum)
     }
 }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::lines::Chain;
 use super::schema::{Header, MAGIC, Record, VERSION};
@@ -15,31 +15,46 @@ use crate::engine::{Error, Shard};
 pub(in crate::engine) struct Contents<F, S> {
     pub split: Split<F>,
     pub records: Vec<Record<F, S>>,
+    /// For each group, the solutions that its records count but had no room to keep.
+    pub unlisted: Vec<usize>,
 }
 
 impl<F: Clone, S> Contents<F, S> {
     pub fn untouched(split: Split<F>) -> Self {
         let record = |unit: usize| {
             let left = vec![split.units[unit].facts[..].into()];
-            Record { unit, nodes: 0, count: 0, subproblems: 0, solutions: Vec::new(), left }
+            let (count, solutions) = Default::default();
+            Record { unit, nodes: 0, count, subproblems: 0, solutions, left, write_start: None }
         };
-        Self { records: (0..split.units.len()).map(record).collect(), split }
+        let records = (0..split.units.len()).map(record).collect();
+        Self { records, unlisted: vec![0; split.nodes.len()], split }
     }
 }
 
-/// The label and the problem's identity, if the journal has been started.
-pub(crate) fn heading(path: &Path) -> Result<Option<(String, String)>, Error> {
-    Ok(Reader::open(path)?.header()?.map(|header| (header.label, header.problem)))
+/// What a journal says of itself.
+pub(crate) struct Heading {
+    pub label: String,
+    pub identity: String,
+    pub method: Option<String>,
+}
+
+/// `None` if the journal has not been started.
+pub(crate) fn heading(path: &Path) -> Result<Option<Heading>, Error> {
+    let heading =
+        |Header { label, problem, method, .. }| Heading { label, identity: problem, method };
+    Ok(Reader::open(path)?.header()?.map(heading))
 }
 
 pub(in crate::engine) struct Reader<'a, R> {
-    path: &'a Path,
+    pub(super) path: &'a Path,
     input: BufReader<R>,
     line: Vec<u8>,
     lines_read: usize,
     pub(super) chain: Chain,
     /// The length of the lines accepted so far. Anything after the last one is a torn write.
     pub(super) sound_bytes: u64,
+    /// Where the last write was found damaged, rather than just cut short.
+    pub(super) damaged_line: Option<usize>,
 }
 
 impl<'a> Reader<'a, File> {
@@ -58,6 +73,7 @@ impl<'a, R: Read> Reader<'a, R> {
             lines_read: 0,
             chain: Chain::default(),
             sound_bytes: 0,
+            damaged_line: None,
         }
     }
 
@@ -82,7 +98,12 @@ impl<'a, R: Read> Reader<'a, R> {
         self.next()
     }
 
-    pub fn contents<F, S>(&mut self, header: &Header) -> Result<Contents<F, S>, Error>
+    /// The records, with no more than `room` solutions in all.
+    pub fn contents<F, S>(
+        &mut self,
+        header: &Header,
+        mut room: usize,
+    ) -> Result<Contents<F, S>, Error>
     where
         F: Clone + DeserializeOwned,
         S: DeserializeOwned,
@@ -95,36 +116,66 @@ impl<'a, R: Read> Reader<'a, R> {
             return Err(self.damage("a unit has no group or no shard"));
         }
         let mut contents = Contents::untouched(split);
-        while let Some(mut record) = self.next::<Record<F, S>>()? {
+        while let Some(mut record) = self.record::<F, S>()? {
             if contents.split.units.get(record.unit).is_none_or(|unit| unit.shard != shard.index())
             {
                 return Err(self.damage("the record's unit is not in this shard"));
             }
-            let latest = &mut contents.records[record.unit];
-            latest.solutions.append(&mut record.solutions);
-            *latest = Record { solutions: std::mem::take(&mut latest.solutions), ..record };
+            let kept = record.solutions.len().min(room);
+            contents.unlisted[contents.split.units[record.unit].group] +=
+                record.solutions.drain(kept..).len();
+            room -= kept;
+            contents.records[record.unit].update(record);
         }
         Ok(contents)
     }
 
+    pub(super) fn record<F, S>(&mut self) -> Result<Option<Record<F, S>>, Error>
+    where
+        F: DeserializeOwned,
+        S: DeserializeOwned,
+    {
+        self.next()
+    }
+
     fn next<T: DeserializeOwned>(&mut self) -> Result<Option<T>, Error> {
-        self.line.clear();
         self.lines_read += 1;
-        self.input.read_until(b'\n', &mut self.line).map_err(Error::io(self.path))?;
-        if !self.line.ends_with(b"\n") {
+        if !self.read_line()? {
             return Ok(None);
         }
-        if !self.chain.accepts(&self.line) {
-            // A power cut can leave any bytes in the last record. Its work is simply done again.
-            let is_last = self.input.fill_buf().map_err(Error::io(self.path))?.is_empty();
-            return if is_last && self.lines_read > 1 {
-                Ok(None)
-            } else {
-                Err(self.damage("its checksum is wrong"))
-            };
+        let mut chain = self.chain;
+        if !chain.accepts(&self.line) {
+            // A power cut can leave any bytes in the last write. Its work is simply done again.
+            if self.lines_read == 1 || self.has_later_write(chain)? {
+                return Err(self.damage("its checksum is wrong"));
+            }
+            self.damaged_line = Some(self.lines_read);
+            return Ok(None);
         }
-        self.sound_bytes += self.line.len() as u64;
+        (self.chain, self.sound_bytes) = (chain, self.sound_bytes + self.line.len() as u64);
         serde_json::from_slice(&self.line).map_err(|cause| self.damage(cause))
+    }
+
+    /// Whether there was a whole line.
+    fn read_line(&mut self) -> Result<bool, Error> {
+        self.line.clear();
+        self.input.read_until(b'\n', &mut self.line).map_err(Error::io(self.path))?;
+        Ok(self.line.ends_with(b"\n"))
+    }
+
+    /// Whether a sound record further on shows that the damaged line had once reached the disk.
+    /// One that does not say where its write began is taken to show it.
+    fn has_later_write(&mut self, mut chain: Chain) -> Result<bool, Error> {
+        while self.read_line()? {
+            if chain.accepts(&self.line) {
+                let record = serde_json::from_slice::<Record<IgnoredAny, IgnoredAny>>(&self.line);
+                let start = record.ok().and_then(|record| record.write_start);
+                if start.is_none_or(|start| start > self.sound_bytes) {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
     }
 
     fn damage(&self, cause: impl std::fmt::Display) -> Error {

@@ -35,6 +35,10 @@ impl<const W: usize> Problem for Reference<'_, W> {
         facts::roots(self.map.puzzle)
     }
 
+    fn groups(&self) -> Vec<String> {
+        facts::groups(self.map.puzzle)
+    }
+
     fn run(&self, facts: &[Fact], cx: &mut Context<Fact, Trail>) {
         if let Some(demands) = Demands::new(self.map.puzzle, facts) {
             let stages = Stages::new(&self.map, &demands, self.most_stages);
@@ -50,6 +54,7 @@ impl<const W: usize> Problem for Reference<'_, W> {
             ramp_budget: None,
             nodes_per_second: 100_000_000 / W as u64,
             solution_bytes,
+            ..Tuning::default()
         }
     }
 }

@@ -1,0 +1,103 @@
+//! The worker threads of a search, and the share in them that a subproblem may ask for.
+
+use std::num::NonZeroUsize;
+use std::sync::{LazyLock, OnceLock};
+
+use rayon::prelude::*;
+
+use super::stop::Stop;
+use super::{Error, Options};
+
+/// The threads that some [`Options`] allow. They start when they are first needed.
+#[derive(Debug)]
+pub struct ThreadPool {
+    asked: Option<NonZeroUsize>,
+    started: OnceLock<Result<rayon::ThreadPool, String>>,
+}
+
+impl ThreadPool {
+    /// No thread is started yet.
+    pub fn new(options: &Options) -> Self {
+        Self { asked: options.threads, started: OnceLock::new() }
+    }
+
+    /// How many threads work. Idle ones look for work in each other's queues, at a cost that grows
+    /// with the square of their number, so there are at most 32, or four for each core.
+    pub fn size(&self) -> usize {
+        match self.asked.map(NonZeroUsize::get) {
+            Some(few @ ..=32) => few,
+            Some(many) => many.min((4 * cores()).max(32)),
+            None => cores(),
+        }
+    }
+
+    /// `work` on each item, with the results in order. If the threads cannot be started, the
+    /// caller does it all.
+    pub fn map<T: Send, R: Send>(&self, items: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+        match (items.len() > 1 && self.size() > 1).then(|| self.start()) {
+            Some(Ok(pool)) => {
+                pool.install(|| items.into_par_iter().with_max_len(1).map(&work).collect())
+            }
+            _ => items.into_iter().map(work).collect(),
+        }
+    }
+
+    pub(super) fn start(&self) -> Result<&rayon::ThreadPool, Error> {
+        // Searches may recurse once for each square of a board.
+        const STACK_BYTES: usize = 8 << 20;
+        let threads = self.size();
+        let build = || {
+            let builder = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES);
+            builder.num_threads(threads).build().map_err(|cause| cause.to_string())
+        };
+        let started = self.started.get_or_init(build).as_ref();
+        started.map_err(|cause| Error::Threads { threads, cause: cause.clone() })
+    }
+
+    /// How many threads have had a part in the work.
+    pub(super) fn used(&self) -> usize {
+        if matches!(self.started.get(), Some(Ok(_))) { self.size() } else { 1 }
+    }
+}
+
+/// The search's threads and its signal to stop, for parallel work inside one subproblem. It comes
+/// from [`Context::workers`](super::Context::workers).
+#[derive(Clone, Copy)]
+pub struct Workers<'a> {
+    pub(super) threads: Option<&'a ThreadPool>,
+    pub(super) stop: &'a Stop,
+}
+
+impl Workers<'_> {
+    /// How many calls of [`map`](Self::map)'s work may run at once.
+    pub fn size(&self) -> usize {
+        self.threads.map_or(1, ThreadPool::size)
+    }
+
+    /// Whether the whole search is ending.
+    pub fn is_stopping(&self) -> bool {
+        self.stop.poll()
+    }
+
+    /// `work` on each item, with the results in order. `None` if the search is ending, in which
+    /// case some items were skipped.
+    pub fn map<T: Send, R: Send>(
+        &self,
+        items: Vec<T>,
+        work: impl Fn(T) -> R + Sync,
+    ) -> Option<Vec<R>> {
+        let work = |item| (!self.is_stopping()).then(|| work(item));
+        match self.threads {
+            Some(threads) => threads.map(items, work).into_iter().collect(),
+            None => items.into_iter().map(work).collect(),
+        }
+    }
+}
+
+/// The cores that this process may use.
+pub(crate) fn cores() -> usize {
+    // Asking the system takes as long as a small search.
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
+    *CORES
+}

@@ -1,0 +1,101 @@
+//! The program on a system that fails it: full disks, signals, and outputs that collide.
+
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use crate::support::text;
+
+/// Runs a shell script in which `$0` is the program. Gives the exit status and all that it said.
+fn shell(folder: &TempDir, script: &str) -> (i32, String) {
+    let mut command = Command::new("sh");
+    command.args(["-c", script, env!("CARGO_BIN_EXE_knightsweep")]).current_dir(folder);
+    let output = command.output().unwrap();
+    let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    (output.status.code().unwrap(), said)
+}
+
+/// A limit on the size of files stands in for a full disk.
+fn with_room_for(blocks: usize, arguments: &str) -> String {
+    format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" {arguments}")
+}
+
+#[test]
+fn a_journal_that_cannot_grow_fails_and_then_resumes() {
+    for command in ["count --strategy reference", "solve --all -q"] {
+        let folder = tempfile::tempdir().unwrap();
+        let arguments = format!("{command} --kind knight --board 5x6 --journal j");
+        assert_eq!(shell(&folder, &with_room_for(1 << 20, &arguments)).0, 0);
+        let journal = std::fs::read_to_string(folder.path().join("j")).unwrap();
+        std::fs::remove_file(folder.path().join("j")).unwrap();
+        // The disk fills inside the header, and then among the records.
+        for bytes in [journal.find('\n').unwrap() / 4, journal.len() * 9 / 10] {
+            let (status, said) = shell(&folder, &with_room_for(bytes / 1024, &arguments));
+            assert!(status == 2 && said.starts_with("error: j: "), "{said}");
+        }
+        let (status, said) = shell(&folder, &with_room_for(1 << 20, &arguments));
+        assert!(status == 0 && said.contains("exactly 37,568"), "{said}");
+    }
+}
+
+#[test]
+fn a_failed_write_leaves_the_old_picture() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("p.svg"), "old").unwrap();
+    let (status, said) =
+        shell(&folder, &with_room_for(2, "render --example knight-moves-7 -o p.svg"));
+    assert!(status == 2 && said.contains("cannot write p.svg"), "{said}");
+    assert_eq!(shell(&folder, "ls -A; cat p.svg").1, "p.svg\nold");
+    let through_a_link = r#"chmod 640 p.svg; ln -s p.svg l.svg; "$0" render --example knight-8x8 -o l.svg
+        test -L l.svg && ls -l p.svg | cut -c 1-10 && head -c 4 p.svg"#;
+    assert_eq!(shell(&folder, through_a_link), (0, "-rw-r-----\n<svg".to_owned()));
+}
+
+#[test]
+fn an_output_never_overwrites_the_puzzle_or_another_output() {
+    let (folder, puzzle) = (tempfile::tempdir().unwrap(), text("configs/numbrix-6x6.toml"));
+    std::fs::write(folder.path().join("p.toml"), &puzzle).unwrap();
+    for (arguments, cause) in [
+        ("render p.toml -o p.toml", "is an input"),
+        ("render - -o p.toml < p.toml", "is an input"),
+        ("scale p.toml --csv ./p.toml", "is an input"),
+        ("scale p.toml --plot p.toml", "is an input"),
+        ("scale p.toml --csv o --plot ./o", "two outputs"),
+    ] {
+        let (status, said) = shell(&folder, &format!("\"$0\" {arguments}"));
+        assert!(status == 2 && said.contains(cause), "{said}");
+        assert_eq!(shell(&folder, "cat *").1, puzzle);
+    }
+}
+
+/// Sends the signals to a long search, once its journal shows that it is listening.
+fn signalled(preamble: &str, signals: &str, time_limit: u32) -> (i32, String) {
+    let script = format!(
+        r#"{preamble}
+        (until test -s j; do sleep 0.01; done; for signal in {signals}; do kill -$signal $$; done) &
+        exec "$0" count --kind knight --board 8x8 --strategy reference -j 1 --journal j --time-limit {time_limit}"#
+    );
+    shell(&tempfile::tempdir().unwrap(), &script)
+}
+
+#[test]
+fn a_signal_gives_a_report_unless_it_was_ignored_from_the_start() {
+    let (status, said) = signalled("", "TERM", 600);
+    assert!(status == 130 && said.contains("interrupted") && said.contains("resume"), "{said}");
+    // Under `nohup`, the tests themselves have inherited an ignored SIGHUP.
+    if Command::new("sh").args(["-c", "kill -HUP $$"]).status().unwrap().code().is_none() {
+        let (status, said) = signalled("", "HUP", 600);
+        assert!(status == 130 && said.contains("interrupted"), "{said}");
+    }
+    let (status, said) = signalled("trap '' HUP INT TERM", "HUP INT TERM", 1);
+    assert!(status == 3 && said.contains("time limit"), "{said}");
+}
+
+#[test]
+fn a_partial_recheck_says_so_beside_the_verdict() {
+    let script = r#""$0" count --kind knight --board 5x6 --journal j >/dev/null
+        "$0" merge j --recheck 50 --time-limit 0"#;
+    let (status, said) = shell(&tempfile::tempdir().unwrap(), script);
+    assert!(status == 0 && said.lines().next().unwrap().contains("reached only 0 of"), "{said}");
+    assert!(said.contains("warning: the recheck"), "{said}");
+}
