@@ -15,10 +15,12 @@ fn broken<T>(number: usize, text: String) -> Result<T, Violation> {
 
 pub(super) fn verify_grid(tour: &Tour, rows: &[Vec<Cell>]) -> Result<Numbering, Violation> {
     let shape = tour.shape();
-    if rows.len() != usize::from(shape.rows)
-        || rows.iter().any(|row| row.len() != usize::from(shape.columns))
-    {
-        return Err(Violation::general(format!("the grid is not {shape}, as the puzzle's is")));
+    let misfit = rows.iter().map(Vec::len).find(|&width| width != usize::from(shape.columns));
+    if rows.len() != usize::from(shape.rows) || misfit.is_some() {
+        let read = format!("{}x{}", rows.len(), misfit.unwrap_or(shape.columns.into()));
+        return Err(Violation::general(format!(
+            "the grid is not {shape}, as the puzzle's is: it is read as {read}"
+        )));
     }
     let mut path = vec![None; tour.squares()];
     for ((square, &cell), &own) in shape.squares().zip(rows.iter().flatten()).zip(tour.cells()) {

@@ -6,16 +6,15 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use clap::Args;
-use serde::Serialize;
 
 use super::exit::{Exit, Failure, Outcome};
 use super::flags::{self, Workers};
 use super::input::Source;
-use super::output::{self, Output, Writer};
+use super::output::{Output, Writer};
 use super::progress::Counter;
 use super::signals;
-use crate::board::Leap;
-use crate::puzzle::{Cell, Puzzle, Rules, Step};
+use crate::format;
+use crate::puzzle::{Puzzle, Rules};
 use crate::setter::{self, Board, Request};
 
 #[derive(Args)]
@@ -35,7 +34,7 @@ pub(super) struct Generate {
     /// Keep at least this many clues, for an easier puzzle
     #[arg(long, value_name = "N")]
     clues: Option<usize>,
-    /// Print tours as JSON Lines, not TOML
+    /// Print JSON Lines, not TOML
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -46,13 +45,9 @@ pub(super) struct Generate {
 
 impl Generate {
     pub fn run(self) -> Outcome {
-        let seed = flags::seed(self.seed);
-        let request = Request {
-            board: self.board()?,
-            seed,
-            count: self.count.get(),
-            clues: self.clues.unwrap_or(0),
-        };
+        let mut request = Request::new(self.board()?);
+        request.seed = flags::seed(self.seed);
+        (request.count, request.clues) = (self.count.get(), self.clues.unwrap_or(0));
         let (output, mut counter) =
             (Output::new(), Counter::new(self.workers.clock.progress(), "puzzles"));
         let (mut made, mut outcome) = (0, Ok(Exit::Done));
@@ -77,9 +72,6 @@ impl Generate {
                     Err(Failure::bad_input("for a tower puzzle, use --kind towers --board RxC"))
                 }
             },
-            _ if self.json => {
-                Err(Failure::bad_input("tower puzzles have no JSON form: leave out --json"))
-            }
             Some(shape) if !hints.closed && hints.moves.is_none() && self.template.is_none() => {
                 Ok(Board::Towers(shape))
             }
@@ -90,35 +82,10 @@ impl Generate {
     }
 
     fn print(&self, out: &mut Writer, puzzle: &Puzzle) -> io::Result<()> {
-        #[derive(Serialize)]
-        struct Line<'a> {
-            id: &'a str,
-            kind: &'a str,
-            #[serde(skip_serializing_if = "std::ops::Not::not")]
-            closed: bool,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            moves: Option<&'a [Leap]>,
-            rows: Vec<Vec<i32>>,
+        match self.count.get() {
+            _ if self.json => writeln!(out, "{}", format::to_json(puzzle)),
+            1 => write!(out, "{puzzle}"),
+            _ => writeln!(out, "[[puzzle]]\n{puzzle}"),
         }
-        let tour = match &puzzle.rules {
-            Rules::Tour(tour) if self.json => tour,
-            _ if self.count.get() == 1 => return write!(out, "{puzzle}"),
-            _ => return writeln!(out, "[[puzzle]]\n{puzzle}"),
-        };
-        let number = |cell: &Cell| match *cell {
-            Cell::Hole => -1,
-            Cell::Empty => 0,
-            Cell::Given(number) => number.into(),
-        };
-        let rows = tour
-            .cells()
-            .chunks(tour.shape().columns.into())
-            .map(|row| row.iter().map(number).collect())
-            .collect();
-        let moves = matches!(tour.step(), Step::Leaper(_)).then(|| tour.step().leaps());
-        output::json_line(
-            out,
-            &Line { id: &puzzle.name, kind: puzzle.kind(), closed: tour.is_closed(), moves, rows },
-        )
     }
 }

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::exit::Failure;
-use super::output::Output;
+use super::output::{self, Output};
 use super::{examples, signals};
 use crate::board::{Leap, Shape};
-use crate::format::{self, Hints};
+use crate::format::{self, Claims, Hints, Warning};
 use crate::puzzle::{Claim, Puzzle, Solution};
 
 pub(super) type Puzzles<'a> = Box<dyn Iterator<Item = Result<Puzzle, Failure>> + 'a>;
@@ -42,6 +42,12 @@ pub(super) struct Source {
     /// A mark that means an empty square (usually ., -, _, ? or 0)
     #[arg(long, value_name = "MARK", allow_hyphen_values = true)]
     empty: Vec<String>,
+    /// The mark that stands for 1, such as S; 0 means that the numbers count from 0
+    #[arg(long, value_name = "MARK", allow_hyphen_values = true)]
+    first: Option<String>,
+    /// The mark that stands for the last number, such as E
+    #[arg(long, value_name = "MARK", allow_hyphen_values = true)]
+    last: Option<String>,
 }
 
 #[derive(Clone)]
@@ -60,17 +66,13 @@ fn leaps(text: &str) -> Result<Leaps, &'static str> {
 
 impl Source {
     pub fn hints(&self) -> Hints {
-        let moves = (!self.moves.is_empty())
+        let mut hints = Hints::default();
+        hints.moves = (!self.moves.is_empty())
             .then(|| self.moves.iter().flat_map(|leaps| leaps.0.clone()).collect());
-        let (holes, empties) = (self.hole.clone(), self.empty.clone());
-        Hints {
-            kind: self.kind.clone(),
-            closed: self.closed,
-            moves,
-            letters: self.letters,
-            holes,
-            empties,
-        }
+        (hints.kind, hints.closed, hints.letters) = (self.kind.clone(), self.closed, self.letters);
+        (hints.holes, hints.empties) = (self.hole.clone(), self.empty.clone());
+        (hints.first, hints.last) = (self.first.clone(), self.last.clone());
+        hints
     }
 
     /// Every puzzle, read as it is asked for. `output` is flushed before any wait for input.
@@ -83,7 +85,13 @@ impl Source {
         let read = move |path: &PathBuf| -> Puzzles<'a> {
             match open(path, output.clone()) {
                 Ok((name, input)) => {
-                    Box::new(format::read_puzzles(&name, input, hints).map(|puzzle| Ok(puzzle?)))
+                    let (mut puzzles, output) =
+                        (format::read_puzzles(&name, input, hints), output.clone());
+                    Box::new(std::iter::from_fn(move || {
+                        let puzzle = puzzles.next()?;
+                        warn(puzzles.warnings(), output.as_ref());
+                        Some(puzzle.map_err(Failure::from))
+                    }))
                 }
                 Err(failure) => Box::new(std::iter::once(Err(failure))),
             }
@@ -132,7 +140,9 @@ impl Source {
 
     pub fn claims(&self, path: &Path, puzzle: &Puzzle) -> Result<Vec<Claim>, Failure> {
         let (name, input) = open(path, None)?;
-        Ok(format::read_claims(&name, input, puzzle, &self.hints())?)
+        let read = Claims::read(&name, input, puzzle, &self.hints())?;
+        warn(&read.warnings, None);
+        Ok(read.claims)
     }
 
     /// The solutions in a file, which must all be right.
@@ -147,6 +157,13 @@ impl Source {
             crate::check::verify(puzzle, claim).map_err(failure)
         };
         self.claims(path, puzzle)?.iter().zip(1..).map(verify).collect()
+    }
+}
+
+fn warn(warnings: &[Warning], results_so_far: Option<&Output>) {
+    for warning in warnings {
+        results_so_far.into_iter().for_each(Output::flush);
+        output::note(format_args!("warning: {warning}"));
     }
 }
 

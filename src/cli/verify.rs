@@ -23,7 +23,7 @@ use crate::render::words::{counted, route_summary};
   echo 'a1 c2 e3' | knightsweep verify --example knight-moves-7 -"
 )]
 pub(super) struct Verify {
-    /// The puzzle file (unless --example or --board is given), then the solution: a JSON report,
+    /// The puzzle file (unless --example or --board is given), then the solution: a report,
     /// a filled grid, or squares such as "7,0 6,2" or "a1 c2". Either may be - for standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,

@@ -1,15 +1,51 @@
-//! Reading what is said to solve a puzzle: a JSON report, a filled grid or a list of squares.
+//! Reading what is said to solve a puzzle: a report, a filled grid or a list of squares.
 
 use std::io::Read;
 
 use serde::Deserialize;
 
-use super::json_lines::{self, JsonCell};
-use super::lines::{Line, Lines};
-use super::puzzles::opening;
-use super::{Hints, InputError, grid};
-use crate::board::{Shape, Square};
-use crate::puzzle::{Claim, ClaimedRoute, Puzzle, Rules};
+use super::error::{InputError, Line, Reading, Warning};
+use super::grid::{self, Grid, Origin};
+use super::hints::Hints;
+use super::json::{self, Objects};
+use super::json_cell::{self, JsonCell};
+use super::lines::{Lines, lines, opening};
+use super::{route, text_report};
+use crate::board::Square;
+use crate::puzzle::{Cell, Claim, ClaimedRoute, Puzzle, Rules, Tour};
+
+/// The claimed solutions in one file.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Claims {
+    /// In the file's order. A report may hold none.
+    pub claims: Vec<Claim>,
+    /// Where the file may have been misread.
+    pub warnings: Vec<Warning>,
+}
+
+impl Claims {
+    /// Reads the claimed solutions of `puzzle`. `file` is the name for messages.
+    pub fn read(
+        file: &str,
+        input: impl Read,
+        puzzle: &Puzzle,
+        hints: &Hints,
+    ) -> Result<Self, InputError> {
+        // A report is a single line, however many solutions it has.
+        let (is_text_report, lines) = text_report::begins(lines(input, 2 << 30));
+        let (opening, lines) = opening(lines);
+        let reading = if is_text_report {
+            printed(lines, puzzle, hints)
+        } else if json::begins(&opening) {
+            reported(lines).map(|claims| (claims, Vec::new()))
+        } else {
+            all(lines).and_then(|lines| typed(lines, puzzle, hints))
+        };
+        let (claims, doubts) = reading.map_err(|error| error.in_file(file))?;
+        Ok(Self { claims, warnings: doubts.into_iter().map(|doubt| doubt.in_file(file)).collect() })
+    }
+}
 
 /// A report, or one solution cut out of a report.
 #[derive(Deserialize)]
@@ -25,24 +61,21 @@ struct Stated {
     answer: Option<u64>,
 }
 
-/// Reads the claimed solutions of `puzzle`. A report may hold none. `file` is the name for messages.
+/// [`Claims::read`] without the warnings.
 pub fn read_claims(
     file: &str,
     input: impl Read,
     puzzle: &Puzzle,
     hints: &Hints,
 ) -> Result<Vec<Claim>, InputError> {
-    // A report is a single line, however many solutions it has.
-    let (opening, lines) = opening(super::lines::lines(input, 2 << 30));
-    let claims =
-        if json_lines::begins(&opening) { reported(lines) } else { typed(lines, puzzle, hints) };
-    claims.map_err(|error| error.in_file(file))
+    Claims::read(file, input, puzzle, hints).map(|read| read.claims)
 }
 
 fn reported(lines: Lines) -> Result<Vec<Claim>, InputError> {
     let mut claims = Vec::new();
-    for object in json_lines::objects::<Stated>(lines, usize::MAX) {
-        let (line, mut report) = object?;
+    let mut objects = Objects::new(lines, usize::MAX);
+    while let Some(object) = objects.next().transpose()? {
+        let (line, mut report) = (object.line(), object.parse::<Stated>()?);
         if let Some(format) = report.format.filter(|&format| format > 1) {
             return Err(InputError::at(
                 &line,
@@ -59,7 +92,7 @@ fn reported(lines: Lines) -> Result<Vec<Claim>, InputError> {
             report.solutions.take().unwrap_or_else(|| vec![report])
         {
             claims.push(match (grid, route) {
-                (Some(rows), _) => Claim::Grid(json_lines::cells(rows)),
+                (Some(rows), _) => Claim::Grid(json_cell::cells(rows)),
                 (_, Some(squares)) => {
                     Claim::Route(ClaimedRoute { squares, k, heights, scores, answer })
                 }
@@ -75,64 +108,86 @@ fn reported(lines: Lines) -> Result<Vec<Claim>, InputError> {
     Ok(claims)
 }
 
-fn typed(lines: Lines, puzzle: &Puzzle, hints: &Hints) -> Result<Vec<Claim>, InputError> {
+fn all(lines: Lines) -> Result<Vec<Line>, InputError> {
     const MOST_LINES: usize = 1 << 16;
-    let lines: Vec<Line> = lines.take(MOST_LINES + 1).collect::<Result<_, _>>()?;
-    if let Some(line) = lines.get(MOST_LINES) {
-        return Err(InputError::at(line, "this is too long for a typed solution"));
-    }
-    let (shape, route) = (puzzle.shape(), squares(&lines, puzzle.shape()));
-    let Rules::Tour(tour) = &puzzle.rules else { return Ok(vec![route?.into()]) };
-
-    // Both are just numbers, so the form that fits the board wins.
-    let fits = |rows: &Vec<Vec<_>>| {
-        rows.len() == usize::from(shape.rows)
-            && rows.iter().all(|row| row.len() == usize::from(shape.columns))
-    };
-    let grids: Result<Vec<_>, _> = grid::grids(Box::new(lines.into_iter().map(Ok)), hints)
-        .map(|grid| Ok(grid?.cells))
-        .collect();
-    match (grids, route) {
-        (Ok(grids), _) if grids.iter().any(fits) => {
-            Ok(grids.into_iter().map(Claim::Grid).collect())
+    const MOST_BYTES: usize = 64 << 20;
+    let mut bytes = 0;
+    let mut within_limits = |line: Line| {
+        bytes += line.text.len();
+        if line.number > MOST_LINES || bytes > MOST_BYTES {
+            return Err(InputError::at(&line, "this is too long for a typed solution"));
         }
+        Ok(line)
+    };
+    lines.map(|line| within_limits(line?)).collect()
+}
+
+fn printed(lines: Lines, puzzle: &Puzzle, hints: &Hints) -> Reading<Vec<Claim>> {
+    let Rules::Tour(tour) = &puzzle.rules else {
+        return Ok((text_report::routes(lines, puzzle.shape())?, Vec::new()));
+    };
+    let origin = Origin::Solution(tour.shape());
+    let hints = Hints { letters: hints.letters, ..Hints::default() };
+    let grids = grid::grids(text_report::boards(lines), origin, &hints);
+    Ok((grids.map(|grid| Ok(Claim::Grid(grid?.cells))).collect::<Result<_, _>>()?, Vec::new()))
+}
+
+fn typed(lines: Vec<Line>, puzzle: &Puzzle, flags: &Hints) -> Reading<Vec<Claim>> {
+    let (shape, route) = (puzzle.shape(), route::squares(&lines, puzzle.shape()));
+    let as_claims = |route: Vec<Square>| (vec![route.into()], Vec::new());
+    let Rules::Tour(tour) = &puzzle.rules else { return route.map(as_claims) };
+
+    // In a filled grid, a number that marks an end of the puzzle stands for itself.
+    let unless_number =
+        |mark: &Option<String>| mark.clone().filter(|mark| mark.parse::<u16>().is_err());
+    let hints = Hints {
+        first: unless_number(&flags.first),
+        last: unless_number(&flags.last),
+        ..flags.clone()
+    };
+    let grids = grid::grids(Box::new(lines.into_iter().map(Ok)), Origin::Solution(shape), &hints);
+    // Both are just numbers, so the form that fits the board wins.
+    let fits = |grid: &Grid| {
+        grid.cells.len() == usize::from(shape.rows)
+            && grid.cells.iter().all(|row| row.len() == usize::from(shape.columns))
+    };
+    match (grids.collect::<Result<Vec<_>, _>>(), route) {
+        (Ok(grids), _) if grids.iter().any(fits) => Ok(filled(grids, tour, flags)),
         (_, Ok(route))
             if route.len() == tour.squares()
                 || route.iter().all(|&square| shape.index(square).is_some()) =>
         {
-            Ok(vec![route.into()])
+            Ok(as_claims(route))
         }
-        (Ok(grids), _) if !grids.is_empty() => Ok(grids.into_iter().map(Claim::Grid).collect()),
-        (Err(error), Err(_)) => Err(error),
-        (_, route) => Ok(vec![route?.into()]),
+        (Ok(grids), _) if !grids.is_empty() => Ok(filled(grids, tour, flags)),
+        (Err(error), Err(_)) if error.line().is_some() => Err(error),
+        (_, route) => route.map(as_claims),
     }
 }
 
-/// Squares typed as `7,0 6,2`, `(7, 0) -> (6, 2)` or `a1 c2`.
-fn squares(lines: &[Line], shape: Shape) -> Result<Vec<Square>, InputError> {
-    let (mut squares, mut row) = (Vec::new(), None);
-    for line in lines {
-        let text = line.text.split('#').next().unwrap_or("").replace("->", " ").replace("=>", " ");
-        let is_gap = |c: char| c.is_whitespace() || ",;()[]{}\"'>→".contains(c);
-        // A dash may join names, as in `a1-c2`, but before a number it is a minus sign.
-        let words = text.split(is_gap).flat_map(|word| {
-            word.splitn(if word.starts_with(char::is_alphabetic) { usize::MAX } else { 1 }, '-')
-        });
-        for word in words.filter(|word| !matches!(*word, "" | "-")) {
-            match (word.parse::<u16>(), row.take()) {
-                (Ok(column), Some((row, _))) => squares.push(Square::new(row, column)),
-                (Ok(number), None) => row = Some((number, line)),
-                (Err(_), waiting) => squares.push(shape.chess_square(word).filter(|_| waiting.is_none()).ok_or_else(|| {
-                    InputError::at(line, format!("`{word}` is not a square of the {shape} board: write row,column from 0, or a name like a1"))
-                })?),
-            }
+/// Grids that run from 0 to N - 1 are renumbered from 1.
+fn filled(mut grids: Vec<Grid>, tour: &Tour, flags: &Hints) -> (Vec<Claim>, Vec<Warning>) {
+    let mut doubts = Vec::new();
+    for grid in &mut grids {
+        let Some(zero) = grid.lone_zero else { continue };
+        let fits = |(cell, own): (&Cell, &Cell)| match *cell {
+            Cell::Given(number) => usize::from(number) < tour.squares(),
+            _ => (*cell == Cell::Hole) == (*own == Cell::Hole),
+        };
+        if !grid.cells.iter().flatten().zip(tour.cells()).all(fits) {
+            continue;
+        }
+        for cell in grid.cells.iter_mut().flatten() {
+            *cell = match *cell {
+                Cell::Hole => Cell::Hole,
+                Cell::Empty => Cell::Given(1),
+                Cell::Given(number) => Cell::Given(number.saturating_add(1)),
+            };
+        }
+        if doubts.is_empty() && !flags.counts_from_zero() {
+            let text = "the tour is read as numbered from 0, so 1 is added to each number; if 0 is a square left empty, add --empty 0; if not, add --first 0";
+            doubts.push(Warning::at(&grid.lines[zero], text));
         }
     }
-    match row {
-        Some((row, line)) => {
-            Err(InputError::at(line, format!("the last square has the row {row} but no column")))
-        }
-        None if squares.is_empty() => Err(InputError::new("no solution found: the file is empty")),
-        None => Ok(squares),
-    }
+    (grids.into_iter().map(|grid| Claim::Grid(grid.cells)).collect(), doubts)
 }

@@ -20,36 +20,34 @@ pub struct Hints {
     pub holes: Vec<String>,
     /// Marks that mean an empty square.
     pub empties: Vec<String>,
-}
-
-/// What a file says of its own rules.
-#[derive(Default)]
-pub(super) struct Stated<'a> {
-    pub kind: Option<&'a str>,
-    pub closed: Option<bool>,
-    pub moves: Option<Vec<Leap>>,
+    /// The mark that stands for 1. If it is `0`, all the numbers count from 0.
+    pub first: Option<String>,
+    /// The mark that stands for the last number.
+    pub last: Option<String>,
 }
 
 impl Hints {
     /// The empty board of this kind.
     pub fn empty_board(&self, shape: Shape) -> Result<Tour, Invalid> {
-        self.check_letters(Tour::empty(self.step(Stated::default())?, self.closed, shape)?)
+        self.check_letters(Tour::empty(self.step()?, self.closed, shape)?)
     }
 
-    pub(super) fn tour(&self, stated: Stated, rows: &[Vec<Cell>]) -> Result<Tour, Invalid> {
-        let closed = stated.closed.unwrap_or(self.closed);
-        self.check_letters(Tour::new(self.step(stated)?, closed, rows)?)
+    pub(super) fn tour(&self, rows: &[Vec<Cell>]) -> Result<Tour, Invalid> {
+        self.check_letters(Tour::new(self.step()?, self.closed, rows)?)
     }
 
-    pub(super) fn step(&self, stated: Stated) -> Result<Step, Invalid> {
+    pub(super) fn step(&self) -> Result<Step, Invalid> {
         let implied = self.moves.as_ref().map(|_| "leaper");
-        let Some(kind) = stated.kind.or(self.kind.as_deref()).or(implied) else {
+        let Some(kind) = self.kind.as_deref().or(implied) else {
             return Place::Key("kind").fault(
                 "the kind of puzzle is not given: add --kind knight, hidato, numbrix or leaper",
             );
         };
-        let takes_hint = stated.kind.is_none_or(|kind| kind == "leaper");
-        Step::named(kind, stated.moves.or_else(|| self.moves.clone().filter(|_| takes_hint)))
+        Step::named(kind, self.moves.clone())
+    }
+
+    pub(super) fn counts_from_zero(&self) -> bool {
+        self.first.as_ref().is_some_and(|mark| mark.trim().parse() == Ok(0))
     }
 
     fn check_letters(&self, tour: Tour) -> Result<Tour, Invalid> {

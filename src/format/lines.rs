@@ -5,16 +5,10 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::InputError;
+use super::error::{InputError, Line};
 
 /// The most that one line, or one puzzle, may take up.
 pub(super) const MOST_BYTES: usize = 4 << 20;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Line {
-    pub number: usize,
-    pub text: String,
-}
 
 pub(super) type Lines<'a> = Box<dyn Iterator<Item = Result<Line, InputError>> + 'a>;
 
@@ -103,6 +97,24 @@ fn next_line(
         text = text.trim_matches(['\u{feff}', '\u{1a}']).to_owned();
     }
     Ok(Some(Line { number, text }))
+}
+
+/// The start of the first lines that are not blank or comments, and all the lines, still unread.
+pub(super) fn opening(mut lines: Lines<'_>) -> (String, Lines<'_>) {
+    const MOST_LINES: usize = 4096;
+    let (mut opening, mut seen) = (String::new(), Vec::new());
+    while opening.len() < 3
+        && seen.len() < MOST_LINES
+        && let Some(line) = lines.next()
+    {
+        if let Ok(Line { text, .. }) = &line
+            && !text.trim_start().starts_with('#')
+        {
+            opening.extend(text.chars().filter(|c| !c.is_whitespace()).take(80));
+        }
+        seen.push(line);
+    }
+    (opening, Box::new(seen.into_iter().chain(lines)))
 }
 
 /// The lines as one text, each ended by a line feed.

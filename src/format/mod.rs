@@ -1,4 +1,5 @@
-//! Readers of puzzles and of claimed solutions. `docs/formats.md` says what they take.
+//! Readers of puzzles and of claimed solutions, and writers of puzzles. `docs/formats.md` says what
+//! they take.
 //!
 //! ```
 //! use knightsweep::format::{self, Hints};
@@ -11,15 +12,24 @@
 //! ```
 
 mod claims;
+mod document;
 mod error;
 mod grid;
 mod hints;
+mod json;
+mod json_cell;
 mod json_lines;
 mod lines;
 mod puzzles;
+mod route;
+mod schema;
+mod table;
+mod text_report;
 mod toml_file;
+mod write;
 
-pub use claims::read_claims;
-pub use error::InputError;
+pub use claims::{Claims, read_claims};
+pub use error::{InputError, Warning};
 pub use hints::Hints;
 pub use puzzles::{Puzzles, parse_puzzle, read_puzzles};
+pub use write::to_json;

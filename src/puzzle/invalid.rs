@@ -42,8 +42,9 @@ pub(super) fn rectangle<T>(key: &'static str, rows: &[Vec<T>]) -> Result<(usize,
         .max_by_key(|&(len, rows)| (rows, len == width))
         .map_or(width, |(len, _)| len);
     let odd = rows.iter().position(|row| row.len() != usual).unwrap_or(0);
-    let (found, hint) =
-        (rows[odd].len(), if key == "grid" { "; write # for each hole" } else { "" });
+    let found = rows[odd].len();
+    let cells = if found == 1 { "cell" } else { "cells" };
+    let hint = if key == "grid" { "; holes and empty squares each need a mark" } else { "" };
     Place::Row(key, odd)
-        .fault(format!("this row of `{key}` has {found} cells, but others have {usual}{hint}"))
+        .fault(format!("this row of `{key}` has {found} {cells}, but others have {usual}{hint}"))
 }

@@ -4,7 +4,6 @@ mod claim;
 mod invalid;
 mod schedule;
 mod solution;
-mod text;
 mod tour;
 mod towers;
 

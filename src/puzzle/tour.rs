@@ -54,7 +54,7 @@ impl Step {
             },
             "towers" => {
                 return Place::Key("kind")
-                    .fault("a tower puzzle needs a TOML file with its regions and clues");
+                    .fault("a tower puzzle needs a TOML or JSON file with its regions and clues");
             }
             _ => {
                 return Place::Key("kind").fault(format!(

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod commands;
+mod doubts;
 mod engine;
 #[cfg(unix)]
 mod faults;
@@ -9,6 +10,7 @@ mod journals;
 mod known;
 mod limits;
 mod readers;
+mod round_trips;
 mod setter;
 mod stopping;
 mod support;

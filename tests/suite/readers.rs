@@ -17,6 +17,7 @@ const SPELLINGS: &[&str] = &[
     "[01][  ][XX]\n[  ][  ][05]",
     "┌──┬──┬──┐\n│ 1│  │##│\n│  │  │##│\n├──┼──┼──┤\n│  │  │  │\n│  │  │ 5│\n└──┴──┴──┘",
     "1 . #\n\n. . 5\n",
+    "vec![\n    vec![1, 0, -1], // row 0\n    vec![0, 0, 5],\n]",
     "(1) . #\n# Exported today\n. . 5*",
     "{\"id\": 1, \"kind\": \"hidoku\", \"rows\": [[1, 0, -1], [0, 0, 5]], \"extra\": true}",
     "kind = \"hidato\"\ngrid = \"\"\"\n1 . #\n. . 5\n\"\"\"",
@@ -64,6 +65,9 @@ fn bad_input_names_the_line_and_the_cause() {
         ("1 . _\n. . .".to_owned(), 1, "--hole"),
         ("3x3\n1 . .\n. . .".to_owned(), 1, "size line"),
         (". ".repeat(1025), 1, "1,024"),
+        (flagship.replace("start", "closed"), line_of("start"), "not a key of a tower"),
+        ("kind = 'hidato'\ngrid = [\n'1 .',\n\n'1 .']".to_owned(), 5, "twice"),
+        ("1..\n...".to_owned(), 1, "part the cells"),
         (flagship.replace("until", "untill"), line_of("until"), "untill"),
         (flagship.replace("until = 18", "until = 17"), line_of("until"), "multiple"),
         (flagship.replace("until = 18", "until = 0\nk_min = 9"), line_of("until") + 1, "no K"),
@@ -86,10 +90,71 @@ fn a_bad_grid_does_not_hide_the_next() {
 }
 
 #[test]
-fn a_written_puzzle_reads_back() {
-    for name in ["knight-moves-7", "towers-10s", "hidato-heart", "leaper-closed-5x6"] {
-        assert_eq!(parse(&config(name).to_string()), config(name));
+fn a_json_object_may_break_between_any_two_tokens() {
+    let tokens = r#"{ "kind" : "hidato" , "about" : [ { "a" : "}" } , { } ] , "rows" : [ [ 1 , 0 , -1 ] , [ 0 , 0 , 5 ] ] }"#;
+    let clean = read(SPELLINGS[0].as_bytes()).remove(0);
+    let breaks =
+        tokens.match_indices(' ').map(|(at, _)| [&tokens[..at], &tokens[at + 1..]].join("\n"));
+    for object in breaks.chain([tokens.replace(' ', "\n")]) {
+        for two in [format!("{object}\n{object}"), format!("[{object}, {object}]")] {
+            assert_eq!(read(two.as_bytes()), [clean.clone(), clean.clone()], "{two}");
+        }
     }
+}
+
+#[test]
+fn a_cut_json_line_does_not_hide_the_next() {
+    let line = r#"{"kind": "hidato", "about": {"a": [1]}, "rows": [[1, 0, -1], [0, 0, 5]]}"#;
+    for cut in 2..line.len() {
+        let file = format!("{line}\n{}\n{line}\n{line}", &line[..cut]);
+        let faults: Vec<_> =
+            read(file.as_bytes()).iter().map(|read| Some(read.as_ref().err()?.line())).collect();
+        assert_eq!(faults, [None, Some(Some(2)), None, None], "{file}");
+    }
+}
+
+#[test]
+fn a_json_tour_skips_the_keys_of_towers() {
+    let line =
+        r#"{"rows": [[1, 0, -1], [0, 0, 5]], "clues": 2, "erased": "no", "regions": 0, "grid": 7}"#;
+    assert_eq!(read(line.as_bytes()), read(SPELLINGS[0].as_bytes()));
+}
+
+#[test]
+fn a_header_within_a_name_is_text() {
+    let name = "a\n[[puzzle]]\n[puzzle.schedule]\nb";
+    assert_eq!(parse(&format!("kind='hidato'\nname=\"\"\"\n{name}\"\"\"\ngrid='1 .'")).name, name);
+}
+
+#[test]
+fn endless_input_is_refused() {
+    struct Endless(std::iter::Cycle<std::vec::IntoIter<u8>>);
+    impl std::io::Read for Endless {
+        fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+            Ok(buffer.iter_mut().zip(&mut self.0).map(|(slot, byte)| *slot = byte).count())
+        }
+    }
+    for line in ["some words\n", ". . .\n", ",,\n", "{\"rows\":\n", "kind = 1\n", "x"] {
+        let (input, hints) = (Endless(Vec::from(line).into_iter().cycle()), Hints::default());
+        assert!(read_puzzles("input", input, &hints).next().unwrap().is_err(), "{line}");
+    }
+}
+
+#[test]
+fn a_route_may_be_joined_by_any_dash() {
+    let puzzle = parse("kind = 'numbrix'\ngrid = '. . .'");
+    let route = |text: &str| read_claims("route", text.as_bytes(), &puzzle, &Hints::default());
+    let clean = route("0,0 0,1 0,2").unwrap();
+    for dash in ["-", "--", "‐", "–", "—", "−", "－", "->", "—>", "→", "=>"] {
+        for squares in [["a1", "b1", "c1"], ["0,0", "0,1", "0,2"], ["(0, 0)", "(0, 1)", "(0, 2)"]] {
+            for joint in [dash.to_owned(), format!(" {dash} "), format!("{dash}\n")] {
+                assert_eq!(route(&squares.join(&joint)).as_ref(), Ok(&clean), "{joint}");
+            }
+        }
+    }
+    let (negative, towers) = ("(0, 0) -> (0, −1)".as_bytes(), config("towers-6x6"));
+    let error = read_claims("route", negative, &towers, &Hints::default()).unwrap_err();
+    assert!(error.to_string().contains("`-1`"), "{error}");
 }
 
 proptest! {

@@ -1,70 +1,76 @@
 //! From a block of rows to a grid: rules, size lines, margins and the meaning of empty marks.
 
-use super::Grid;
-use super::blocks::Block;
+use super::block::{Block, is_size_of};
+use super::cells::{Grid, Origin};
 use super::marks::Mark;
-use super::row::Row;
-use crate::board::Shape;
-use crate::format::InputError;
+use super::row::{Form, Row};
+use super::{doubts, titles};
+use crate::format::error::InputError;
+use crate::format::hints::Hints;
 use crate::puzzle::Cell;
 
-pub(super) fn grid(mut block: Block) -> Result<Grid, InputError> {
+pub(super) fn grid(mut block: Block, origin: Origin, hints: &Hints) -> Result<Grid, InputError> {
     if let Some(error) = block.error {
         return Err(error);
     }
-    let first_line = block.rows.first().map(|row| row.line.clone());
+    let nothing = block.rows.first().map_or_else(
+        || InputError::new("no grid found (part cells with spaces or commas)"),
+        |row| InputError::at(&row.line, "this box holds no grid"),
+    );
     find_dashed_rules(&mut block);
-    take_size_line(&mut block)?;
+    take_size_line(&mut block, origin)?;
     join_tall_rows(&mut block);
-    trim_margins(&mut block)?;
-    let Some(first) = block.rows.first() else {
-        let cause = "this box holds no grid";
-        return Err(
-            first_line.map_or_else(|| InputError::new(cause), |line| InputError::at(&line, cause))
-        );
-    };
-    check_empty_marks(&block.rows)?;
+    trim_margins(&mut block, origin)?;
+    let mut doubts = titles::doubts(&block, hints);
+    if block.rows.is_empty() {
+        return Err(nothing.with_doubts(&doubts));
+    }
+    doubts.extend(doubts::doubts(&block, origin, hints));
 
-    let (rows, columns) = (block.rows.len(), first.marks.len());
-    if let Some((line, size)) = &block.size
-        && block.rows.iter().all(|row| row.marks.len() == columns)
-        && !is_size_of(*size, rows, columns)
-    {
-        return Err(InputError::at(
-            line,
-            format!("the size line says {size}, but the grid is {rows}x{columns}"),
-        ));
-    }
-    if let Some(row) = block
-        .rows
-        .iter()
-        .find(|row| columns == 1 && row.fields.iter().any(|field| field.len() > 4) && !row.is_boxed)
-    {
-        return Err(InputError::at(
-            &row.line,
-            "this row is read as one cell: part the cells with spaces or commas",
-        ));
-    }
+    let soundness = check_empty_marks(&block.rows).and_then(|()| check_size(&block));
+    let lone_zero = doubts::lone_zero(&block.rows);
+    let squares = block.rows.iter().flat_map(|row| &row.marks).filter(|&&mark| mark != Mark::Hole);
+    let last = u16::try_from(squares.count()).unwrap_or(u16::MAX);
     let cell = |mark: &Mark| match *mark {
         Mark::Given(number) => Cell::Given(number),
+        Mark::Last => Cell::Given(last),
         Mark::Hole => Cell::Hole,
         _ => Cell::Empty,
     };
     let (cells, lines) =
         block.rows.into_iter().map(|row| (row.marks.iter().map(cell).collect(), row.line)).unzip();
-    Ok(Grid { cells, lines })
+    let grid = Grid { cells, lines, lone_zero, doubts };
+    soundness.map_err(|error| grid.refusal(error))?;
+    Ok(grid)
 }
 
-/// Some sites give the width first.
-fn is_size_of(size: Shape, rows: usize, columns: usize) -> bool {
-    [(rows, columns), (columns, rows)].contains(&(size.rows.into(), size.columns.into()))
+fn check_size(block: &Block) -> Result<(), InputError> {
+    let (rows, columns) = (block.rows.len(), block.rows[0].marks.len());
+    if let Some((line, size)) = &block.size
+        && block.rows.iter().all(|row| row.marks.len() == columns)
+        && !block.has_size(*size)
+    {
+        let cause = format!("the size line says {size}, but the grid is {rows}x{columns}");
+        return Err(InputError::at(line, cause));
+    }
+    let is_run_together = |row: &&Row| {
+        columns == 1
+            && !row.is_boxed()
+            && row.fields.iter().any(|field| field.trim_end_matches('*').len() > 4)
+    };
+    let cause = "this row is read as one cell: part the cells with spaces or commas";
+    block
+        .rows
+        .iter()
+        .find(is_run_together)
+        .map_or(Ok(()), |row| Err(InputError::at(&row.line, cause)))
 }
 
 /// `-------` is a rule in a grid that is wider than one square, and `|---|---|` is one in a box
 /// that has no other dashes.
 fn find_dashed_rules(block: &mut Block) {
     let is_dashes = |row: &Row| {
-        row.is_boxed
+        row.is_boxed()
             && row.marks.iter().all(|&mark| mark == Mark::Empty('-'))
             && row.fields[0].len() > 1
     };
@@ -73,22 +79,26 @@ fn find_dashed_rules(block: &mut Block) {
             !is_dashes(row) && !row.is_underline() && row.marks.contains(&Mark::Empty('-'))
         });
     let is_wide =
-        block.rows.iter().any(|row| row.marks.len() > 1 || (row.is_boxed && !row.is_underline()));
+        block.rows.iter().any(|row| row.marks.len() > 1 || (row.is_boxed() && !row.is_underline()));
     let (rules, rows) = (std::mem::take(&mut block.rules), std::mem::take(&mut block.rows));
     let count = rows.len();
     for (index, row) in rows.into_iter().enumerate() {
         let is_rule = (is_wide && row.is_underline()) || (!dashes_are_cells && is_dashes(&row));
-        if is_rule || rules.contains(&index) {
+        if is_rule || rules.binary_search(&index).is_ok() {
             block.rules.push(block.rows.len());
         }
-        block.rows.extend((!is_rule).then_some(row));
+        if is_rule {
+            block.skipped.rules.push(row.line);
+        } else {
+            block.rows.push(row);
+        }
     }
     block.rules.extend(rules.contains(&count).then_some(block.rows.len()));
     block.rules.dedup();
 }
 
 /// A first line of one or two numbers, or of `5 x 5`, gives the size, unless it fits as a row.
-fn take_size_line(block: &mut Block) -> Result<(), InputError> {
+fn take_size_line(block: &mut Block, origin: Origin) -> Result<(), InputError> {
     let ([first, second, ..], None) = (&block.rows[..], &block.size) else { return Ok(()) };
     let Some(size) = first.as_size().or_else(|| first.line.text.parse().ok()) else {
         return Ok(());
@@ -99,11 +109,17 @@ fn take_size_line(block: &mut Block) -> Result<(), InputError> {
         }
         // A row cannot hold the same given twice.
         if size.rows != size.columns || first.marks.len() == 1 {
-            let whole = format!("{}x{}", block.rows.len(), first.marks.len());
-            let cause = format!(
-                "this may be a size or a row: write it as {size}, or put the line {whole} above it"
-            );
-            return Err(InputError::at(&first.line, cause));
+            match origin {
+                Origin::Solution(shape) if usize::from(shape.rows) != block.rows.len() => {}
+                Origin::File if first.form == Form::Bare => {
+                    let whole = format!("{}x{}", block.rows.len(), first.marks.len());
+                    let cause = format!(
+                        "this may be a size or a row: write it as {size}, or put the line {whole} above it"
+                    );
+                    return Err(InputError::at(&first.line, cause));
+                }
+                _ => return Ok(()),
+            }
         }
     }
     block.size = Some((block.rows.remove(0).line, size));
@@ -128,7 +144,7 @@ fn join_tall_rows(block: &mut Block) {
     };
     if !(is_framed
         && (rules.len() > 2 || is_one_row)
-        && rows.iter().all(|row| row.is_boxed)
+        && rows.iter().all(|row| row.is_boxed())
         && bands().all(|band| is_tall_row(&rows[band])))
     {
         return;
@@ -149,12 +165,13 @@ fn join_tall_rows(block: &mut Block) {
 }
 
 /// Where empty squares are written out, blank cells round the grid are a spreadsheet's margin.
-/// Where they are not, blank cells are squares.
-fn trim_margins(block: &mut Block) -> Result<(), InputError> {
+/// Where they are not, blank cells are squares, unless they make a solution larger than its board.
+fn trim_margins(block: &mut Block, origin: Origin) -> Result<(), InputError> {
+    let is_misfit = matches!(origin, Origin::Solution(shape) if !block.has_size(shape));
     let rows = &mut block.rows;
-    if !rows.iter().any(|row| row.marks.iter().any(|mark| mark.is_written_empty())) {
+    if !is_misfit && !rows.iter().flat_map(|row| &row.marks).any(|mark| mark.is_written_empty()) {
         return match rows.first().filter(|row| {
-            row.is_blank() && !row.is_boxed && block.is_titled && block.size.is_none()
+            row.is_blank() && !row.is_boxed() && block.is_titled && block.size.is_none()
         }) {
             Some(row) => Err(InputError::at(
                 &row.line,
@@ -163,10 +180,11 @@ fn trim_margins(block: &mut Block) -> Result<(), InputError> {
             None => Ok(()),
         };
     }
-    if rows.iter().any(|row| row.is_boxed) {
+    if rows.iter().any(|row| row.is_boxed()) {
         return Ok(());
     }
     rows.drain(..rows.iter().take_while(|row| row.is_blank()).count());
+    rows.truncate(rows.iter().rposition(|row| !row.is_blank()).map_or(0, |last| last + 1));
     let blanks = |marks: &mut dyn Iterator<Item = &Mark>| {
         marks.take_while(|&&mark| mark == Mark::Blank).count()
     };
@@ -178,7 +196,7 @@ fn trim_margins(block: &mut Block) -> Result<(), InputError> {
         .unwrap_or(0);
     for row in rows {
         row.marks = row.marks[left..right.min(row.marks.len())].to_vec();
-        row.fields = row.fields[left..][..row.marks.len()].to_vec();
+        row.fields = row.fields.iter().skip(left).take(row.marks.len()).collect();
     }
     Ok(())
 }

@@ -1,10 +1,12 @@
 //! What one field of a row means.
 
-use crate::format::Hints;
+use crate::format::hints::Hints;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Mark {
     Given(u16),
+    /// The mark that the user said is the last number.
+    Last,
     Hole,
     /// A mark that usually means empty, by its character. A grid may use only one.
     Empty(char),
@@ -20,10 +22,14 @@ pub(super) enum Mark {
 
 impl Mark {
     pub fn of(field: &str, hints: &Hints) -> Self {
+        if field.is_empty() && hints.holes.is_empty() && hints.empties.is_empty() {
+            return Self::Blank;
+        }
         let run = field.chars().next().filter(|&first| field.chars().all(|c| c == first));
         // Newspapers circle the first and last number, and our own grids star some.
         let circled = field.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
-        let number = whole_number(circled.or(field.strip_suffix('*')).unwrap_or(field));
+        let bare = circled.or(field.strip_suffix('*')).unwrap_or(field);
+        let number = whole_number(bare);
         let is_named = |marks: &[String]| {
             marks.iter().any(|mark| {
                 let is_same_number = number.is_some() && whole_number(mark) == number;
@@ -38,18 +44,26 @@ impl Mark {
         if is_named(&hints.empties) {
             return Self::NamedEmpty;
         }
+        if is_named(hints.first.as_slice()) {
+            return Self::Given(1);
+        }
+        if is_named(hints.last.as_slice()) {
+            return Self::Last;
+        }
+        if let ([letter], true) = (bare.as_bytes(), hints.letters)
+            && letter.is_ascii_alphabetic()
+        {
+            return Self::Given(u16::from(letter.to_ascii_uppercase() - b'A') + 1);
+        }
         match (run, number) {
             _ if field.is_empty() => Self::Blank,
-            (Some(letter), _)
-                if hints.letters && field.len() == 1 && letter.is_ascii_alphabetic() =>
-            {
-                Self::Given(letter.to_ascii_uppercase() as u16 - u16::from(b'A') + 1)
-            }
             (Some(mark @ ('.' | '-' | '_' | '?')), _) => Self::Empty(mark),
             (Some('#' | '*' | '█' | '■'), _) | (_, Some(-1)) => Self::Hole,
             (Some('x' | 'X'), _) if !hints.letters => Self::Hole,
             (_, Some(0)) => Self::Empty('0'),
-            (_, Some(number)) => u16::try_from(number).map_or(Self::Garbled, Self::Given),
+            (_, Some(number)) => u16::try_from(number).map_or(Self::Garbled, |number| {
+                Self::Given(number.saturating_add(hints.counts_from_zero().into()))
+            }),
             _ if ["none", "null", "nan", "na"]
                 .iter()
                 .any(|missing| field.eq_ignore_ascii_case(missing)) =>
@@ -71,7 +85,7 @@ impl Mark {
 }
 
 /// `3`, `003`, and what programs write for it: `3.0`, `3,0`, `3.000e+00`.
-fn whole_number(field: &str) -> Option<i64> {
+pub(super) fn whole_number(field: &str) -> Option<i64> {
     if !field.strip_prefix(['-', '+']).unwrap_or(field).starts_with(|c: char| c.is_ascii_digit()) {
         return None;
     }

@@ -1,18 +1,34 @@
 //! One line's fields, and telling titles and size lines from rows with typos.
 
-use super::marks::Mark;
+use csv::StringRecord;
+
+use super::marks::{Mark, whole_number};
 use crate::board::Shape;
-use crate::format::InputError;
-use crate::format::lines::Line;
+use crate::format::error::{InputError, Line};
 
 pub(super) struct Row {
     pub line: Line,
-    pub fields: Vec<String>,
+    pub fields: StringRecord,
     pub marks: Vec<Mark>,
-    pub is_boxed: bool,
+    pub form: Form,
+}
+
+/// What shows where a row begins and ends.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    /// Nothing but the line.
+    Bare,
+    /// Brackets, round the row or round each cell.
+    Bracketed,
+    /// Bars.
+    Boxed,
 }
 
 impl Row {
+    pub fn is_boxed(&self) -> bool {
+        self.form == Form::Boxed
+    }
+
     pub fn is_blank(&self) -> bool {
         self.marks.iter().all(|&mark| mark == Mark::Blank)
     }
@@ -25,12 +41,16 @@ impl Row {
 
     /// The size that the row would give if it were a size line: `6` or `5 7`.
     pub fn as_size(&self) -> Option<Shape> {
-        match self.marks[..] {
-            [Mark::Given(side)] => Some(Shape::new(side, side)),
-            [Mark::Given(rows), Mark::Given(columns)] => Some(Shape::new(rows, columns)),
+        let side = |index: usize| {
+            let field = self.fields[index].trim_end_matches('*');
+            let is_given = matches!(self.marks[index], Mark::Given(_) | Mark::Last);
+            u16::try_from(whole_number(field).filter(|&side| is_given && side > 0)?).ok()
+        };
+        match self.marks.len() {
+            1 => Some(Shape::new(side(0)?, side(0)?)),
+            2 => Some(Shape::new(side(0)?, side(1)?)),
             _ => None,
         }
-        .filter(|_| self.fields.iter().all(|field| field.starts_with(|c: char| c.is_ascii_digit())))
     }
 
     /// `5x7`, which cannot be a row. With spaces it could, as a hole between two givens.
@@ -61,14 +81,14 @@ impl Row {
             // Column headings, A B C, have no cell among them and come in order.
             let is_heading = all > 1
                 && !self.marks.contains(&Mark::Blank)
-                && self.fields.is_sorted_by(|a, b| (a.len(), a) < (b.len(), b));
+                && self.fields.iter().is_sorted_by(|a, b| (a.len(), a) < (b.len(), b));
             return cells > 0 || (fits && !is_heading);
         }
         let leading_cells = self.marks.iter().take_while(|mark| mark.is_cell()).count();
         let is_indented = self.marks[0] == Mark::Blank && all == cells + 1;
         (has_empty && 2 * cells > all)
             || (fits
-                && (2 * cells > all || has_empty || is_indented || (self.is_boxed && cells > 0)))
+                && (2 * cells > all || has_empty || is_indented || (self.is_boxed() && cells > 0)))
             || width.is_some_and(|width| width > 1 && leading_cells >= width)
     }
 
@@ -78,16 +98,17 @@ impl Row {
             .iter()
             .position(|mark| !mark.is_cell())
             .map_or("", |index| &self.fields[index]);
-        let hint = if stray.len() == 1 && stray.starts_with(char::is_alphabetic) {
-            "--letters, --hole"
+        let is_run_together = self.marks.len() == 1
+            && stray.chars().all(|c| c.is_ascii_digit() || ".-_?#*xX".contains(c));
+        let cause = if is_run_together {
+            format!("`{stray}` is read as one cell: part the cells with spaces or commas")
         } else {
-            "--hole"
-        };
-        InputError::at(
-            &self.line,
+            let is_letter = stray.len() == 1 && stray.starts_with(char::is_alphabetic);
             format!(
-                "`{stray}` is not a given, an empty square or a hole; if it is no typo, see {hint} and --empty"
-            ),
-        )
+                "`{stray}` is not a given, an empty square or a hole; if it is no typo, see {}--hole, --empty, --first and --last",
+                if is_letter { "--letters, " } else { "" }
+            )
+        };
+        InputError::at(&self.line, cause)
     }
 }

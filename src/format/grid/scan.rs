@@ -1,9 +1,12 @@
 //! Cutting lines into rows of fields, whatever parts them.
 
+use csv::StringRecord;
+
 use super::marks::Mark;
-use super::row::Row;
-use crate::format::lines::{Line, Lines};
-use crate::format::{Hints, InputError};
+use super::row::{Form, Row};
+use crate::format::error::{InputError, Line};
+use crate::format::hints::Hints;
+use crate::format::lines::{Lines, MOST_BYTES};
 use crate::puzzle::Tour;
 
 const OPENERS: [char; 3] = ['[', '(', '{'];
@@ -15,9 +18,20 @@ pub(super) enum Item {
     /// A blank line, or the end of a nested list.
     Gap,
     /// A line of a box, or an underline.
-    Rule,
+    Rule(Line),
+    /// A line of a nested list with a number that is in no row.
+    Stray(Line),
     /// A row of the grid, or a line of text.
     Row(Row),
+}
+
+impl Item {
+    pub fn line(&self) -> Option<&Line> {
+        match self {
+            Self::Gap => None,
+            Self::Rule(line) | Self::Stray(line) | Self::Row(Row { line, .. }) => Some(line),
+        }
+    }
 }
 
 /// A nested list, which may hold several rows on a line or spread one over many.
@@ -48,46 +62,48 @@ fn items(line: Line, list: &mut List, hints: &Hints) -> Vec<Item> {
     let plain: String = line.text.chars().filter_map(plain).collect();
     let text = plain.trim();
     if list.depth > 0 {
-        return list.read(text, line.number, hints);
+        return list.read(text, &line, hints);
     }
     if text.is_empty() && !plain.contains('\t') {
         return vec![Item::Gap];
     }
     if is_rule(text) {
-        return vec![Item::Rule];
+        return vec![Item::Rule(line)];
     }
     if let Some(fields) = bracketed_cells(text) {
-        return vec![row(line, fields, false, hints)];
+        return vec![row(line, &fields, Form::Bracketed, hints)];
     }
     if let Some(start) = list_start(text, hints) {
-        return list.read(&text[start..], line.number, hints);
+        return list.read(&text[start..], &line, hints);
     }
-    let is_boxed = text.contains('|');
-    vec![row(line, if is_boxed { boxed_cells(text) } else { separated(&plain) }, is_boxed, hints)]
+    if text.contains('|') {
+        return vec![row(line, &boxed_cells(text), Form::Boxed, hints)];
+    }
+    vec![row(line, &separated(&plain), Form::Bare, hints)]
 }
 
-fn row(line: Line, fields: Vec<String>, is_boxed: bool, hints: &Hints) -> Item {
-    let unquoted = |field: &String| {
-        field.trim().trim_start_matches("=\"").trim_matches(['"', '\'']).trim().to_owned()
-    };
-    let mut fields: Vec<String> = fields.iter().map(unquoted).collect();
+fn row(line: Line, fields: &StringRecord, form: Form, hints: &Hints) -> Item {
+    let mut fields: StringRecord = fields.iter().map(unquoted).collect();
     // Later stages count on a first field.
-    fields.resize(fields.len().max(1), String::new());
-    Item::Row(Row {
-        line,
-        marks: fields.iter().map(|field| Mark::of(field, hints)).collect(),
-        fields,
-        is_boxed,
-    })
+    if fields.is_empty() {
+        fields.push_field("");
+    }
+    let marks = fields.iter().map(|field| Mark::of(field, hints)).collect();
+    Item::Row(Row { line, fields, marks, form })
+}
+
+fn unquoted(field: &str) -> &str {
+    let field = field.trim();
+    field.strip_prefix("=\"").unwrap_or(field).trim_matches(['"', '\'']).trim()
 }
 
 /// Undoes what word processors and box drawing do to a grid.
-fn plain(c: char) -> Option<char> {
+pub(in crate::format) fn plain(c: char) -> Option<char> {
     Some(match c {
         '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => return None,
         '\t' => c,
         _ if c.is_whitespace() => ' ',
-        '−' | '‐'..='―' => '-',
+        '−' | '‐'..='―' | '⁃' | '⸺' | '⸻' | '﹘' | '﹣' => '-',
         '·' | '•' | '…' => '.',
         '“' | '”' => '"',
         '│' | '┃' | '║' | '┆' | '┊' | '¦' => '|',
@@ -105,23 +121,23 @@ fn is_rule(text: &str) -> bool {
 }
 
 /// `[ 1][  ][XX]`
-fn bracketed_cells(text: &str) -> Option<Vec<String>> {
-    let cell = |piece: &str| {
-        let inside = piece.trim_start().strip_prefix(OPENERS)?.strip_suffix(CLOSERS)?.trim();
+fn bracketed_cells(text: &str) -> Option<StringRecord> {
+    let cell = |piece| {
+        let inside = str::trim_start(piece).strip_prefix(OPENERS)?.strip_suffix(CLOSERS)?.trim();
         (!inside.contains(|c: char| c.is_whitespace() || c == ',' || OPENERS.contains(&c)))
-            .then(|| inside.to_owned())
+            .then_some(inside)
     };
     text.split_inclusive(CLOSERS)
         .take(MOST_FIELDS)
         .map(cell)
-        .collect::<Option<Vec<_>>>()
+        .collect::<Option<StringRecord>>()
         .filter(|cells| !cells.is_empty())
 }
 
-/// Where a list of numbers opens, after any `grid =` or `np.array(`.
+/// Where a list of numbers opens, after any `grid =`, `np.array(` or `vec!`.
 fn list_start(text: &str, hints: &Hints) -> Option<usize> {
     let start = text.find('[').or_else(|| text.find(OPENERS))?;
-    let is_code = start == 0 || text[..start].trim_end().ends_with(['=', '(']);
+    let is_code = start == 0 || text[..start].trim_end().ends_with(['=', '(', '!']);
     let first = text[start..]
         .split(|c: char| c.is_whitespace() || ",;\"'[({})]".contains(c))
         .find(|word| !word.is_empty());
@@ -139,47 +155,50 @@ fn list_start(text: &str, hints: &Hints) -> Option<usize> {
 }
 
 impl List {
-    fn read(&mut self, text: &str, number: usize, hints: &Hints) -> Vec<Item> {
-        let mut items = Vec::new();
+    fn read(&mut self, text: &str, line: &Line, hints: &Hints) -> Vec<Item> {
+        let (mut items, mut outside) = (Vec::new(), String::new());
         for c in text.chars().chain([' ']) {
             if OPENERS.contains(&c) {
                 self.depth += 1;
-                self.row = Some(Line { number, text: String::new() });
+                let outer = self.row.replace(Line { number: line.number, text: String::new() });
+                outside.extend(outer.map(|outer| outer.text + " "));
             } else if CLOSERS.contains(&c) && self.depth > 0 {
                 self.depth -= 1;
-                let Some(line) = self.row.take() else {
+                let Some(inner) = self.row.take() else {
                     items.push(Item::Gap);
                     continue;
                 };
                 // MATLAB parts rows with semicolons.
-                for text in line.text.split(';').filter(|text| !text.trim().is_empty()) {
-                    let fields = separated(&text.trim().trim_end_matches(',').replace('\t', " "));
-                    items.push(row(
-                        Line { number: line.number, text: format!("[{}]", text.trim()) },
-                        fields,
-                        false,
-                        hints,
-                    ));
+                for text in inner.text.split(';').map(str::trim).filter(|text| !text.is_empty()) {
+                    let fields = separated(&text.trim_end_matches(',').replace('\t', " "));
+                    let line = Line { number: inner.number, text: format!("[{text}]") };
+                    items.push(row(line, &fields, Form::Bracketed, hints));
                 }
-            } else if let Some(line) = &mut self.row {
-                line.text.extend((line.text.len() < crate::format::lines::MOST_BYTES).then_some(c));
+            } else if let Some(inner) = &mut self.row {
+                inner.text.extend((inner.text.len() < MOST_BYTES).then_some(c));
+            } else {
+                outside.push(c);
             }
+        }
+        let code = outside.split(['#', '/', '%']).next().unwrap_or("");
+        if code.split(|c: char| !c.is_alphanumeric()).any(|word| word.parse::<u16>().is_ok()) {
+            items.insert(0, Item::Stray(line.clone()));
         }
         items
     }
 }
 
 /// `| 1 |   | X |`, or with bars only round groups of cells, `| 1 . | . 4 |`.
-fn boxed_cells(text: &str) -> Vec<String> {
+fn boxed_cells(text: &str) -> StringRecord {
     let inside = text.strip_prefix('|').unwrap_or(text);
     let cells = inside.strip_suffix('|').unwrap_or(inside).split('|').map(str::trim);
     if cells.clone().any(|cell| cell.contains(char::is_whitespace)) {
         return words(&text.replace('|', " "));
     }
-    cells.take(MOST_FIELDS).map(str::to_owned).collect()
+    cells.take(MOST_FIELDS).collect()
 }
 
-fn separated(text: &str) -> Vec<String> {
+fn separated(text: &str) -> StringRecord {
     let outside_quotes = || text.split('"').step_by(2);
     // A tab beside commas is only indentation.
     let is_used =
@@ -189,22 +208,22 @@ fn separated(text: &str) -> Vec<String> {
     let order = if has_inner_tab { [b'\t', b';', b','] } else { [b';', b',', b'\t'] };
     let Some(separator) = order.into_iter().find(is_used) else { return words(text) };
 
-    let mut reader = csv::ReaderBuilder::new()
-        .has_headers(false)
-        .delimiter(separator)
-        .buffer_capacity(256)
-        .from_reader(text.as_bytes());
-    let record = reader.records().next().and_then(Result::ok).unwrap_or_default();
+    let record: StringRecord = if text.contains('"') {
+        let mut reader = csv::ReaderBuilder::new();
+        reader.has_headers(false).delimiter(separator).buffer_capacity(256);
+        let record = reader.from_reader(text.as_bytes()).into_records().next();
+        record.and_then(Result::ok).unwrap_or_default().iter().take(MOST_FIELDS).collect()
+    } else {
+        text.split(char::from(separator)).take(MOST_FIELDS).collect()
+    };
     // Fields with spaces inside mean that spaces part the cells, unless blank fields show otherwise.
-    let has_spaces = record
-        .iter()
-        .any(|field| field.trim().trim_matches(['"', '\'']).trim().contains(char::is_whitespace));
+    let has_spaces = record.iter().any(|field| unquoted(field).contains(char::is_whitespace));
     if has_spaces && (separator == b'\t' || !record.iter().rev().skip(1).any(str::is_empty)) {
         return words(&record.iter().collect::<Vec<_>>().join(" "));
     }
-    record.iter().take(MOST_FIELDS).map(str::to_owned).collect()
+    record
 }
 
-fn words(text: &str) -> Vec<String> {
-    text.split_whitespace().take(MOST_FIELDS).map(str::to_owned).collect()
+fn words(text: &str) -> StringRecord {
+    text.split_whitespace().take(MOST_FIELDS).collect()
 }

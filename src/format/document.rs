@@ -1,0 +1,34 @@
+//! What the schema needs from a puzzle's text, whether that is TOML or JSON.
+
+use serde::de::DeserializeOwned;
+
+use super::error::{InputError, Line};
+use crate::puzzle::{Invalid, Place};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Syntax {
+    Toml,
+    Json,
+}
+
+/// The keys of one puzzle, and where they stand.
+pub(super) trait Document {
+    fn parse<T: DeserializeOwned>(&self) -> Result<T, InputError>;
+
+    fn has(&self, key: &str) -> bool;
+
+    /// The line that sets `key`, or failing that the first of the puzzle.
+    fn line_of(&self, key: &str) -> Line;
+
+    /// The number of the line that holds a row of the grid under `key`.
+    fn row_number(&self, key: &str, row: usize) -> usize;
+
+    fn at_key(&self, key: &str, cause: impl Into<String>) -> InputError {
+        InputError::at(&self.line_of(key), cause)
+    }
+
+    fn locate(&self, invalid: Invalid) -> InputError {
+        let (Place::Key(key) | Place::Row(key, _)) = invalid.place;
+        self.at_key(key, invalid.cause)
+    }
+}

@@ -1,0 +1,245 @@
+//! What else a grid may mean.
+//!
+//! No doubt changes the reading. Each names the reading taken, and the flag or edit that gives
+//! the other.
+
+use std::ops::Range;
+
+use super::block::Block;
+use super::cells::Origin;
+use super::marks::{Mark, whole_number};
+use super::row::{Form, Row};
+use super::scan::plain;
+use crate::format::error::Warning;
+use crate::format::hints::Hints;
+
+pub(super) fn doubts(block: &Block, origin: Origin, hints: &Hints) -> Vec<Warning> {
+    let rows = &block.rows[..];
+    if rows.is_empty() || matches!(origin, Origin::Solution(_)) {
+        return Vec::new();
+    }
+    let mut doubts = vec![wall(block), misalignment(rows)];
+    // The program's own spelling under a key leaves nothing to guess.
+    let is_own = |field: &str| {
+        matches!(field, "." | "#") || !field.starts_with('0') && field.parse::<u16>().is_ok()
+    };
+    if origin != Origin::Key || !rows.iter().flat_map(|row| &row.fields).all(is_own) {
+        doubts.extend([zero_as_empty(rows), empties_as_holes(block, hints)]);
+        if block.size.is_none() {
+            doubts.extend([blank_edge(block), numbered_edge(rows), unfolded(rows)]);
+        }
+        doubts.push(list_of_givens(block));
+    }
+    doubts.into_iter().flatten().collect()
+}
+
+/// The row of the grid's `0`, if it has just one.
+pub(super) fn lone_zero(rows: &[Row]) -> Option<usize> {
+    let mut zeros = rows.iter().enumerate().flat_map(|(index, row)| {
+        row.marks.iter().filter(|&&mark| mark == Mark::Empty('0')).map(move |_| index)
+    });
+    zeros.next().filter(|_| zeros.next().is_none())
+}
+
+/// The edit that confirms the size of the board.
+fn confirm(rows: &[Row]) -> String {
+    let columns = rows.last().map_or(0, |row| row.marks.len());
+    format!("put the line {}x{columns} above the grid", rows.len())
+}
+
+/// Lines are decoration if they run the whole way across, and walls if they do not.
+fn wall(block: &Block) -> Option<Warning> {
+    let rows = &block.rows;
+    let inside = rows.first()?.line.number..rows.last()?.line.number;
+    let length = |text: &str| text.trim().chars().count();
+    let narrowest = rows.iter().map(|row| length(&row.line.text)).min()?;
+    let rules = block.skipped.rules.iter().filter(|rule| inside.contains(&rule.number));
+    // Markdown's rules have any length.
+    let mut rules = rules.filter(|rule| !rule.text.contains('|') || rule.text.contains('+'));
+    let broken_rule = rules.find(|rule| {
+        let text: String = rule.text.trim().chars().filter_map(plain).collect();
+        text.contains("  ") || text.contains("+ +") || length(&text) + 2 <= narrowest
+    });
+    let usual = bars(&rows[0]);
+    let odd_bars = || {
+        let odd = rows.iter().find(|row| bars(row) != usual)?;
+        Some(&if odd.is_boxed() { odd } else { &rows[0] }.line)
+    };
+    let text = "the lines drawn here do not cross the whole grid, and are skipped: no wall is read, and a step may cross them; if they are decoration, complete or delete them";
+    Some(Warning::at(broken_rule.or_else(odd_bars)?, text))
+}
+
+/// Each bar between two cells of a row, with the number of cells since the last.
+fn bars(row: &Row) -> Vec<(usize, Option<char>)> {
+    let is_bar = |c| plain(c) == Some('|');
+    let text = if row.is_boxed() { row.line.text.trim() } else { "" };
+    let text = text.strip_prefix(is_bar).unwrap_or(text);
+    let groups = text.strip_suffix(is_bar).unwrap_or(text).split_inclusive(is_bar);
+    let cells = |group: &str| group.trim_end_matches(is_bar).split_whitespace().count().max(1);
+    let barred = groups.filter(|group| group.ends_with(is_bar));
+    barred.map(|group| (cells(group), group.chars().last())).collect()
+}
+
+/// Cells that are set off from their column may draw hexagons, or leave room for holes.
+fn misalignment(rows: &[Row]) -> Option<Warning> {
+    // Where blank cells are separated, white space means nothing.
+    let rows: Vec<_> = rows.iter().filter(|row| row.marks.first() != Some(&Mark::Blank)).collect();
+    // Single spaces make no claim to line up, so only the first column is judged.
+    let is_spread = rows.iter().any(|row| row.line.text.trim().contains("   "))
+        && rows
+            .iter()
+            .all(|row| row.form == Form::Bare && !row.line.text.contains([',', ';', '\t']))
+        && rows.iter().all(|row| row.marks.len() == rows[0].marks.len());
+    let columns = if is_spread { rows.first()?.marks.len() } else { 1 };
+    let top = spans(&rows.first()?.line.text, columns);
+    let is_off = |(column, (a, b)): (usize, (&Range<usize>, Range<usize>))| {
+        let centres_apart = (a.start + a.end).abs_diff(b.start + b.end);
+        a.start != b.start && a.end != b.end && centres_apart > if column == 0 { 1 } else { 3 }
+    };
+    let odd = rows
+        .iter()
+        .find(|row| top.iter().zip(spans(&row.line.text, columns)).enumerate().any(is_off))?;
+    let text = "this row is out of line with the first, but spacing is skipped: the cells are read as squares in straight columns, not as hexagons; write # for each hole, and line the columns up";
+    Some(Warning::at(&odd.line, text))
+}
+
+/// Where the first `most` words of a line stand. A separator is a word of its own.
+fn spans(text: &str, most: usize) -> Vec<Range<usize>> {
+    let (mut spans, mut is_in_word) = (Vec::<Range<usize>>::new(), false);
+    for (at, c) in text.chars().filter_map(plain).enumerate() {
+        let is_word = !c.is_whitespace() && !",;|".contains(c);
+        if let Some(span) = spans.last_mut().filter(|_| is_word && is_in_word) {
+            span.end += 1;
+        } else if spans.len() == most {
+            break;
+        } else if !c.is_whitespace() {
+            spans.push(at..at + 1);
+        }
+        is_in_word = is_word;
+    }
+    spans
+}
+
+fn zero_as_empty(rows: &[Row]) -> Option<Warning> {
+    let text = "the only 0 is read as an empty square; if the tour is numbered from 0, add --first 0; if not, add --empty 0";
+    Some(Warning::at(&rows[lone_zero(rows)?].line, text))
+}
+
+/// A grid with holes and nothing to fill in, or too few squares, may have its marks crossed.
+fn empties_as_holes(block: &Block, hints: &Hints) -> Option<Warning> {
+    let rows = &block.rows;
+    let marks = || rows.iter().flat_map(|row| &row.marks);
+    let holes = marks().filter(|&&mark| mark == Mark::Hole).count();
+    let empties = marks().filter(|mark| mark.is_written_empty() || **mark == Mark::Blank).count();
+    let (row, column) = rows
+        .iter()
+        .filter(|_| hints.holes.is_empty())
+        .find_map(|row| Some((row, row.marks.iter().position(|&mark| mark == Mark::Hole)?)))?;
+    let (mark, cells) = (&row.fields[column], marks().count());
+    // Solutions are printed with #.
+    let is_solution = mark.starts_with('#') && 2 * holes < cells;
+    let is_full = empties <= usize::from(lone_zero(rows).is_some());
+    let needs_them = block.overflows() && block.highest_given() <= cells;
+    let quoted = if mark == "-1" { mark.to_owned() } else { format!("'{mark}'") };
+    let text = format!(
+        "`{mark}` is read as a hole; if it is an empty square, add --empty {quoted}; if not, add --hole {quoted}"
+    );
+    (is_full && !is_solution || needs_them).then(|| Warning::at(&row.line, text))
+}
+
+/// Where blank cells are squares, a stray separator adds a row or a column.
+fn blank_edge(block: &Block) -> Option<Warning> {
+    let rows = &block.rows;
+    if block.tally.has_written_empty || rows.iter().any(|row| row.form != Form::Bare) {
+        return None;
+    }
+    let (top, bottom, blank) = (rows.first()?, rows.last()?, Some(&Mark::Blank));
+    let edges = [
+        ("the last column", top, rows.iter().all(|row| row.marks.last() == blank)),
+        ("the last row", bottom, bottom.is_blank()),
+        ("the first column", top, rows.iter().all(|row| row.marks.first() == blank)),
+        ("the first row", top, top.is_blank()),
+        ("every second row", top, rows.len() > 4 && rows[1..].iter().step_by(2).all(Row::is_blank)),
+    ];
+    let blank_edges = || edges.iter().filter(|(.., is_blank)| *is_blank);
+    let names: Vec<_> = blank_edges().map(|(name, ..)| *name).collect();
+    let text = format!(
+        "the blank cells that fill {} are read as empty squares; if they are no part of the board, delete their separators; if they are, {}",
+        names.join(" and "),
+        confirm(rows)
+    );
+    blank_edges().next().map(|(_, row, _)| Warning::at(&row.line, text))
+}
+
+/// A first row or column that counts from 0 or 1 may be a table's labels.
+fn numbered_edge(rows: &[Row]) -> Option<Warning> {
+    let numbers = |fields: Vec<&str>| -> Option<Vec<i64>> {
+        let corner = usize::from(whole_number(fields.first()?).is_none());
+        fields[corner..].iter().map(|field| whole_number(field)).collect()
+    };
+    let counts = |numbers: &[i64]| {
+        matches!(numbers, [0 | 1, _, _, ..])
+            && numbers.iter().zip(numbers[0]..).all(|(&a, b)| a == b)
+    };
+    let across = numbers(rows.first()?.fields.iter().collect()).unwrap_or_default();
+    let down = rows.iter().filter_map(|row| row.fields.get(0)).collect();
+    let down = numbers(down).unwrap_or_default();
+    // The ranks of a chessboard count upwards.
+    let up: Vec<_> = down.iter().rev().copied().collect();
+    let edge = match (counts(&across), counts(&down) || counts(&up) && up[0] == 1) {
+        (true, true) => "row and column",
+        (true, false) => "row",
+        (false, true) => "column",
+        (false, false) => return None,
+    };
+    let is_empty = |mark: &Mark| mark.is_written_empty() || *mark == Mark::Blank;
+    let text = format!(
+        "the numbers that run along the first {edge} are read as cells; if they are labels, delete them; if not, {}",
+        confirm(rows)
+    );
+    let is_puzzle = rows.iter().flat_map(|row| &row.marks).any(is_empty);
+    is_puzzle.then(|| Warning::at(&rows[0].line, text))
+}
+
+/// One row or one column of cells may be a rectangle written out in order, after its size or not.
+fn unfolded(rows: &[Row]) -> Option<Warning> {
+    let is_column = rows.len() > 1 && rows[1..].iter().all(|row| row.marks.len() == 1);
+    if !is_column && rows.len() > 1 || rows.iter().any(|row| row.is_boxed()) {
+        return None;
+    }
+    let fields: Vec<_> = rows.iter().flat_map(|row| &row.fields).collect();
+    let cells = fields.len();
+    let side = |index: usize| fields.get(index).and_then(|field| field.parse::<u16>().ok());
+    let area = |a, b| side(a).zip(side(b)).map(|(a, b)| usize::from(a) * usize::from(b));
+    let is_run = |field: &&str| field.len() > 1 && field.starts_with(['0', '.', '_', '?']);
+    let fold =
+        "if they fill a rectangle, put each of its rows on a line, and write any size as RxC";
+    if is_column && rows[0].marks.len() > 1 {
+        let text = format!("the cells from here on are read as one column; {fold}");
+        return (rows.len() > 3).then(|| Warning::at(&rows[1].line, text));
+    }
+    let other = if (is_column || cells == 1) && fields.iter().any(is_run) {
+        "if a line holds several cells, part them with spaces or commas"
+    } else if (2..=cells.isqrt()).any(|side| cells.is_multiple_of(side))
+        || cells > 3 && (area(0, 0) == Some(cells - 1) || area(0, 1) == Some(cells - 2))
+    {
+        fold
+    } else {
+        return None;
+    };
+    let line = if is_column { "column" } else { "row" };
+    let text = format!("the cells are read as one {line}; {other}; if not, {}", confirm(rows));
+    Some(Warning::at(&rows[0].line, text))
+}
+
+/// Triples that make no grid may be the row, column and number of each given.
+fn list_of_givens(block: &Block) -> Option<Warning> {
+    let start = block.rows.iter().take(3).position(|row| row.marks.len() == 3)?;
+    let is_triple = |row: &Row| {
+        let is_index = |mark: &Mark| matches!(mark, Mark::Given(_) | Mark::Empty('0'));
+        matches!(&row.marks[..], [place @ .., Mark::Given(_)] if place.len() == 2 && place.iter().all(is_index))
+    };
+    let text = "the lines from here on are read as rows; if each is a row, a column and a given, draw the grid instead";
+    let is_list = (start > 0 || block.overflows()) && block.rows[start..].iter().all(is_triple);
+    is_list.then(|| Warning::at(&block.rows[start].line, text))
+}

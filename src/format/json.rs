@@ -1,0 +1,188 @@
+//! Cutting text into JSON objects, however they are spread over lines.
+
+use std::ops::Range;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::error::{InputError, Line};
+use super::lines::Lines;
+
+/// `opening` has no white space.
+pub(super) fn begins(opening: &str) -> bool {
+    opening.starts_with("{\"") || opening.starts_with("[{\"")
+}
+
+/// Objects that follow each other, bare or in a list.
+pub(super) struct Objects<'a> {
+    lines: Lines<'a>,
+    most_bytes: usize,
+    /// Whole lines, with comments left blank.
+    text: String,
+    /// How much of `text` is used up.
+    used: Cursor,
+}
+
+/// A place in the text.
+#[derive(Clone, Copy, Default)]
+struct Cursor {
+    offset: usize,
+    line: usize,
+    /// The bytes before it on its line.
+    column: usize,
+}
+
+/// One well-formed value.
+pub(super) struct Object<'a> {
+    text: &'a str,
+    start: Cursor,
+}
+
+impl<'a> Objects<'a> {
+    pub fn new(lines: Lines<'a>, most_bytes: usize) -> Self {
+        Self { lines, most_bytes, text: String::new(), used: Cursor::default() }
+    }
+
+    pub fn next(&mut self) -> Option<Result<Object<'_>, InputError>> {
+        let found = self.find().transpose()?;
+        Some(found.map(|(start, range)| Object { text: &self.text[range], start }))
+    }
+
+    fn find(&mut self) -> Result<Option<(Cursor, Range<usize>)>, InputError> {
+        loop {
+            let is_between = |c: char| c.is_whitespace() || "[],".contains(c);
+            self.advance(self.rest().len() - self.rest().trim_start_matches(is_between).len());
+            if !self.rest().is_empty() {
+                break;
+            }
+            if self.read_line()?.is_none() {
+                return Ok(None);
+            }
+        }
+        if self.used.offset > self.rest().len() {
+            self.text.drain(..std::mem::take(&mut self.used.offset));
+        }
+        let start = self.used;
+        let error = loop {
+            let mut values = serde_json::Deserializer::from_str(self.rest()).into_iter();
+            let outcome: Option<Result<IgnoredAny, _>> = values.next();
+            let length = values.byte_offset();
+            let Some(Err(error)) = outcome else {
+                self.advance(length);
+                return Ok(Some((start, start.offset..self.used.offset)));
+            };
+            if !error.is_eof() || !self.read_on()? {
+                break error;
+            }
+        };
+        Err(self.abandon(&error))
+    }
+
+    /// Reads on to where an open object may end, if there is more. A long one is tried again only
+    /// when it has doubled, so that the time stays linear.
+    fn read_on(&mut self) -> Result<bool, InputError> {
+        let tried = self.rest().len();
+        let enough = if tried < 4096 { 0 } else { 2 * tried };
+        while self.rest().len() <= self.most_bytes
+            && let Some(line) = self.read_line()?
+            && !(self.text[line].contains('}') && self.rest().len() > enough)
+        {}
+        Ok(self.rest().len() > tried)
+    }
+
+    /// Reports a broken object, and moves on to the next line that may start a sound one.
+    fn abandon(&mut self, error: &serde_json::Error) -> InputError {
+        let rest = self.rest();
+        let object = Object { text: rest, start: self.used };
+        let error_line = rest.lines().nth(error.line().saturating_sub(1)).unwrap_or("");
+        let is_cut_short = error.is_eof()
+            || error.line() > 1 && (error.column() == 0 || error_line.starts_with('{'));
+        let fault = if rest.len() > self.most_bytes && error.is_eof() {
+            let cause =
+                format!("the object is longer than the limit of {} MiB", self.most_bytes >> 20);
+            InputError::at(&object.line(), cause)
+        } else if is_cut_short {
+            InputError::at(&object.line(), "bad JSON: the object that starts here is not closed")
+        } else {
+            object.fault(error)
+        };
+        let is_object = rest.starts_with('{');
+        loop {
+            self.advance(self.rest().find('\n').map_or(0, |end| end + 1));
+            if self.rest().is_empty() && is_object {
+                match self.read_line() {
+                    Ok(Some(_)) => {}
+                    Ok(None) => return fault,
+                    Err(error) => {
+                        self.lines = Box::new(std::iter::once(Err(error)));
+                        return fault;
+                    }
+                }
+            }
+            if !is_object || self.rest().trim_start_matches([' ', '\t']).starts_with('{') {
+                return fault;
+            }
+        }
+    }
+
+    /// Where in the text the new line is.
+    fn read_line(&mut self) -> Result<Option<Range<usize>>, InputError> {
+        let line =
+            self.lines.next().transpose().inspect_err(|_| self.used.offset = self.text.len());
+        let Some(Line { number, mut text }) = line? else { return Ok(None) };
+        if text.trim_start().starts_with('#') {
+            text.clear();
+        }
+        text.push('\n');
+        let length = text.len();
+        if self.rest().is_empty() {
+            (self.text, self.used) = (text, Cursor { offset: 0, line: number, column: 0 });
+        } else {
+            self.text.push_str(&text);
+        }
+        Ok(Some(self.text.len() - length..self.text.len()))
+    }
+
+    fn rest(&self) -> &str {
+        &self.text[self.used.offset..]
+    }
+
+    fn advance(&mut self, bytes: usize) {
+        let (passed, used) = (&self.rest()[..bytes], self.used);
+        self.used = Cursor {
+            offset: used.offset + bytes,
+            line: used.line + passed.matches('\n').count(),
+            column: passed.rfind('\n').map_or(used.column + bytes, |end| bytes - end - 1),
+        };
+    }
+}
+
+impl<'a> Object<'a> {
+    pub fn parse<T: Deserialize<'a>>(&self) -> Result<T, InputError> {
+        serde_json::from_str(self.text).map_err(|error| self.fault(&error))
+    }
+
+    pub fn line_number(&self) -> usize {
+        self.start.line
+    }
+
+    /// The line that it starts on.
+    pub fn line(&self) -> Line {
+        self.nth_line(0)
+    }
+
+    fn nth_line(&self, index: usize) -> Line {
+        let text = self.text.lines().nth(index).unwrap_or("");
+        // One line may hold a huge report, of which a message shows only the start.
+        let end = text.char_indices().nth(200).map_or(text.len(), |(end, _)| end);
+        Line { number: self.start.line + index, text: text[..end].to_owned() }
+    }
+
+    fn fault(&self, error: &serde_json::Error) -> InputError {
+        let (index, message) = (error.line().saturating_sub(1), error.to_string());
+        let column = error.column() + if index == 0 { self.start.column } else { 0 };
+        let cause = message.rsplit_once(" at line ").map_or(&message[..], |(cause, _)| cause);
+        let cause = cause.replace("field", "key").replace("usize", "a whole number");
+        InputError::at(&self.nth_line(index), format!("bad JSON at column {column}: {cause}"))
+    }
+}
