@@ -32,7 +32,7 @@ struct Cursor {
     column: usize,
 }
 
-/// One well-formed value.
+/// The text of one value.
 pub(super) struct Object<'a> {
     text: &'a str,
     start: Cursor,
@@ -92,37 +92,38 @@ impl<'a> Objects<'a> {
 
     /// Reports a broken object, and moves on to the next line that may start a sound one.
     fn abandon(&mut self, error: &serde_json::Error) -> InputError {
-        let rest = self.rest();
-        let object = Object { text: rest, start: self.used };
-        let error_line = rest.lines().nth(error.line().saturating_sub(1)).unwrap_or("");
-        let is_cut_short = error.is_eof()
-            || error.line() > 1 && (error.column() == 0 || error_line.starts_with('{'));
-        let fault = if rest.len() > self.most_bytes && error.is_eof() {
-            let cause =
-                format!("the object is longer than the limit of {} MiB", self.most_bytes >> 20);
-            InputError::at(&object.line(), cause)
-        } else if is_cut_short {
-            InputError::at(&object.line(), "bad JSON: the object that starts here is not closed")
-        } else {
-            object.fault(error)
-        };
-        let is_object = rest.starts_with('{');
-        loop {
-            self.advance(self.rest().find('\n').map_or(0, |end| end + 1));
-            if self.rest().is_empty() && is_object {
+        // An object that is cut short takes the next few lines for its own, but no more.
+        const MOST_LINES_RETRIED: usize = 8;
+        let object = Object { text: self.rest(), start: self.used };
+        if error.is_eof() && object.text.len() > self.most_bytes {
+            let most = self.most_bytes >> 20;
+            let cause = format!("the object is longer than the limit of {most} MiB");
+            let fault = InputError::at(&object.line(), cause);
+            (self.lines, self.used.offset) = (Box::new(std::iter::empty()), self.text.len());
+            return fault;
+        }
+        let (fault, is_object) = (object.break_at(error), object.text.starts_with('{'));
+        for _ in 0..error.line().saturating_sub(MOST_LINES_RETRIED).max(1) {
+            self.skip_line();
+        }
+        while is_object && !self.rest().trim_start_matches([' ', '\t']).starts_with('{') {
+            self.skip_line();
+            if self.rest().is_empty() {
                 match self.read_line() {
                     Ok(Some(_)) => {}
-                    Ok(None) => return fault,
+                    Ok(None) => break,
                     Err(error) => {
                         self.lines = Box::new(std::iter::once(Err(error)));
-                        return fault;
+                        break;
                     }
                 }
             }
-            if !is_object || self.rest().trim_start_matches([' ', '\t']).starts_with('{') {
-                return fault;
-            }
         }
+        fault
+    }
+
+    fn skip_line(&mut self) {
+        self.advance(self.rest().find('\n').map_or(0, |end| end + 1));
     }
 
     /// Where in the text the new line is.
@@ -176,6 +177,20 @@ impl<'a> Object<'a> {
         // One line may hold a huge report, of which a message shows only the start.
         let end = text.char_indices().nth(200).map_or(text.len(), |(end, _)| end);
         Line { number: self.start.line + index, text: text[..end].to_owned() }
+    }
+
+    /// The fault of text that is not well-formed.
+    fn break_at(&self, error: &serde_json::Error) -> InputError {
+        let line = self.nth_line(error.line().saturating_sub(1));
+        let is_next_object =
+            error.line() > 1 && (error.column() == 0 || line.text.starts_with('{'));
+        if error.is_eof() || is_next_object {
+            return InputError::at(
+                &self.line(),
+                "bad JSON: the object that starts here is not closed",
+            );
+        }
+        self.fault(error)
     }
 
     fn fault(&self, error: &serde_json::Error) -> InputError {

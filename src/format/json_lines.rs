@@ -59,7 +59,9 @@ impl Reader<'_> {
             );
             Warning::at(&entry.object.line(), text)
         };
-        let reading = if family == Family::Tour && !entry.has("rows") && !entry.has("grid") {
+        let reading = if family == Family::Tour
+            && !["rows", "grid", "regions"].iter().any(|key| entry.has(key))
+        {
             Err(entry.at_key("rows", "`rows` is missing"))
         } else {
             family.read(&entry, self.hints)

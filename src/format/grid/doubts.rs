@@ -3,13 +3,12 @@
 //! No doubt changes the reading. Each names the reading taken, and the flag or edit that gives
 //! the other.
 
-use std::ops::Range;
-
-use super::block::Block;
+use super::block::{Block, is_size_of};
 use super::cells::Origin;
+use super::drawing::{misalignment, wall};
 use super::marks::{Mark, whole_number};
 use super::row::{Form, Row};
-use super::scan::plain;
+use crate::board::Shape;
 use crate::format::error::Warning;
 use crate::format::hints::Hints;
 
@@ -26,7 +25,12 @@ pub(super) fn doubts(block: &Block, origin: Origin, hints: &Hints) -> Vec<Warnin
     if origin != Origin::Key || !rows.iter().flat_map(|row| &row.fields).all(is_own) {
         doubts.extend([zero_as_empty(rows), empties_as_holes(block, hints)]);
         if block.size.is_none() {
-            doubts.extend([blank_edge(block), numbered_edge(rows), unfolded(rows)]);
+            doubts.extend([
+                blank_edge(block),
+                numbered_edge(rows),
+                unfolded(rows),
+                size_as_cells(rows),
+            ]);
         }
         doubts.push(list_of_givens(block));
     }
@@ -47,85 +51,12 @@ fn confirm(rows: &[Row]) -> String {
     format!("put the line {}x{columns} above the grid", rows.len())
 }
 
-/// Lines are decoration if they run the whole way across, and walls if they do not.
-fn wall(block: &Block) -> Option<Warning> {
-    let rows = &block.rows;
-    let inside = rows.first()?.line.number..rows.last()?.line.number;
-    let length = |text: &str| text.trim().chars().count();
-    let narrowest = rows.iter().map(|row| length(&row.line.text)).min()?;
-    let rules = block.skipped.rules.iter().filter(|rule| inside.contains(&rule.number));
-    // Markdown's rules have any length.
-    let mut rules = rules.filter(|rule| !rule.text.contains('|') || rule.text.contains('+'));
-    let broken_rule = rules.find(|rule| {
-        let text: String = rule.text.trim().chars().filter_map(plain).collect();
-        text.contains("  ") || text.contains("+ +") || length(&text) + 2 <= narrowest
-    });
-    let usual = bars(&rows[0]);
-    let odd_bars = || {
-        let odd = rows.iter().find(|row| bars(row) != usual)?;
-        Some(&if odd.is_boxed() { odd } else { &rows[0] }.line)
-    };
-    let text = "the lines drawn here do not cross the whole grid, and are skipped: no wall is read, and a step may cross them; if they are decoration, complete or delete them";
-    Some(Warning::at(broken_rule.or_else(odd_bars)?, text))
-}
-
-/// Each bar between two cells of a row, with the number of cells since the last.
-fn bars(row: &Row) -> Vec<(usize, Option<char>)> {
-    let is_bar = |c| plain(c) == Some('|');
-    let text = if row.is_boxed() { row.line.text.trim() } else { "" };
-    let text = text.strip_prefix(is_bar).unwrap_or(text);
-    let groups = text.strip_suffix(is_bar).unwrap_or(text).split_inclusive(is_bar);
-    let cells = |group: &str| group.trim_end_matches(is_bar).split_whitespace().count().max(1);
-    let barred = groups.filter(|group| group.ends_with(is_bar));
-    barred.map(|group| (cells(group), group.chars().last())).collect()
-}
-
-/// Cells that are set off from their column may draw hexagons, or leave room for holes.
-fn misalignment(rows: &[Row]) -> Option<Warning> {
-    // Where blank cells are separated, white space means nothing.
-    let rows: Vec<_> = rows.iter().filter(|row| row.marks.first() != Some(&Mark::Blank)).collect();
-    // Single spaces make no claim to line up, so only the first column is judged.
-    let is_spread = rows.iter().any(|row| row.line.text.trim().contains("   "))
-        && rows
-            .iter()
-            .all(|row| row.form == Form::Bare && !row.line.text.contains([',', ';', '\t']))
-        && rows.iter().all(|row| row.marks.len() == rows[0].marks.len());
-    let columns = if is_spread { rows.first()?.marks.len() } else { 1 };
-    let top = spans(&rows.first()?.line.text, columns);
-    let is_off = |(column, (a, b)): (usize, (&Range<usize>, Range<usize>))| {
-        let centres_apart = (a.start + a.end).abs_diff(b.start + b.end);
-        a.start != b.start && a.end != b.end && centres_apart > if column == 0 { 1 } else { 3 }
-    };
-    let odd = rows
-        .iter()
-        .find(|row| top.iter().zip(spans(&row.line.text, columns)).enumerate().any(is_off))?;
-    let text = "this row is out of line with the first, but spacing is skipped: the cells are read as squares in straight columns, not as hexagons; write # for each hole, and line the columns up";
-    Some(Warning::at(&odd.line, text))
-}
-
-/// Where the first `most` words of a line stand. A separator is a word of its own.
-fn spans(text: &str, most: usize) -> Vec<Range<usize>> {
-    let (mut spans, mut is_in_word) = (Vec::<Range<usize>>::new(), false);
-    for (at, c) in text.chars().filter_map(plain).enumerate() {
-        let is_word = !c.is_whitespace() && !",;|".contains(c);
-        if let Some(span) = spans.last_mut().filter(|_| is_word && is_in_word) {
-            span.end += 1;
-        } else if spans.len() == most {
-            break;
-        } else if !c.is_whitespace() {
-            spans.push(at..at + 1);
-        }
-        is_in_word = is_word;
-    }
-    spans
-}
-
 fn zero_as_empty(rows: &[Row]) -> Option<Warning> {
     let text = "the only 0 is read as an empty square; if the tour is numbered from 0, add --first 0; if not, add --empty 0";
     Some(Warning::at(&rows[lone_zero(rows)?].line, text))
 }
 
-/// A grid with holes and nothing to fill in, or too few squares, may have its marks crossed.
+/// A grid with holes and next to nothing to fill in, or too few squares, may have its marks crossed.
 fn empties_as_holes(block: &Block, hints: &Hints) -> Option<Warning> {
     let rows = &block.rows;
     let marks = || rows.iter().flat_map(|row| &row.marks);
@@ -136,15 +67,17 @@ fn empties_as_holes(block: &Block, hints: &Hints) -> Option<Warning> {
         .filter(|_| hints.holes.is_empty())
         .find_map(|row| Some((row, row.marks.iter().position(|&mark| mark == Mark::Hole)?)))?;
     let (mark, cells) = (&row.fields[column], marks().count());
-    // Solutions are printed with #.
-    let is_solution = mark.starts_with('#') && 2 * holes < cells;
+    // Filled grids, and boards of any outline, are printed with #.
+    let (is_usual, is_most) = (mark.starts_with('#'), 2 * holes > cells);
     let is_full = empties <= usize::from(lone_zero(rows).is_some());
+    let is_odd =
+        if is_usual { is_full && is_most } else { is_full || is_most && holes > 2 * empties };
     let needs_them = block.overflows() && block.highest_given() <= cells;
     let quoted = if mark == "-1" { mark.to_owned() } else { format!("'{mark}'") };
     let text = format!(
         "`{mark}` is read as a hole; if it is an empty square, add --empty {quoted}; if not, add --hole {quoted}"
     );
-    (is_full && !is_solution || needs_them).then(|| Warning::at(&row.line, text))
+    (is_odd || needs_them).then(|| Warning::at(&row.line, text))
 }
 
 /// Where blank cells are squares, a stray separator adds a row or a column.
@@ -230,6 +163,22 @@ fn unfolded(rows: &[Row]) -> Option<Warning> {
     let line = if is_column { "column" } else { "row" };
     let text = format!("the cells are read as one {line}; {other}; if not, {}", confirm(rows));
     Some(Warning::at(&rows[0].line, text))
+}
+
+/// Leading lines of numbers alone may be a header that starts with the size.
+fn size_as_cells(rows: &[Row]) -> Option<Warning> {
+    let (header, rest) = rows.split_at_checked(if rows[0].marks.len() == 1 { 2 } else { 1 })?;
+    let given = |mark: &Mark| if let Mark::Given(number) = *mark { Some(number) } else { None };
+    let numbers: Vec<_> =
+        header.iter().flat_map(|row| &row.marks).map(given).collect::<Option<_>>()?;
+    let size = Shape::new(*numbers.first()?, *numbers.get(1)?);
+    let is_filled = rest.iter().flat_map(|row| &row.marks).all(|mark| given(mark).is_some());
+    let text = format!(
+        "the numbers here are read as cells; if they are a header, write {size} in their place; if not, {}",
+        confirm(rows)
+    );
+    (!is_filled && is_size_of(size, rest.len(), rest.last()?.marks.len()))
+        .then(|| Warning::at(&rows[0].line, text))
 }
 
 /// Triples that make no grid may be the row, column and number of each given.

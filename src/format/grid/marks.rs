@@ -84,13 +84,13 @@ impl Mark {
     }
 }
 
-/// `3`, `003`, and what programs write for it: `3.0`, `3,0`, `3.000e+00`.
+/// `3`, `003`, and what programs write for it: `3.0`, `3,0`, `3.000e+00`, `3E+00`.
 pub(super) fn whole_number(field: &str) -> Option<i64> {
     if !field.strip_prefix(['-', '+']).unwrap_or(field).starts_with(|c: char| c.is_ascii_digit()) {
         return None;
     }
     // `1e2` is more likely a slip of the finger than a hundred.
-    let is_plain = !field.contains(['e', 'E']) || field.contains(['.', ',']);
+    let is_plain = !field.contains(['e', 'E']) || field.contains(['.', ',', '+']);
     let number = field.replace(',', ".").parse::<f64>().ok();
     number.filter(|number| is_plain && number.fract() == 0.0).map(|number| number as i64)
 }

@@ -2,12 +2,13 @@
 //!
 //! `scan` cuts lines into fields, `marks` says what a field means, `row` tells titles from typos,
 //! `block` and `grouping` gather rows, and `layout` turns a block into `cells`. Where something
-//! that could be data is skipped, or one of two plausible readings is taken, `titles` and
-//! `doubts` say so. Where neither is the likelier, the grid is refused.
+//! that could be data is skipped, or one of two plausible readings is taken, `titles`,
+//! `drawing` and `doubts` say so. Where neither is the likelier, the grid is refused.
 
 mod block;
 mod cells;
 mod doubts;
+mod drawing;
 mod grouping;
 mod layout;
 mod marks;

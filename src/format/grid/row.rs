@@ -105,7 +105,7 @@ impl Row {
         } else {
             let is_letter = stray.len() == 1 && stray.starts_with(char::is_alphabetic);
             format!(
-                "`{stray}` is not a given, an empty square or a hole; if it is no typo, see {}--hole, --empty, --first and --last",
+                "`{stray}` is not a given, an empty square or a hole; correct it, delete it if it is a heading, or see {}--hole, --empty, --first and --last",
                 if is_letter { "--letters, " } else { "" }
             )
         };

@@ -71,19 +71,21 @@ fn items(line: Line, list: &mut List, hints: &Hints) -> Vec<Item> {
         return vec![Item::Rule(line)];
     }
     if let Some(fields) = bracketed_cells(text) {
-        return vec![row(line, &fields, Form::Bracketed, hints)];
+        return vec![row(line, fields, Form::Bracketed, hints)];
     }
     if let Some(start) = list_start(text, hints) {
         return list.read(&text[start..], &line, hints);
     }
     if text.contains('|') {
-        return vec![row(line, &boxed_cells(text), Form::Boxed, hints)];
+        return vec![row(line, boxed_cells(text), Form::Boxed, hints)];
     }
-    vec![row(line, &separated(&plain), Form::Bare, hints)]
+    vec![row(line, separated(&plain), Form::Bare, hints)]
 }
 
-fn row(line: Line, fields: &StringRecord, form: Form, hints: &Hints) -> Item {
-    let mut fields: StringRecord = fields.iter().map(unquoted).collect();
+fn row(line: Line, mut fields: StringRecord, form: Form, hints: &Hints) -> Item {
+    if fields.as_slice().contains([' ', '\t', '"', '\'']) {
+        fields = fields.iter().map(unquoted).collect();
+    }
     // Later stages count on a first field.
     if fields.is_empty() {
         fields.push_field("");
@@ -172,7 +174,7 @@ impl List {
                 for text in inner.text.split(';').map(str::trim).filter(|text| !text.is_empty()) {
                     let fields = separated(&text.trim_end_matches(',').replace('\t', " "));
                     let line = Line { number: inner.number, text: format!("[{text}]") };
-                    items.push(row(line, &fields, Form::Bracketed, hints));
+                    items.push(row(line, fields, Form::Bracketed, hints));
                 }
             } else if let Some(inner) = &mut self.row {
                 inner.text.extend((inner.text.len() < MOST_BYTES).then_some(c));
@@ -217,7 +219,8 @@ fn separated(text: &str) -> StringRecord {
         text.split(char::from(separator)).take(MOST_FIELDS).collect()
     };
     // Fields with spaces inside mean that spaces part the cells, unless blank fields show otherwise.
-    let has_spaces = record.iter().any(|field| unquoted(field).contains(char::is_whitespace));
+    let has_spaces = record.as_slice().contains([' ', '\t'])
+        && record.iter().any(|field| unquoted(field).contains(char::is_whitespace));
     if has_spaces && (separator == b'\t' || !record.iter().rev().skip(1).any(str::is_empty)) {
         return words(&record.iter().collect::<Vec<_>>().join(" "));
     }
