@@ -67,9 +67,9 @@ fn leaps(text: &str) -> Result<Leaps, &'static str> {
 impl Source {
     pub fn hints(&self) -> Hints {
         let mut hints = Hints::default();
+        (hints.kind, hints.closed, hints.letters) = (self.kind.clone(), self.closed, self.letters);
         hints.moves = (!self.moves.is_empty())
             .then(|| self.moves.iter().flat_map(|leaps| leaps.0.clone()).collect());
-        (hints.kind, hints.closed, hints.letters) = (self.kind.clone(), self.closed, self.letters);
         (hints.holes, hints.empties) = (self.hole.clone(), self.empty.clone());
         (hints.first, hints.last) = (self.first.clone(), self.last.clone());
         hints

@@ -36,7 +36,7 @@ impl Claims {
         let (is_text_report, lines) = text_report::begins(lines(input, 2 << 30));
         let (opening, lines) = opening(lines);
         let reading = if is_text_report {
-            printed(lines, puzzle, hints)
+            printed(lines, puzzle)
         } else if json::begins(&opening) {
             reported(lines).map(|claims| (claims, Vec::new()))
         } else {
@@ -122,12 +122,13 @@ fn all(lines: Lines) -> Result<Vec<Line>, InputError> {
     lines.map(|line| within_limits(line?)).collect()
 }
 
-fn printed(lines: Lines, puzzle: &Puzzle, hints: &Hints) -> Reading<Vec<Claim>> {
+fn printed(lines: Lines, puzzle: &Puzzle) -> Reading<Vec<Claim>> {
     let Rules::Tour(tour) = &puzzle.rules else {
         return Ok((text_report::routes(lines, puzzle.shape())?, Vec::new()));
     };
     let origin = Origin::Solution(tour.shape());
-    let hints = Hints { letters: hints.letters, ..Hints::default() };
+    // Holes are printed as #, so a letter can only be a number.
+    let hints = Hints { letters: true, ..Hints::default() };
     let grids = grid::grids(text_report::boards(lines), origin, &hints);
     Ok((grids.map(|grid| Ok(Claim::Grid(grid?.cells))).collect::<Result<_, _>>()?, Vec::new()))
 }

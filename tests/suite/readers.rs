@@ -141,6 +141,14 @@ fn endless_input_is_refused() {
 }
 
 #[test]
+fn starred_letters_are_numbers() {
+    let (puzzle, mut hints) = (parse("kind = 'numbrix'\ngrid = '. . .'"), Hints::default());
+    hints.letters = true;
+    let claims = |text: &str| read_claims("filled", text.as_bytes(), &puzzle, &hints).unwrap();
+    assert_eq!(claims("A* B (C)"), claims("1 2 3"));
+}
+
+#[test]
 fn a_route_may_be_joined_by_any_dash() {
     let puzzle = parse("kind = 'numbrix'\ngrid = '. . .'");
     let route = |text: &str| read_claims("route", text.as_bytes(), &puzzle, &Hints::default());

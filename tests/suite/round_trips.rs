@@ -86,8 +86,7 @@ fn report_reads_back(puzzle: &Puzzle, letters: bool) {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("puzzle.toml");
     std::fs::write(&file, puzzle.to_string()).unwrap();
-    let mut hints = Hints::default();
-    hints.letters = letters;
+    let hints = Hints::default();
     let solutions: Vec<_> =
         knightsweep::solve(puzzle, None, &fast()).unwrap().solutions().collect();
     for form in [None, Some("--json")] {
