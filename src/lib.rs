@@ -20,9 +20,6 @@
 
 pub mod board;
 pub mod check;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
 pub mod engine;
 pub mod format;
 pub mod puzzle;

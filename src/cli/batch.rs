@@ -12,10 +12,10 @@ use super::input::Source;
 use super::output::{self, Output};
 use super::progress::{self, Counter};
 use super::{signals, text};
-use crate::engine::{Stopped, ThreadPool, Verdict};
-use crate::puzzle::Puzzle;
-use crate::render::words::grouped;
-use crate::{Report, Settings};
+use knightsweep::engine::{Stopped, ThreadPool, Verdict};
+use knightsweep::puzzle::Puzzle;
+use knightsweep::render::words::grouped;
+use knightsweep::{Report, Settings};
 
 /// A puzzle that needs longer than this on one core gets them all, once its turn comes.
 const FIRST_TRY: Duration = Duration::from_millis(250);
@@ -29,7 +29,7 @@ pub(super) struct Batch<'a> {
     pub progress: progress::Mode,
     /// Whether a report may be so large that only one should be held at a time.
     pub has_large_reports: bool,
-    pub search: &'a (dyn Fn(&Puzzle, &Settings) -> Result<Report, crate::Error> + Sync),
+    pub search: &'a (dyn Fn(&Puzzle, &Settings) -> Result<Report, knightsweep::Error> + Sync),
     /// The exit status for a search that was not cut short.
     pub judge: &'a (dyn Fn(Verdict) -> Exit + Sync),
 }
@@ -233,7 +233,7 @@ mod tests {
     use clap::{Args, Command, FromArgMatches};
 
     use super::*;
-    use crate::puzzle::{Step, Tour};
+    use knightsweep::puzzle::{Step, Tour};
 
     #[test]
     fn an_unsound_first_try_is_not_tried_again() {
@@ -242,9 +242,9 @@ mod tests {
             (Sweep::from_arg_matches(&matches).unwrap(), AtomicBool::new(false));
         let unsound_once = |puzzle: &Puzzle, settings: &Settings| {
             if !has_failed.swap(true, SeqCst) {
-                crate::check::verify(puzzle, &Vec::new().into())?;
+                knightsweep::check::verify(puzzle, &Vec::new().into())?;
             }
-            crate::count(puzzle, settings)
+            knightsweep::count(puzzle, settings)
         };
         let batch = Batch {
             settings: sweep.settings(),

@@ -12,8 +12,8 @@ use super::flags::Workers;
 use super::input::Source;
 use super::output::{self, Output};
 use super::signals;
-use crate::render::words::{counted, numeral, printable};
-use crate::setter::{self, ClueUse};
+use knightsweep::render::words::{counted, numeral, printable};
+use knightsweep::setter::{self, ClueUse};
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  knightsweep clues --example knight-moves-7")]

@@ -7,8 +7,8 @@ use clap::Args;
 use super::exit::{Exit, Failure, Outcome};
 use super::input::Source;
 use super::output::Output;
-use crate::check::Formula;
-use crate::render::words::grouped;
+use knightsweep::check::Formula;
+use knightsweep::render::words::grouped;
 
 #[derive(Args)]
 #[command(after_help = "Example:

@@ -47,7 +47,7 @@ impl Count {
             json: self.json,
             progress: self.sweep.workers.clock.progress(),
             has_large_reports: false,
-            search: &crate::count,
+            search: &knightsweep::count,
             judge: &|_| Exit::Done,
         };
         batch.run(&self.source, &self.files)

@@ -10,9 +10,9 @@ use super::figures::{duration, rounded};
 use super::flags::Sweep;
 use super::input::Source;
 use super::output::{self, Output, Writer};
-use crate::engine::{Estimate, Prediction, Shard};
-use crate::puzzle::Puzzle;
-use crate::render::words::{counted, printable};
+use knightsweep::engine::{Estimate, Prediction, Shard};
+use knightsweep::puzzle::Puzzle;
+use knightsweep::render::words::{counted, printable};
 
 pub(super) fn run(
     source: &Source,
@@ -24,7 +24,7 @@ pub(super) fn run(
     let (hints, settings, output) = (source.hints(), sweep.settings(), Output::new());
     let predict = |puzzle: Puzzle| {
         let puzzle = sweep.method.narrow(puzzle)?;
-        let Some(estimate) = crate::estimate(&puzzle, seed, &settings)? else {
+        let Some(estimate) = knightsweep::estimate(&puzzle, seed, &settings)? else {
             let cause = "no probe finished in time; allow more with --time-limit";
             return Err(Failure::new(
                 Exit::Incomplete,
@@ -54,7 +54,7 @@ fn text(
     estimate: &Estimate,
     shard: Option<Shard>,
 ) -> io::Result<()> {
-    let span = |Prediction { low, estimate, high }, show: fn(f64) -> String| {
+    let span = |Prediction { low, estimate, high, .. }, show: fn(f64) -> String| {
         format!("{} to {} (best guess {})", show(low), show(high), show(estimate))
     };
     let probes = counted(estimate.probes as u64, "random probe");

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::process::ExitCode;
 
-use crate::engine::Stopped;
-use crate::setter::SetterError;
+use knightsweep::engine::Stopped;
+use knightsweep::setter::SetterError;
 
 /// In rising order of precedence, for a batch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,9 +41,7 @@ impl From<Stopped> for Exit {
             Stopped::SolutionLimit => Self::Done,
             Stopped::Disputed => Self::Negative,
             Stopped::Interrupted => Self::Interrupted,
-            Stopped::TimeLimit | Stopped::MemoryCap | Stopped::Overflow | Stopped::Unfinished => {
-                Self::Incomplete
-            }
+            _ => Self::Incomplete,
         }
     }
 }
@@ -73,14 +71,14 @@ impl Failure {
     }
 }
 
-impl From<crate::format::InputError> for Failure {
-    fn from(error: crate::format::InputError) -> Self {
+impl From<knightsweep::format::InputError> for Failure {
+    fn from(error: knightsweep::format::InputError) -> Self {
         Self::bad_input(error)
     }
 }
 
-impl From<crate::Error> for Failure {
-    fn from(error: crate::Error) -> Self {
+impl From<knightsweep::Error> for Failure {
+    fn from(error: knightsweep::Error) -> Self {
         Self::bad_input(error)
     }
 }

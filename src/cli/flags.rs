@@ -12,10 +12,10 @@ use clap::{Args, ValueEnum};
 use super::exit::Failure;
 use super::progress::Mode;
 use super::{output, signals};
-use crate::engine::{Budget, Shard};
-use crate::puzzle::{Puzzle, Rules};
-use crate::render::words::printable;
-use crate::{Settings, Strategy};
+use knightsweep::engine::{Budget, Shard};
+use knightsweep::puzzle::{Puzzle, Rules};
+use knightsweep::render::words::printable;
+use knightsweep::{Settings, Strategy};
 
 const MOST_THREADS: usize = 4096;
 

@@ -13,9 +13,9 @@ use super::input::Source;
 use super::output::{Output, Writer};
 use super::progress::Counter;
 use super::signals;
-use crate::format;
-use crate::puzzle::{Puzzle, Rules};
-use crate::setter::{self, Board, Request};
+use knightsweep::format;
+use knightsweep::puzzle::{Puzzle, Rules};
+use knightsweep::setter::{self, Board, Request};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -68,7 +68,7 @@ impl Generate {
         match self.source.board {
             _ if !is_towers => match self.source.puzzle(self.template.as_ref())?.rules {
                 Rules::Tour(tour) => Ok(Board::Tour(tour)),
-                Rules::Towers(_) => {
+                _ => {
                     Err(Failure::bad_input("for a tower puzzle, use --kind towers --board RxC"))
                 }
             },

@@ -9,9 +9,9 @@ use clap::Args;
 use super::exit::Failure;
 use super::output::{self, Output};
 use super::{examples, signals};
-use crate::board::{Leap, Shape};
-use crate::format::{self, Claims, Hints, Warning};
-use crate::puzzle::{Claim, Puzzle, Solution};
+use knightsweep::board::{Leap, Shape};
+use knightsweep::format::{self, Claims, Hints, Warning};
+use knightsweep::puzzle::{Claim, Puzzle, Solution};
 
 pub(super) type Puzzles<'a> = Box<dyn Iterator<Item = Result<Puzzle, Failure>> + 'a>;
 
@@ -154,7 +154,7 @@ impl Source {
                     path.display()
                 ))
             };
-            crate::check::verify(puzzle, claim).map_err(failure)
+            knightsweep::check::verify(puzzle, claim).map_err(failure)
         };
         self.claims(path, puzzle)?.iter().zip(1..).map(verify).collect()
     }

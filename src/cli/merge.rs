@@ -9,8 +9,8 @@ use super::exit::{Exit, Outcome};
 use super::flags::{self, Workers};
 use super::output::{self, Output};
 use super::{signals, text};
-use crate::Sample;
-use crate::engine::Verdict;
+use knightsweep::Sample;
+use knightsweep::engine::Verdict;
 
 const RECHECK_TIME: Duration = Duration::from_secs(30);
 
@@ -50,7 +50,7 @@ impl Merge {
         options.time_limit.get_or_insert(RECHECK_TIME);
         let seed = flags::seed(self.seed);
         let sample = self.recheck.map(|percent| Sample::new(percent, seed));
-        let report = signals::watching(|| crate::merge(&self.journals, sample, &options))?;
+        let report = signals::watching(|| knightsweep::merge(&self.journals, sample, &options))?;
         let exit = match report.stopped() {
             _ if signals::is_interrupted() => Exit::Interrupted,
             Some(stopped) => stopped.into(),

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use serde::Serialize;
 
 use super::exit::{Exit, Failure, Outcome};
-use crate::puzzle::Puzzle;
+use knightsweep::puzzle::Puzzle;
 
 /// Buffered standard output. Clones share the buffer, so that whoever is about to wait can flush.
 #[derive(Clone)]
@@ -63,7 +63,10 @@ pub(super) fn json_line(out: &mut Writer, value: &impl Serialize) -> io::Result<
 
 /// Stands in for a bad puzzle's report, so that line n still belongs to puzzle n.
 pub(super) fn json_failure(out: &mut Writer, failure: &Failure) -> io::Result<()> {
-    json_line(out, &serde_json::json!({"format": crate::Report::FORMAT, "error": failure.message}))
+    json_line(
+        out,
+        &serde_json::json!({"format": knightsweep::Report::FORMAT, "error": failure.message}),
+    )
 }
 
 /// The keys that every JSON object starts with, and then those of `body`.
@@ -82,7 +85,12 @@ pub(super) fn json_about(
     }
     json_line(
         out,
-        &About { format: crate::Report::FORMAT, puzzle: &puzzle.name, kind: puzzle.kind(), body },
+        &About {
+            format: knightsweep::Report::FORMAT,
+            puzzle: &puzzle.name,
+            kind: puzzle.kind(),
+            body,
+        },
     )
 }
 

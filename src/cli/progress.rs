@@ -10,8 +10,8 @@ use parking_lot::Mutex;
 
 use super::figures::{duration, rounded};
 use super::output::{self, Output};
-use crate::Settings;
-use crate::engine::{Progress, Tally};
+use knightsweep::Settings;
+use knightsweep::engine::{Progress, Tally};
 
 /// More bars than this would not fit on a screen, so only the total is drawn.
 const MOST_BARS: usize = 16;

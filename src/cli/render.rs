@@ -8,8 +8,8 @@ use super::exit::{Exit, Failure, Outcome};
 use super::flags::Workers;
 use super::input::Source;
 use super::{files, output, progress, signals};
-use crate::puzzle::{Puzzle, Solution};
-use crate::render::{self, View};
+use knightsweep::puzzle::{Puzzle, Solution};
+use knightsweep::render::{self, View};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -55,7 +55,8 @@ impl Render {
             ViewName::Board => View::Board,
             ViewName::Isometric => View::Isometric,
         };
-        let options = render::Options { view, letters: self.source.letters };
+        let mut options = render::Options::default();
+        (options.view, options.letters) = (view, self.source.letters);
         files::save(&self.output, render::svg(&puzzle, solution.as_ref(), &options).as_bytes())
     }
 
@@ -65,7 +66,7 @@ impl Render {
             None => {
                 let settings =
                     progress::shown(&self.workers.settings(), self.workers.clock.progress(), None);
-                let report = signals::watching(|| crate::solve(puzzle, Some(2), &settings))?;
+                let report = signals::watching(|| knightsweep::solve(puzzle, Some(2), &settings))?;
                 match report.stopped() {
                     Some(stopped) if report.count() == 0 || signals::is_interrupted() => {
                         return Err(Failure::stopped(stopped));

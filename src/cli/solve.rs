@@ -10,7 +10,7 @@ use super::exit::{Exit, Outcome};
 use super::flags::Sweep;
 use super::input::Source;
 use super::text::Style;
-use crate::engine::Verdict;
+use knightsweep::engine::Verdict;
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -66,7 +66,7 @@ impl Solve {
             json: self.json,
             progress: self.sweep.workers.clock.progress(),
             has_large_reports: limit.is_none_or(|limit| limit > 100),
-            search: &|puzzle, settings| crate::solve(puzzle, limit, settings),
+            search: &|puzzle, settings| knightsweep::solve(puzzle, limit, settings),
             judge: &judge,
         };
         batch.run(&self.source, &self.files)

@@ -5,11 +5,11 @@ use std::io::{self, Write};
 
 use super::figures::{duration, table};
 use super::output;
-use crate::engine::{Recheck, Stopped, Verdict};
-use crate::puzzle::{Height, Route, Rules, Solution, Towers};
-use crate::render::terminal::{self, Palette};
-use crate::render::words::{counted, grouped, printable, route_length};
-use crate::{Report, Status};
+use knightsweep::engine::{Recheck, Stopped, Verdict};
+use knightsweep::puzzle::{Height, Route, Rules, Solution, Towers};
+use knightsweep::render::terminal::{self, Palette};
+use knightsweep::render::words::{counted, grouped, printable, route_length};
+use knightsweep::{Report, Status};
 
 #[derive(Clone, Copy)]
 pub(super) struct Style {
@@ -165,11 +165,11 @@ fn verdict(report: &Report) -> String {
         (Some(Stopped::MemoryCap), _) => "the memory cap came first: use `count`",
         (Some(Stopped::Interrupted), _) => "interrupted",
         (Some(Stopped::Overflow), _) => "the count does not fit in 128 bits",
-        (Some(Stopped::Unfinished), _) => "some subproblems are missing",
         (Some(Stopped::Disputed), _) => {
             return "unknown (the recheck disagrees with the journals, so their count cannot be trusted)"
                 .to_owned();
         }
+        (Some(_), _) => "some subproblems are missing",
     };
     let found = if report.count() == 0 {
         "no solution so far".to_owned()
@@ -180,11 +180,11 @@ fn verdict(report: &Report) -> String {
 }
 
 fn intervals(out: &mut String, report: &Report) -> fmt::Result {
-    let row = |interval: &crate::Interval| {
+    let row = |interval: &knightsweep::Interval| {
         let status = match interval.status {
             Status::RuledOut => "ruled out by arithmetic",
             Status::Complete => "complete",
-            Status::Partial => "partial",
+            _ => "partial",
         };
         vec![
             interval.k.map_or("-".to_owned(), |k| k.to_string()),
@@ -223,10 +223,9 @@ fn board(
 }
 
 fn route_details(out: &mut String, towers: &Towers, route: &Route, style: Style) -> fmt::Result {
-    let (shape, timetable, moves) =
-        (towers.shape(), towers.timetable(route.k), route.squares.len() - 1);
+    let (shape, moves) = (towers.shape(), route.squares.len() - 1);
     writeln!(out, "Each square shows its move over its score. ▲ is a tower, and [ ] a clue.\n")?;
-    let checkpoints = (0..=moves).filter(|&at| timetable.writes[at]);
+    let checkpoints = (0..=moves).filter(|&at| towers.schedule().is_write(route.k, at));
     list(
         out,
         "Checkpoints",

@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 use super::exit::{Exit, Failure, Outcome};
 use super::input::Source;
 use super::output::{self, Output, Writer};
-use crate::board::Shape;
-use crate::check::Violation;
-use crate::puzzle::Solution;
-use crate::render::words::{counted, route_summary};
+use knightsweep::board::Shape;
+use knightsweep::check::Violation;
+use knightsweep::puzzle::Solution;
+use knightsweep::render::words::{counted, route_summary};
 
 #[derive(Args)]
 #[command(
@@ -51,7 +51,7 @@ impl Verify {
             .source
             .claims(solution, &puzzle)?
             .iter()
-            .map(|claim| crate::check::verify(&puzzle, claim))
+            .map(|claim| knightsweep::check::verify(&puzzle, claim))
             .collect();
         if results.is_empty() {
             return Err(Failure::new(
@@ -77,7 +77,7 @@ fn describe(result: &Result<Solution, Violation>, shape: Shape) -> Value {
         Ok(Solution::Route(route)) => {
             json!({"valid": true, "k": route.k, "answer": route.answer(shape)})
         }
-        Ok(Solution::Numbering(_)) => json!({"valid": true}),
+        Ok(_) => json!({"valid": true}),
         Err(broken) => json!({"valid": false, "at": broken.at(), "violation": broken.to_string()}),
     }
 }

@@ -19,6 +19,14 @@ impl Schedule {
     pub fn new(every: usize, until: usize) -> Self {
         Self { every, until, k_min: None, k_max: None }
     }
+
+    /// Whether the knight writes after move `at`, if the late writes are `k` moves apart.
+    pub fn is_write(self, k: Option<usize>, at: usize) -> bool {
+        match k {
+            Some(k) if at > self.until => (at - self.until).is_multiple_of(k),
+            _ => at > 0 && at <= self.until && at.is_multiple_of(self.every),
+        }
+    }
 }
 
 /// A schedule with its K chosen.
@@ -33,13 +41,9 @@ pub(crate) struct Timetable {
 
 impl Timetable {
     pub fn new(schedule: Schedule, k: Option<usize>, late_writes: usize, squares: usize) -> Self {
-        let Schedule { every, until, .. } = schedule;
-        let last_write = until + late_writes * k.unwrap_or(0);
+        let last_write = schedule.until + late_writes * k.unwrap_or(0);
         let last_move = k.map_or(squares - 1, |k| (squares - 1).min(last_write + k - 1));
-        let is_write = |at: usize| match k {
-            Some(k) if at > until => (at - until).is_multiple_of(k),
-            _ => at > 0 && at <= until && at.is_multiple_of(every),
-        };
+        let is_write = |at| schedule.is_write(k, at);
         Self { writes: (0..=last_move).map(is_write).collect(), last_write, last_move }
     }
 }

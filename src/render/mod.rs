@@ -3,12 +3,10 @@
 mod canvas;
 mod flat;
 mod isometric;
-#[cfg(feature = "cli")]
-pub(crate) mod plot;
 mod scene;
 #[cfg(feature = "cli")]
-pub(crate) mod terminal;
-pub(crate) mod words;
+pub mod terminal;
+pub mod words;
 
 use crate::puzzle::{Puzzle, Solution};
 

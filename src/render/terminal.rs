@@ -14,14 +14,16 @@ const CORNERS: [char; 16] =
     [' ', '╵', '╶', '└', '╷', '│', '┌', '├', '╴', '┘', '─', '┴', '┐', '┤', '┬', '┼'];
 
 /// The default has no colour.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Palette {
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Palette {
+    /// For what must stand out.
     pub bold: Style,
     tower: Style,
     different: Style,
 }
 
 impl Palette {
+    /// For a terminal that wants colour.
     pub const COLOURED: Self = Self {
         bold: Style::new().bold(),
         tower: AnsiColor::Cyan.on_default().bold(),
@@ -30,7 +32,7 @@ impl Palette {
 }
 
 /// A tower puzzle's route, with lines round the regions. Each square has its move over its score.
-pub(crate) fn route(
+pub fn route(
     out: &mut String,
     puzzle: &Puzzle,
     solution: &Solution,
@@ -102,7 +104,7 @@ pub(crate) fn route(
 }
 
 /// A filled grid, in a form that can be read back. Squares that differ from `other` get a `*`.
-pub(crate) fn grid(
+pub fn grid(
     out: &mut String,
     tour: &Tour,
     numbering: &Numbering,

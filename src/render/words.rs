@@ -6,7 +6,7 @@ use crate::board::Shape;
 use crate::puzzle::Route;
 
 /// `33609` as `33,609`.
-pub(crate) fn grouped(number: impl Display) -> String {
+pub fn grouped(number: impl Display) -> String {
     let mut text = number.to_string();
     for end in (1..text.len().saturating_sub(2)).rev().step_by(3) {
         text.insert(end, ',');
@@ -15,29 +15,29 @@ pub(crate) fn grouped(number: impl Display) -> String {
 }
 
 /// Users' text without the characters that XML forbids or a terminal obeys.
-pub(crate) fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
 }
 
 /// A tour's number, or its letter.
-pub(crate) fn numeral(number: u16, letters: bool) -> String {
+pub fn numeral(number: u16, letters: bool) -> String {
     let letter = ('A'..='Z').nth(usize::from(number).wrapping_sub(1)).filter(|_| letters);
     letter.map_or_else(|| number.to_string(), String::from)
 }
 
 /// `1 move`, `54 moves`.
-pub(crate) fn counted(number: impl Display, noun: &str) -> String {
+pub fn counted(number: impl Display, noun: &str) -> String {
     let number = grouped(number);
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }
 
 /// `K = 7, 54 moves`.
-pub(crate) fn route_length(route: &Route) -> String {
+pub fn route_length(route: &Route) -> String {
     let moves = counted(route.squares.len().saturating_sub(1) as u64, "move");
     route.k.map_or(moves.clone(), |k| format!("K = {k}, {moves}"))
 }
 
 /// `K = 7, 54 moves, answer 33,609`.
-pub(crate) fn route_summary(route: &Route, shape: Shape) -> String {
+pub fn route_summary(route: &Route, shape: Shape) -> String {
     format!("{}, answer {}", route_length(route), grouped(route.answer(shape)))
 }

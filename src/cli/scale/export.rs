@@ -5,10 +5,10 @@ use std::io;
 use clap::ValueEnum;
 
 use crate::cli::flags::Method;
-use crate::engine::Budget;
-use crate::puzzle::Puzzle;
-use crate::render::words::printable;
-use crate::scale::Scaling;
+use knightsweep::engine::Budget;
+use knightsweep::puzzle::Puzzle;
+use knightsweep::render::words::printable;
+use knightsweep::scale::Scaling;
 
 pub(super) fn csv(puzzle: &Puzzle, method: &Method, scaling: &Scaling) -> io::Result<Vec<u8>> {
     // A spreadsheet would run a name that starts like a formula.
@@ -17,11 +17,11 @@ pub(super) fn csv(puzzle: &Puzzle, method: &Method, scaling: &Scaling) -> io::Re
         if name.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{name}") } else { name };
     let strategy = method.strategy.to_possible_value().map(|value| value.get_name().to_owned());
     let budget = match method.node_budget.unwrap_or_default() {
-        Budget::Auto => "auto".to_owned(),
         Budget::Nodes(nodes) => nodes.to_string(),
         Budget::Off => "off".to_owned(),
+        _ => "auto".to_owned(),
     };
-    let (cpu, cores) = (processor(), crate::engine::cores());
+    let (cpu, cores) = (processor(), knightsweep::engine::Options::default().thread_count());
     let machine =
         (&cpu, cores, std::env::consts::OS, std::env::consts::ARCH, env!("CARGO_PKG_VERSION"));
 

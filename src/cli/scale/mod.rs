@@ -1,6 +1,7 @@
 //! `scale`
 
 mod export;
+mod plot;
 mod text;
 
 use std::io;
@@ -9,15 +10,15 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use self::plot::Curve;
 use super::exit::{Exit, Failure, Outcome};
 use super::files;
 use super::flags::{self, Clock, Method};
 use super::input::Source;
 use super::output::{self, Output};
 use super::progress::Counter;
-use crate::puzzle::Puzzle;
-use crate::render::plot::{self, Curve};
-use crate::scale::{Experiment, Run, ScaleError, Scaling};
+use knightsweep::puzzle::Puzzle;
+use knightsweep::scale::{Experiment, Run, ScaleError, Scaling};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -57,17 +58,14 @@ impl Scale {
         let puzzle = self.method.narrow(self.source.puzzle(self.puzzle.as_ref())?)?;
         files::check_writable(self.csv.iter().chain(&self.plot), &self.puzzle)?;
         let settings = self.method.apply(self.clock.settings());
-        let mut experiment = Experiment {
-            split_depths: self.split_depth.clone(),
-            runs: self.runs,
-            ..Experiment::default()
-        };
+        let mut experiment = Experiment::default();
+        (experiment.split_depths, experiment.runs) = (self.split_depth.clone(), self.runs);
         if !self.threads.is_empty() {
             experiment.threads = self.threads.clone();
         }
         let mut counter = Counter::new(self.clock.progress(), "runs");
         let scaling = super::signals::watching(|| {
-            crate::scale::scale(&puzzle, &experiment, &settings, move |done, total| {
+            knightsweep::scale::scale(&puzzle, &experiment, &settings, move |done, total| {
                 counter.show(done, Some(total))
             })
         });

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use super::{by_depth, projections};
 use crate::cli::figures::{duration, rounded, table};
-use crate::puzzle::Puzzle;
-use crate::render::words::{counted, grouped, printable};
-use crate::scale::{Run, Scaling};
+use knightsweep::puzzle::Puzzle;
+use knightsweep::render::words::{counted, grouped, printable};
+use knightsweep::scale::{Run, Scaling};
 
 pub(super) fn text(out: &mut impl Write, puzzle: &Puzzle, scaling: &Scaling) -> io::Result<()> {
     let percent = |share: f64| format!("{:.0}%", 100.0 * share);

@@ -3,10 +3,10 @@
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-use super::words::printable;
+use knightsweep::render::words::printable;
 
 /// One line: its name, and a value for each thread count.
-pub(crate) struct Curve {
+pub(super) struct Curve {
     pub label: String,
     pub points: Vec<(usize, f64)>,
 }
@@ -23,7 +23,7 @@ const COLOURS: [RGBColor; 5] = [
 const IDEAL: RGBColor = RGBColor(130, 130, 130);
 
 /// Measured speed-up beside projected efficiency, each against the ideal line.
-pub(crate) fn scaling(
+pub(super) fn scaling(
     title: &str,
     speedups: &[Curve],
     projections: &[Curve],
