@@ -1,6 +1,5 @@
 //! Squares, sets of squares and leaps. Nothing here knows a puzzle.
 
-#[allow(unused_macros)]
 /// Defines a small integer that indexes an `IndexVec` and is a member of `Bits`.
 macro_rules! index_type {
     ($(#[$doc:meta])* $visibility:vis struct $name:ident = $raw:ident;) => {
@@ -28,9 +27,7 @@ mod bits;
 mod leap;
 mod square;
 
-#[allow(unused_imports)]
 pub(crate) use bits::{Bits, Member};
-#[allow(unused_imports)]
 pub(crate) use index_type;
 pub use leap::Leap;
 pub use square::{ParseShapeError, Shape, Square};

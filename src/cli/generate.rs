@@ -68,9 +68,7 @@ impl Generate {
         match self.source.board {
             _ if !is_towers => match self.source.puzzle(self.template.as_ref())?.rules {
                 Rules::Tour(tour) => Ok(Board::Tour(tour)),
-                _ => {
-                    Err(Failure::bad_input("for a tower puzzle, use --kind towers --board RxC"))
-                }
+                _ => Err(Failure::bad_input("for a tower puzzle, use --kind towers --board RxC")),
             },
             Some(shape) if !hints.closed && hints.moves.is_none() && self.template.is_none() => {
                 Ok(Board::Towers(shape))

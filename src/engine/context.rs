@@ -195,6 +195,23 @@ impl<'a, F, S> Context<'a, F, S> {
         self.results.branches.push(Branch { facts, inheritance: Some(inheritance) });
     }
 
+    /// Runs `search` on the part of the subproblem in which `facts` hold, adding them to whatever
+    /// it hands back.
+    pub(crate) fn under(&mut self, facts: &[F], search: impl FnOnce(&mut Self))
+    where
+        F: Clone,
+    {
+        let earlier = self.results.branches.len();
+        search(self);
+        for branch in &mut self.results.branches[earlier..] {
+            branch.facts.splice(..0, facts.iter().cloned());
+        }
+    }
+
+    pub(crate) fn has_inheritance(&self) -> bool {
+        self.inheritance.is_some()
+    }
+
     /// What this subproblem's parent passed on, if anything.
     pub fn inherited<T: Any>(&self) -> Option<&'a T> {
         self.inheritance?.downcast_ref()

@@ -31,6 +31,8 @@ pub(super) struct Stop {
     reason: OnceLock<Stopped>,
     deadline: Option<Instant>,
     interrupt: Option<Arc<AtomicBool>>,
+    #[cfg(test)]
+    polls_left: std::sync::atomic::AtomicU64,
 }
 
 impl Stop {
@@ -41,7 +43,18 @@ impl Stop {
     /// With another time limit than that of `options`.
     pub fn after(limit: Option<Duration>, options: &Options) -> Self {
         let deadline = limit.and_then(|limit| Instant::now().checked_add(limit));
-        Self { reason: OnceLock::new(), deadline, interrupt: options.interrupt.clone() }
+        Self {
+            reason: OnceLock::new(),
+            deadline,
+            interrupt: options.interrupt.clone(),
+            #[cfg(test)]
+            polls_left: u64::MAX.into(),
+        }
+    }
+
+    #[cfg(test)]
+    pub fn at_poll(polls: u64) -> Self {
+        Self { polls_left: polls.into(), ..Self::new(&Options::default()) }
     }
 
     pub fn raise(&self, reason: Stopped) {
@@ -67,6 +80,10 @@ impl Stop {
 
     /// Looks at the clock and the interrupt flag, and says whether to stop.
     pub fn poll(&self) -> bool {
+        #[cfg(test)]
+        if self.polls_left.fetch_sub(1, Ordering::Relaxed) == 0 {
+            self.raise(Stopped::Interrupted);
+        }
         if self.interrupt.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
             self.raise(Stopped::Interrupted);
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Cell, Tour};
 use crate::board::{Shape, Square};
 
 /// A solution of either family.
@@ -107,7 +108,7 @@ impl Numbering {
         Self { path }
     }
 
-    /// The number on each square of the board in reading order, with `None` for holes.
+    /// The number on each square of the board in reading order, with `None` where there is none.
     pub fn numbers(&self, shape: Shape) -> Vec<Option<u16>> {
         let mut numbers = vec![None; shape.area()];
         for (&square, number) in self.path.iter().zip(1..) {
@@ -116,5 +117,15 @@ impl Numbering {
             }
         }
         numbers
+    }
+
+    /// The filled grid in reading order. Unlike [`numbers`](Self::numbers), it tells a square that
+    /// the path skips, which is empty, from a hole.
+    pub fn cells(&self, tour: &Tour) -> Vec<Cell> {
+        let cell = |(number, &own): (Option<u16>, &Cell)| match own {
+            Cell::Hole => Cell::Hole,
+            _ => number.map_or(Cell::Empty, Cell::Given),
+        };
+        self.numbers(tour.shape()).into_iter().zip(tour.cells()).map(cell).collect()
     }
 }

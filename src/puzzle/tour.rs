@@ -2,7 +2,7 @@
 
 use super::invalid::rectangle;
 use super::{Invalid, Place};
-use crate::board::{Leap, Shape};
+use crate::board::{Leap, Shape, Square};
 
 /// How consecutive numbers lie to each other.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,7 +29,7 @@ impl Step {
         }
     }
 
-    /// The leaps that make one step.
+    /// The leaps that make one step. [`Tour::edges`] says what they come to on a board.
     pub fn leaps(&self) -> &[Leap] {
         match self {
             Self::Knight => &[Leap::KNIGHT],
@@ -190,9 +190,39 @@ impl Tour {
         &self.cells
     }
 
-    /// How many squares are to be numbered.
+    /// How many squares the board has, holes aside.
     pub fn squares(&self) -> usize {
         self.squares
+    }
+
+    /// How many squares a solution numbers: the last number.
+    pub fn length(&self) -> usize {
+        self.squares
+    }
+
+    /// The board as a graph: each two squares that are a step apart, once, in reading order.
+    ///
+    /// ```
+    /// use knightsweep::board::{Shape, Square};
+    /// use knightsweep::puzzle::{Step, Tour};
+    ///
+    /// // a . .
+    /// // . . b
+    /// let edges = Tour::empty(Step::Knight, false, Shape::new(2, 3))?.edges();
+    /// assert_eq!((edges.len(), edges[0]), (2, [Square::new(0, 0), Square::new(1, 2)]));
+    /// # Ok::<(), knightsweep::puzzle::Invalid>(())
+    /// ```
+    pub fn edges(&self) -> Vec<[Square; 2]> {
+        let mut offsets = Leap::offsets(self.step.leaps());
+        offsets.retain(|&offset| offset > (0, 0));
+        let is_square =
+            |&at: &Square| self.shape.index(at).is_some_and(|at| self.cells[at] != Cell::Hole);
+        let mut edges = Vec::with_capacity(4 * self.squares);
+        for from in self.shape.squares().filter(is_square) {
+            let targets = offsets.iter().filter_map(|&offset| self.shape.offset(from, offset));
+            edges.extend(targets.filter(is_square).map(|to| [from, to]));
+        }
+        edges
     }
 
     /// How many numberings make one undirected path or cycle. `None` if givens break the symmetry.

@@ -44,8 +44,5 @@ pub(super) fn filled(
     if board.is_closed() {
         path.rotate_left(random.random_range(0..board.squares()));
     }
-    let numbers = Numbering::new(path).numbers(board.shape());
-    Ok(board.with_cells(
-        numbers.into_iter().map(|number| number.map_or(Cell::Hole, Cell::Given)).collect(),
-    ))
+    Ok(board.with_cells(Numbering::new(path).cells(&board)))
 }

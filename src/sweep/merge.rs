@@ -33,7 +33,7 @@ pub fn merge(
     options: &engine::Options,
 ) -> Result<Report, Error> {
     let puzzle = puzzle_of(journals)?;
-    with_search!(puzzle, Strategy::Reference, counting: false, |search| {
+    with_search!(puzzle, Strategy::Reference, crate::tours::Goal::List, |search| {
         let mut merged = engine::merge(search, journals)?;
         let again = |Sample { percent, seed }| merged.recheck(search, percent, seed, options);
         let recheck = recheck.map(again).transpose()?;
@@ -57,7 +57,7 @@ fn ruled_out(puzzle: &Puzzle, group: usize, was_searched: bool) -> Option<String
     if was_searched && matches!(puzzle.rules, Rules::Towers(_)) {
         return None;
     }
-    with_search!(puzzle, Strategy::Fast, counting: false, |search| search.ruled_out(group))
+    with_search!(puzzle, Strategy::Fast, crate::tours::Goal::List, |search| search.ruled_out(group))
 }
 
 fn puzzle_of(journals: &[impl AsRef<Path>]) -> Result<Puzzle, Error> {

@@ -2,7 +2,7 @@
 
 /// Evaluates `$body` with `$search` bound to the puzzle's search, whose type depends on the family.
 macro_rules! with_search {
-    ($puzzle:expr, $strategy:expr, counting: $counting:expr, |$search:ident| $body:expr) => {
+    ($puzzle:expr, $strategy:expr, $goal:expr, |$search:ident| $body:expr) => {
         match (&$puzzle.rules, $strategy == $crate::Strategy::Fast) {
             ($crate::puzzle::Rules::Towers(rules), is_fast) => {
                 let $search = &*if is_fast {
@@ -14,7 +14,7 @@ macro_rules! with_search {
             }
             ($crate::puzzle::Rules::Tour(rules), is_fast) => {
                 let $search = &*if is_fast {
-                    $crate::tours::fast(rules, $counting)
+                    $crate::tours::fast(rules, $goal)
                 } else {
                     $crate::tours::reference(rules)
                 };
@@ -38,6 +38,7 @@ use crate::check::Violation;
 use crate::engine::{self, Estimate};
 use crate::format::InputError;
 use crate::puzzle::Puzzle;
+use crate::tours::Goal;
 
 /// Which search to use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -91,7 +92,8 @@ pub enum Error {
 /// Searches until it has `limit` solutions or has tried everything. A limit of 2 settles whether
 /// a puzzle is unique. Every solution in the report has passed [`verify`](crate::check::verify).
 pub fn solve(puzzle: &Puzzle, limit: Option<usize>, settings: &Settings) -> Result<Report, Error> {
-    with_search!(puzzle, settings.strategy, counting: false, |search| {
+    let goal = if limit.is_some() { Goal::Hunt } else { Goal::List };
+    with_search!(puzzle, settings.strategy, goal, |search| {
         let (options, verifier) = (settings.options(puzzle), Verifier::new(puzzle));
         let outcome = engine::solve_checked(search, limit, &options, &|it| verifier.passes(it));
         verifier.finish()?;
@@ -101,7 +103,7 @@ pub fn solve(puzzle: &Puzzle, limit: Option<usize>, settings: &Settings) -> Resu
 
 /// Counts every solution, in constant memory.
 pub fn count(puzzle: &Puzzle, settings: &Settings) -> Result<Report, Error> {
-    with_search!(puzzle, settings.strategy, counting: true, |search| {
+    with_search!(puzzle, settings.strategy, Goal::Count, |search| {
         let options = settings.options(puzzle);
         let outcome = engine::count(search, &options)?;
         Ok(Report::new(puzzle, outcome, false, |group| search.ruled_out(group), &options))
@@ -114,7 +116,7 @@ pub fn estimate(
     seed: u64,
     settings: &Settings,
 ) -> Result<Option<Estimate>, Error> {
-    with_search!(puzzle, settings.strategy, counting: true, |search| {
+    with_search!(puzzle, settings.strategy, Goal::Count, |search| {
         Ok(engine::estimate(search, seed, &settings.engine)?)
     })
 }

@@ -194,7 +194,7 @@ fn time(
         ..settings.engine.clone()
     };
     let started = Instant::now();
-    let timed = with_search!(puzzle, settings.strategy, counting: true, |search| {
+    let timed = with_search!(puzzle, settings.strategy, crate::tours::Goal::Count, |search| {
         let preparation = started.elapsed();
         let (outcome, trace) = match threads {
             NonZeroUsize::MIN => engine::trace(search, &options)?,
@@ -202,7 +202,12 @@ fn time(
         };
         let split_depth = options.depth(&search.tuning());
         let seconds = started.elapsed().as_secs_f64();
-        Timed { outcome: outcome.take_solutions().1, split_depth, seconds, trace: trace.after(preparation) }
+        Timed {
+            outcome: outcome.take_solutions().1,
+            split_depth,
+            seconds,
+            trace: trace.after(preparation),
+        }
     });
     timed.outcome.stopped.map_or(Ok(timed), |stopped| Err(ScaleError::Stopped(stopped)))
 }

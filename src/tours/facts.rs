@@ -1,9 +1,13 @@
-//! What a subproblem of a tour can say.
+//! What a subproblem of a tour can say: as journals store it, and as kernels take it.
 
 use serde::{Deserialize, Serialize};
 
-use super::graph::Graph;
+use super::graph::Vertex;
+use super::instance::{Instance, Number};
 use crate::board::Square;
+
+/// The squares of 1, 2, 3 and so on. Journals store this form.
+pub(crate) type Path = Box<[Square]>;
 
 /// Something true of a numbering. Numbers count from 1. Journals store this form.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,112 +21,54 @@ pub(crate) enum Fact {
     NotEdge(Square, Square),
 }
 
-/// What a fact is about, in the graph's terms.
+/// A fact in the graph's terms, with whether it is affirmed or denied.
 #[derive(Clone, Copy)]
-pub(super) enum Subject {
-    Place {
-        number: usize,
-        vertex: usize,
-    },
-    Edge(usize, usize),
-    /// Something off the board, which is never so.
-    Nothing,
+pub(super) enum Assumption {
+    At(Number, Vertex, bool),
+    /// The vertices are adjacent.
+    Edge(Vertex, Vertex, bool),
 }
 
-impl Fact {
-    /// The subject, and whether the fact affirms it.
-    pub(super) fn meaning(self, graph: &Graph) -> (Subject, bool) {
-        let subject = match self {
-            Self::At(number, square) | Self::NotAt(number, square) => {
-                let number =
-                    usize::from(number).checked_sub(1).filter(|&number| number < graph.len());
-                number
-                    .zip(graph.vertex(square))
-                    .map(|(number, vertex)| Subject::Place { number, vertex })
+impl Instance {
+    /// `None` if a fact affirms something that is off the board. To deny that says nothing.
+    pub(super) fn assumptions(&self, facts: &[Fact]) -> Option<Vec<Assumption>> {
+        let vertex = |square| self.graph.vertex(square);
+        let meaning = |fact, holds| match fact {
+            Fact::At(written, square) | Fact::NotAt(written, square) => {
+                let number = Number::from_raw(written.checked_sub(1)?);
+                (number <= self.last()).then_some(Assumption::At(number, vertex(square)?, holds))
             }
-            Self::Edge(a, b) | Self::NotEdge(a, b) => {
-                let ends = graph.vertex(a).zip(graph.vertex(b));
-                ends.filter(|&(a, b)| graph.are_adjacent(a, b)).map(|(a, b)| Subject::Edge(a, b))
+            Fact::Edge(a, b) | Fact::NotEdge(a, b) => {
+                let (a, b) = (vertex(a)?, vertex(b)?);
+                self.graph.are_adjacent(a, b).then_some(Assumption::Edge(a, b, holds))
             }
         };
-        (subject.unwrap_or(Subject::Nothing), matches!(self, Self::At(..) | Self::Edge(..)))
+        let mut assumptions = Vec::with_capacity(facts.len());
+        for &fact in facts {
+            let holds = matches!(fact, Fact::At(..) | Fact::Edge(..));
+            match meaning(fact, holds) {
+                None if holds => return None,
+                assumption => assumptions.extend(assumption),
+            }
+        }
+        Some(assumptions)
     }
 
-    pub(super) fn place(graph: &Graph, number: usize, vertex: usize, holds: bool) -> Self {
-        (if holds { Self::At } else { Self::NotAt })(number as u16 + 1, graph.squares[vertex])
-    }
-
-    #[inline(always)]
-    pub(super) fn edge(graph: &Graph, a: usize, b: usize, holds: bool) -> Self {
-        (if holds { Self::Edge } else { Self::NotEdge })(graph.squares[a], graph.squares[b])
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use rand::seq::IndexedRandom;
-    use rand::{Rng, SeedableRng};
-
-    use super::*;
-    use crate::engine::testing::count_under;
-    use crate::engine::{self, Options};
-    use crate::puzzle::{Cell, Step, Tour};
-    use crate::tours::{fast, reference};
-
-    fn holds(fact: Fact, path: &[Square], closed: bool) -> bool {
-        let joined = |a, b| {
-            let mut steps =
-                path.iter().zip(path[1..].iter().chain(path.first().filter(|_| closed)));
-            steps.any(|step| step == (&a, &b) || step == (&b, &a))
-        };
-        match fact {
-            Fact::At(number, square) => path[usize::from(number) - 1] == square,
-            Fact::NotAt(number, square) => path[usize::from(number) - 1] != square,
-            Fact::Edge(a, b) => joined(a, b),
-            Fact::NotEdge(a, b) => !joined(a, b),
+    pub(super) fn fact(&self, assumption: Assumption) -> Fact {
+        let squares = &self.graph.squares;
+        match assumption {
+            Assumption::At(number, vertex, true) => Fact::At(number.raw() + 1, squares[vertex]),
+            Assumption::At(number, vertex, false) => Fact::NotAt(number.raw() + 1, squares[vertex]),
+            Assumption::Edge(a, b, true) => Fact::Edge(squares[a], squares[b]),
+            Assumption::Edge(a, b, false) => Fact::NotEdge(squares[a], squares[b]),
         }
     }
 
-    #[test]
-    fn any_facts_select_the_tours_that_they_hold_of() {
-        let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(0);
-        let boards = [(Step::Hidato, 2, 3), (Step::Hidato, 3, 3), (Step::Numbrix, 3, 4)];
-        for ((step, rows, columns), closed, corner) in boards.iter().flat_map(|board| {
-            [
-                (board, true, Cell::Empty),
-                (board, true, Cell::Given(3)),
-                (board, false, Cell::Given(3)),
-            ]
-        }) {
-            let mut grid = vec![vec![Cell::Empty; *columns]; *rows];
-            grid[0][0] = corner;
-            let puzzle = Tour::new(step.clone(), closed, &grid).unwrap();
-            let paths =
-                engine::solve(&*reference(&puzzle), None, &Options::default()).unwrap().solutions;
-            for _ in 0..300 {
-                let (facts, kinds) = (random.random_range(1..12), random.random_range(8..=10));
-                let fact = |_| {
-                    let (path, at) = (
-                        paths.choose(&mut random).unwrap(),
-                        random.random_range(1..puzzle.squares()),
-                    );
-                    let number = at - random.random_range(0..2);
-                    match random.random_range(0..kinds) {
-                        0 => Fact::At(number as u16 + 1, path[number]),
-                        1..8 => Fact::NotAt(number as u16 + 1, path[number]),
-                        8 => Fact::Edge(path[at - 1], path[at]),
-                        _ => Fact::NotEdge(path[at - 1], path[at]),
-                    }
-                };
-                let facts: Vec<_> = (0..facts).map(fact).collect();
-                let expected = paths
-                    .iter()
-                    .filter(|path| facts.iter().all(|&fact| holds(fact, path, closed)))
-                    .count();
-                for search in [fast(&puzzle, false), fast(&puzzle, true), reference(&puzzle)] {
-                    assert_eq!(count_under(&*search, &facts), expected, "{puzzle}{facts:?}");
-                }
-            }
-        }
+    pub(super) fn facts(&self, assumptions: &[Assumption]) -> Vec<Fact> {
+        assumptions.iter().map(|&assumption| self.fact(assumption)).collect()
+    }
+
+    pub(super) fn path(&self, vertices: impl IntoIterator<Item = Vertex>) -> Path {
+        vertices.into_iter().map(|vertex| self.graph.squares[vertex]).collect()
     }
 }

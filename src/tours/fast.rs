@@ -1,120 +1,133 @@
-//! The fast strategy, as a problem for the engine.
+//! A choice of kernels, as a problem for the engine.
 
+use std::fmt::Display;
 use std::sync::OnceLock;
 
-use super::counter::{self, Fragments};
-use super::graph::Graph;
-use super::learn::{self, Model};
-use super::reach::Reach;
-use super::{Fact, Path, obstacle, rotation, sprint, symmetry};
-use crate::engine::{Context, Problem, Subproblem, Tuning};
-use crate::puzzle::{Cell, Tour};
+use super::facts::{Assumption, Fact, Path};
+use super::instance::Instance;
+use super::kernel::{Context, Kernel};
+use super::{bitboard, edges, learn, obstacle, reference, rotation, symmetry};
+use crate::board::Square;
+use crate::engine::{Problem, Subproblem, Tuning};
 
-/// Everything is made on demand: most published puzzles are solved in less time than it takes.
-pub(super) struct Fast<'a, const W: usize> {
-    puzzle: &'a Tour,
+/// What the solutions are wanted for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Goal {
+    /// Symmetry may be used, so none can be listed.
+    Count,
+    List,
+    /// The search will end at the first few.
+    Hunt,
+}
+
+pub(super) struct Portfolio<'a> {
+    /// The puzzle, by whose text a journal knows it.
+    identity: &'a (dyn Display + Sync),
+    instance: Instance,
+    /// Each gets the leftovers of the one before. The last leaves none.
+    pub kernels: Vec<Box<dyn Kernel>>,
+    tuning: Tuning,
+    is_plain: bool,
     /// Whether there is so much freedom that tours are probably plentiful, if there are any.
     is_roomy: bool,
-    /// Set if the counting kernel can do the job.
-    counter_roots: Option<Vec<Subproblem<Fact>>>,
-    graph: OnceLock<Graph<'a>>,
-    reach: OnceLock<Reach<W>>,
-    model: OnceLock<Model<W>>,
-    is_impossible: OnceLock<bool>,
+    uses_symmetry: bool,
+    /// Looked for late, since most published puzzles are solved in less time than that takes.
+    obstacle: OnceLock<Option<String>>,
 }
 
-impl<'a, const W: usize> Fast<'a, W> {
-    pub fn new(puzzle: &'a Tour, counting: bool) -> Self {
-        let (size, givens) = (
-            puzzle.squares(),
-            puzzle.cells().iter().filter(|cell| matches!(cell, Cell::Given(_))).count(),
-        );
+impl<'a> Portfolio<'a> {
+    /// The reference alone.
+    pub fn plain(identity: &'a (dyn Display + Sync), instance: Instance) -> Self {
+        let tuning = Tuning {
+            node_budget: 1 << 17,
+            nodes_per_second: if instance.graph.len() <= 64 { 20_000_000 } else { 1_250_000 },
+            // With the allocator's own share.
+            solution_bytes: size_of::<Square>() * instance.length + 16,
+            ..Tuning::default()
+        };
+        let (kernels, obstacle) = (vec![reference::kernel(&instance)], OnceLock::new());
+        let (is_plain, is_roomy, uses_symmetry) = (true, false, false);
+        Self { identity, instance, kernels, tuning, is_plain, is_roomy, uses_symmetry, obstacle }
+    }
+
+    pub fn fast(identity: &'a (dyn Display + Sync), instance: Instance, goal: Goal) -> Self {
+        let (size, givens) = (instance.length, instance.givens().len());
         let is_roomy = size >= 64 * givens.saturating_sub(1) || (size > 100 && size >= 20 * givens);
-        let (graph, reach, model, is_impossible) = Default::default();
-        let mut fast =
-            Self { puzzle, is_roomy, counter_roots: None, graph, reach, model, is_impossible };
-        if counting && fast.graph().most_neighbours() <= counter::MOST_NEIGHBOURS {
-            fast.counter_roots = symmetry::roots(fast.graph());
+        let mut this = Self { is_plain: false, is_roomy, ..Self::plain(identity, instance) };
+        let Self { instance, kernels, tuning, .. } = &mut this;
+        if let Some(learner) = learn::kernel(instance) {
+            *kernels = bitboard::kernel(instance).into_iter().chain([learner]).collect();
+            // A branch starts afresh after a journal, so the fewer the better.
+            (tuning.split_depth, tuning.units) = (0, 0);
+            // It must outlast the bitboard search's patience, or the learner would never start.
+            tuning.node_budget = 1 << 12;
+            tuning.nodes_per_second = (2_000_000_000 / (size * size) as u64).min(1_000_000);
         }
-        fast
+        // The edge kernel is quickest where solutions are many, but it does not learn.
+        if let Some(kernel) = (goal != Goal::Hunt).then(|| edges::kernel(instance)).flatten() {
+            kernels.insert(0, kernel);
+            (tuning.ramp_budget, tuning.units) = (Some(256), Tuning::default().units);
+            tuning.nodes_per_second = 15_000_000 / size.div_ceil(64) as u64;
+            (this.is_roomy, this.uses_symmetry) = (true, goal == Goal::Count);
+        }
+        this
     }
 
-    fn graph(&self) -> &Graph<'a> {
-        self.graph.get_or_init(|| Graph::new(self.puzzle))
+    fn obstacle(&self) -> &Option<String> {
+        self.obstacle.get_or_init(|| obstacle::find(&self.instance))
     }
 
-    fn reach(&self) -> &Reach<W> {
-        self.reach.get_or_init(|| Reach::new(self.graph()))
-    }
-
-    fn is_impossible(&self) -> bool {
-        *self.is_impossible.get_or_init(|| obstacle::find(self.graph(), self.reach()).is_some())
+    fn pass_down(&self, kernels: &[Box<dyn Kernel>], assumptions: &[Assumption], cx: &mut Context) {
+        let (kernel, rest) = kernels.split_first().expect("the last kernel leaves nothing over");
+        if rest.is_empty() && !self.is_plain && self.obstacle().is_some() {
+            return;
+        }
+        for branch in kernel.search(&self.instance, assumptions, cx) {
+            let facts = self.instance.facts(&branch);
+            if !branch.is_empty() && cx.must_hand_back(0) {
+                cx.hand_back(facts);
+            } else {
+                cx.under(&facts, |cx| self.pass_down(rest, &[assumptions, &branch].concat(), cx));
+            }
+        }
     }
 }
 
-impl<const W: usize> Problem for Fast<'_, W> {
+impl Problem for Portfolio<'_> {
     type Fact = Fact;
     type Solution = Path;
 
     fn identity(&self) -> String {
-        self.puzzle.to_string()
+        self.identity.to_string()
     }
 
     fn roots(&self) -> Vec<Subproblem<Fact>> {
-        if (self.is_roomy || self.counter_roots.is_some()) && self.is_impossible() {
+        if self.is_roomy && self.obstacle().is_some() {
             return Vec::new();
         }
-        self.counter_roots.clone().unwrap_or_else(|| vec![Subproblem::new(Vec::new())])
+        let classes = self.uses_symmetry.then(|| symmetry::roots(&self.instance)).flatten();
+        classes.unwrap_or_else(|| vec![Subproblem::new(Vec::new())])
     }
 
-    fn run(&self, facts: &[Fact], cx: &mut Context<Fact, Path>) {
-        if self.counter_roots.is_some()
-            && let Some(fragments) = Fragments::new(self.graph(), &self.reach().neighbours, facts)
-        {
-            return counter::count(self.graph(), &self.reach().neighbours, fragments, cx);
-        }
-        let rest = if learn::has_lessons::<W>(cx) {
-            vec![Vec::new()]
-        } else {
-            sprint::search(self.puzzle, facts, cx)
-        };
-        for branch in rest {
-            if !branch.is_empty() && cx.must_hand_back(0) {
-                cx.hand_back(branch);
-            } else if !self.is_impossible() {
-                let model = self.model.get_or_init(|| Model::new(self.graph(), self.reach()));
-                learn::search(self.graph(), model, facts, &branch, cx);
-            }
+    fn run(&self, facts: &[Fact], cx: &mut Context) {
+        if let Some(assumptions) = self.instance.assumptions(facts) {
+            self.pass_down(&self.kernels, &assumptions, cx);
         }
     }
 
     fn ruled_out(&self, _: usize) -> Option<String> {
-        super::obstacle(self.puzzle)
+        self.obstacle().clone()
     }
 
-    fn scout(&self, wanted: usize, cx: &mut Context<Fact, Path>) -> Vec<Path> {
+    fn scout(&self, wanted: usize, cx: &mut Context) -> Vec<Path> {
         const MOST_WANTED: usize = 1000;
-        if wanted > MOST_WANTED || !self.is_roomy || self.is_impossible() {
+        if wanted > MOST_WANTED || !self.is_roomy || self.obstacle().is_some() {
             return Vec::new();
         }
-        rotation::find(self.graph(), wanted, 4 * self.puzzle.squares().pow(2) as u64, cx)
+        rotation::find(&self.instance, wanted, 4 * self.instance.length.pow(2) as u64, cx)
     }
 
     fn tuning(&self) -> Tuning {
-        let size = self.puzzle.squares();
-        let (ramp_budget, nodes_per_second) = match self.counter_roots {
-            Some(_) => (Some(256), 15_000_000 / W),
-            None => (None, (2_000_000_000 / (size * size)).min(1_000_000)),
-        };
-        Tuning {
-            split_depth: 0,
-            // It must outlast the sprint's patience, or the learner would never start.
-            node_budget: 1 << 12,
-            ramp_budget,
-            nodes_per_second: nodes_per_second as u64,
-            solution_bytes: super::path_bytes(self.puzzle),
-            units: if self.counter_roots.is_some() { 1024 } else { 0 },
-            ..Tuning::default()
-        }
+        self.tuning
     }
 }

@@ -1,131 +1,107 @@
-//! A tour's board as a graph. Vertices and numbers both count from 0 here.
+//! A board as an undirected graph.
 
 use std::collections::VecDeque;
 
-use super::Path;
-use crate::board::{Bits, Leap, Square};
-use crate::puzzle::{Cell, Tour};
+use index_vec::{IndexVec, index_vec};
 
-const NO_VERTEX: u16 = u16::MAX;
+use crate::board::{Bits, Shape, Square, index_type};
 
-pub(super) struct Graph<'a> {
-    pub puzzle: &'a Tour,
-    /// Ordered along the board's longer side, so that a transposed board is the same graph.
-    pub squares: Vec<Square>,
-    /// The vertex of each number that is given.
-    pub givens: Vec<Option<u16>>,
-    /// The vertex of each cell of the grid.
-    vertices: Vec<u16>,
-    /// Every vertex's neighbours, one list after another.
-    links: Vec<u16>,
-    first_links: Vec<u32>,
+index_type! {
+    /// A square that is no hole.
+    pub(crate) struct Vertex = u16;
 }
 
-impl<'a> Graph<'a> {
-    pub fn new(puzzle: &'a Tour) -> Self {
-        let (shape, size) = (puzzle.shape(), puzzle.squares());
-        let is_wide = shape.columns > shape.rows;
-        let (rows, columns) = (i32::from(shape.rows), i32::from(shape.columns));
-        let mut squares = Vec::with_capacity(size);
-        squares.extend(
-            shape
-                .squares()
-                .zip(puzzle.cells())
-                .filter(|&(_, &cell)| cell != Cell::Hole)
-                .map(|(square, _)| square),
-        );
-        let mut offsets = Leap::offsets(puzzle.step().leaps());
-        if is_wide {
-            squares.sort_unstable_by_key(|square| (square.column, square.row));
-            offsets.sort_unstable_by_key(|&(down, right)| (right, down));
-        }
-        let cell = |square: &Square| {
-            usize::from(square.row) * columns as usize + usize::from(square.column)
-        };
+/// Room for the vertices of any board.
+pub(crate) type VertexSet = Bits<16, Vertex>;
 
-        let (mut vertices, mut givens) = (vec![NO_VERTEX; shape.area()], vec![None; size]);
-        for (square, vertex) in squares.iter().zip(0..) {
-            vertices[cell(square)] = vertex;
-            if let Cell::Given(number) = puzzle.cells()[cell(square)] {
-                givens[usize::from(number) - 1] = Some(vertex);
-            }
+/// ```text
+/// first_arcs  0       2           5      where each vertex's neighbours begin
+/// arcs       [1   3 | 0   2   4 | 1 ...  each list ascending
+/// ```
+pub(crate) struct Graph {
+    /// The grid that the squares lie in. It hints at layouts and symmetries, but decides no edge.
+    pub shape: Shape,
+    /// Ordered along the board's longer side, so that a transposed board is the same graph.
+    pub squares: IndexVec<Vertex, Square>,
+    /// The vertex of each cell of the grid.
+    vertices: Vec<Option<Vertex>>,
+    arcs: Vec<Vertex>,
+    first_arcs: Vec<u32>,
+}
+
+impl Graph {
+    /// `squares` are in reading order, and each edge joins two of them and is listed once.
+    pub fn new(shape: Shape, mut squares: Vec<Square>, edges: &[[Square; 2]]) -> Self {
+        if shape.columns > shape.rows {
+            squares.sort_by_key(|square| square.column);
         }
-        let (mut links, mut first_links) =
-            (Vec::with_capacity(size * offsets.len().min(8)), Vec::with_capacity(size + 1));
-        for square in &squares {
-            first_links.push(links.len() as u32);
-            for &(down, right) in &offsets {
-                let (row, column) =
-                    (i32::from(square.row) + down, i32::from(square.column) + right);
-                if (0..rows).contains(&row) && (0..columns).contains(&column) {
-                    links.extend(
-                        Some(vertices[(row * columns + column) as usize])
-                            .filter(|&vertex| vertex != NO_VERTEX),
-                    );
-                }
-            }
+        let (squares, mut vertices) = (IndexVec::from_vec(squares), vec![None; shape.area()]);
+        let cell = |square: Square| shape.index(square).expect("a square lies in its grid");
+        squares.iter_enumerated().for_each(|(vertex, &at)| vertices[cell(at)] = Some(vertex));
+        let ends =
+            |edge: &[Square; 2]| edge.map(|at| vertices[cell(at)].expect("no hole has an edge"));
+
+        let mut first_arcs = vec![0; squares.len() + 1];
+        edges.iter().flat_map(ends).for_each(|vertex: Vertex| first_arcs[vertex.index()] += 1);
+        (0..squares.len()).for_each(|vertex| first_arcs[vertex + 1] += first_arcs[vertex]);
+        let mut arcs = vec![Vertex::new(0); 2 * edges.len()];
+        for (from, to) in edges.iter().rev().map(ends).flat_map(|[a, b]| [(a, b), (b, a)]) {
+            first_arcs[from.index()] -= 1;
+            arcs[first_arcs[from.index()] as usize] = to;
         }
-        first_links.push(links.len() as u32);
-        Self { puzzle, squares, givens, vertices, links, first_links }
+        for list in first_arcs.windows(2) {
+            arcs[list[0] as usize..list[1] as usize].sort_unstable();
+        }
+        Self { shape, squares, vertices, arcs, first_arcs }
     }
 
-    #[inline(always)]
     pub fn len(&self) -> usize {
         self.squares.len()
     }
 
-    pub fn is_closed(&self) -> bool {
-        self.puzzle.is_closed()
+    pub fn vertices(&self) -> impl DoubleEndedIterator<Item = Vertex> + Clone + use<> {
+        (0..self.len()).map(Vertex::new)
     }
 
-    pub fn vertex(&self, square: Square) -> Option<usize> {
-        let vertex = self.vertices[self.puzzle.shape().index(square)?];
-        (vertex != NO_VERTEX).then_some(vertex.into())
+    pub fn vertex(&self, square: Square) -> Option<Vertex> {
+        self.vertices[self.shape.index(square)?]
     }
 
-    #[inline(always)]
-    pub fn neighbours(&self, vertex: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
-        self.links[self.first_links[vertex] as usize..self.first_links[vertex + 1] as usize]
-            .iter()
-            .map(|&to| to.into())
+    #[inline]
+    pub fn neighbours(&self, vertex: Vertex) -> &[Vertex] {
+        let (start, end) = (self.first_arcs[vertex.index()], self.first_arcs[vertex.index() + 1]);
+        &self.arcs[start as usize..end as usize]
     }
 
-    pub fn are_adjacent(&self, a: usize, b: usize) -> bool {
-        self.neighbours(a).any(|neighbour| neighbour == b)
+    /// Each edge once, with its lower vertex first.
+    pub fn edges(&self) -> impl Iterator<Item = (Vertex, Vertex)> {
+        let from = |a| self.neighbours(a).iter().filter(move |&&b| a < b).map(move |&b| (a, b));
+        self.vertices().flat_map(from)
     }
 
-    pub fn most_neighbours(&self) -> usize {
-        self.first_links.windows(2).map(|pair| (pair[1] - pair[0]) as usize).max().unwrap_or(0)
+    pub fn are_adjacent(&self, a: Vertex, b: Vertex) -> bool {
+        self.neighbours(a).binary_search(&b).is_ok()
     }
 
-    pub fn neighbour_sets<const W: usize>(&self) -> Vec<Bits<W>> {
-        (0..self.len()).map(|vertex| self.neighbours(vertex).collect()).collect()
+    pub fn max_degree(&self) -> usize {
+        self.vertices().map(|vertex| self.neighbours(vertex).len()).fold(0, usize::max)
     }
 
-    /// For each number: its vertex if it is given, else every vertex without a given.
-    pub fn homes<const W: usize>(&self) -> Vec<Bits<W>> {
-        let free = Bits::below(self.len()) - self.given_pairs().map(|(_, vertex)| vertex).collect();
-        self.givens
-            .iter()
-            .map(|given| given.map_or(free, |vertex| Bits::single(vertex.into())))
-            .collect()
-    }
-
-    /// Each given, as (number, vertex), ascending.
-    pub fn given_pairs(&self) -> impl DoubleEndedIterator<Item = (usize, usize)> + Clone {
-        self.givens
-            .iter()
-            .enumerate()
-            .filter_map(|(number, vertex)| Some((number, usize::from((*vertex)?))))
+    pub fn neighbour_sets<const W: usize>(&self) -> IndexVec<Vertex, Bits<W, Vertex>> {
+        self.vertices().map(|vertex| self.neighbours(vertex).iter().copied().collect()).collect()
     }
 
     /// The fewest steps to each vertex from `from`, going on only from those that are `passable`.
-    pub fn distances(&self, from: usize, passable: impl Fn(usize) -> bool) -> Vec<Option<usize>> {
-        let mut distances = vec![None; self.len()];
+    pub fn distances(
+        &self,
+        from: Vertex,
+        passable: &dyn Fn(Vertex) -> bool,
+    ) -> IndexVec<Vertex, Option<usize>> {
+        let mut distances = index_vec![None; self.len()];
         distances[from] = Some(0);
         let mut queue = VecDeque::from([(from, 0)]);
         while let Some((vertex, distance)) = queue.pop_front() {
-            for next in self.neighbours(vertex) {
+            for &next in self.neighbours(vertex) {
                 if distances[next].is_none() {
                     distances[next] = Some(distance + 1);
                     queue.extend(passable(next).then_some((next, distance + 1)));
@@ -135,17 +111,11 @@ impl<'a> Graph<'a> {
         distances
     }
 
-    /// Two colours such that every step changes colour, if the board is connected and has them.
-    pub fn colouring(&self) -> Option<Vec<bool>> {
-        let colours =
-            self.distances(0, |_| true).into_iter().map(|distance| Some(distance? % 2 == 1));
-        let colours: Vec<bool> = colours.collect::<Option<_>>()?;
-        (0..self.len())
-            .all(|a| self.neighbours(a).all(|b| colours[a] != colours[b]))
-            .then_some(colours)
-    }
-
-    pub fn path(&self, vertices: impl IntoIterator<Item = usize>) -> Path {
-        vertices.into_iter().map(|vertex| self.squares[vertex]).collect()
+    /// Two colours such that every step changes colour, if the graph is connected and bipartite.
+    pub fn colouring(&self) -> Option<IndexVec<Vertex, bool>> {
+        let distances = self.distances(Vertex::new(0), &|_| true).into_iter();
+        let colours: IndexVec<Vertex, bool> =
+            distances.map(|distance| Some(distance? % 2 == 1)).collect::<Option<_>>()?;
+        self.edges().all(|(a, b)| colours[a] != colours[b]).then_some(colours)
     }
 }

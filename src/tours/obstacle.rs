@@ -1,113 +1,113 @@
-//! Short arguments that a board has no tour. Search is bad at these: counting arguments take it
-//! exponential time.
+//! Short arguments that a graph has no Hamiltonian path. Search is bad at these: counting arguments
+//! take it exponential time.
 
 use petgraph::algo::articulation_points::articulation_points;
-use petgraph::graph::{NodeIndex, UnGraph};
+use petgraph::graph::UnGraph;
 
-use super::graph::Graph;
-use super::reach::Reach;
+use super::graph::{Graph, Vertex, VertexSet};
+use super::instance::{Constraint, Instance, Number};
+use super::reach::{self, Candidates};
 use super::two_factor;
-use crate::board::Bits;
+
+/// With more edges for each vertex, cuts and flows are slow to find, and all but never matter.
+const DENSE: usize = 16;
+
+/// A constraint that an argument ignores only takes more solutions away.
+fn accepts(Instance { graph, length, constraints }: &Instance) -> bool {
+    constraints.iter().all(|constraint| match constraint {
+        Constraint::Given(..) | Constraint::Closed => true,
+    }) && *length == graph.len()
+}
 
 /// The first argument that applies, in words.
-pub(super) fn find<const W: usize>(graph: &Graph, reach: &Reach<W>) -> Option<String> {
-    if graph.len() <= 2 && graph.is_closed() {
+pub(super) fn find(instance: &Instance) -> Option<String> {
+    let (graph, is_closed) = (&instance.graph, instance.is_closed());
+    if !accepts(instance) || (graph.len() <= 2 && is_closed) {
         return (graph.len() == 1).then(|| "a single square is not a step from itself".to_owned());
     }
-    let ends = [0, graph.len() - 1].map(|number| reach.homes[number]);
-    disconnection(graph)
-        .or_else(|| colour_count(graph))
-        .or_else(|| distant_givens(graph, reach))
-        .or_else(|| pockets(graph, ends))
-        .or_else(|| two_factor::obstacle(graph, ends))
+    disconnection(graph).or_else(|| colour_count(instance)).or_else(|| {
+        let candidates = reach::candidates(instance);
+        let ends =
+            (!is_closed).then(|| [Number::FIRST, instance.last()].map(|end| candidates[end]));
+        let is_sparse = graph.edges().nth(DENSE * graph.len()).is_none();
+        distant_givens(instance, &candidates).or_else(|| {
+            is_sparse
+                .then(|| end_blocks(graph, ends).or_else(|| two_factor::obstacle(graph, ends)))?
+        })
+    })
 }
 
 fn disconnection(graph: &Graph) -> Option<String> {
-    let cut_off = graph.distances(0, |_| true).iter().position(Option::is_none)?;
-    Some(format!(
-        "the board is not connected: no steps lead from {} to {}",
-        graph.squares[0], graph.squares[cut_off]
-    ))
+    let first = Vertex::new(0);
+    let cut_off = graph.distances(first, &|_| true).position(Option::is_none)?;
+    let (from, to) = (graph.squares[first], graph.squares[cut_off]);
+    Some(format!("the board is not connected: no steps lead from {from} to {to}"))
 }
 
 /// If every step changes colour, the odd numbers are all on one colour and the even on the other.
-fn colour_count(graph: &Graph) -> Option<String> {
-    let colours = graph.colouring()?;
-    let like = |vertex: usize| colours.iter().filter(|&&colour| colour == colours[vertex]).count();
-    let (many, few) = (like(0).max(graph.len() - like(0)), like(0).min(graph.len() - like(0)));
-    if many - few > usize::from(!graph.is_closed()) {
-        let need = if graph.is_closed() {
-            "a closed tour needs as many of each"
-        } else {
-            "a tour needs them to differ by one at most"
+fn colour_count(instance: &Instance) -> Option<String> {
+    let (colours, size) = (instance.graph.colouring()?, instance.length);
+    let dark = colours.iter().filter(|&&colour| colour).count();
+    let (many, few) = (dark.max(size - dark), dark.min(size - dark));
+    if many - few > usize::from(!instance.is_closed()) {
+        let need = match instance.is_closed() {
+            true => "a closed tour needs as many of each",
+            false => "a tour needs them to differ by one at most",
         };
         return Some(format!(
             "every step changes colour, and there are {many} squares of one colour and {few} of the other; {need}"
         ));
     }
-    let (number, vertex) = graph
-        .given_pairs()
-        .find(|&(number, vertex)| many > few && (number % 2 == 0) != (like(vertex) == many))?;
+    let is_misplaced = |&(number, vertex): &(Number, Vertex)| {
+        many > few && (number.index() % 2 == 0) != (colours[vertex] == (dark == many))
+    };
+    let (number, vertex) = instance.givens().into_iter().find(is_misplaced)?;
     Some(format!(
         "every step changes colour, so the odd numbers need the {many} squares of one colour and the even \
          numbers the {few} of the other; but {} at {} is on the wrong colour",
-        number + 1,
-        graph.squares[vertex]
+        number.index() + 1,
+        instance.graph.squares[vertex]
     ))
 }
 
-fn distant_givens<const W: usize>(graph: &Graph, reach: &Reach<W>) -> Option<String> {
-    let size = graph.len();
-    let wrapped = graph
-        .given_pairs()
-        .take(graph.is_closed().into())
-        .map(|(number, vertex)| (number + size, vertex));
-    let mut stretches = graph.given_pairs().zip(graph.given_pairs().skip(1).chain(wrapped));
-    let ((from, a), (to, b)) = stretches
-        .find(|&((from, a), _)| !reach.neighbours[a].meets(reach.homes[(from + 1) % size]))?;
-    let steps = if to - from == 1 { "1 step".to_owned() } else { format!("{} steps", to - from) };
-    Some(format!(
-        "{} at {} cannot reach {} at {} in exactly {steps}",
-        from + 1,
-        graph.squares[a],
-        to % size + 1,
-        graph.squares[b]
-    ))
+fn distant_givens(instance: &Instance, candidates: &Candidates<16>) -> Option<String> {
+    let (graph, givens) = (&instance.graph, instance.givens());
+    let successors = givens.iter().skip(1).chain(givens.first().filter(|_| instance.is_closed()));
+    let (&(from, a), &(to, b)) = givens.iter().zip(successors).find(|&(&(from, a), _)| {
+        !graph.neighbours(a).iter().any(|&next| candidates[instance.after(from, 1)].contains(next))
+    })?;
+    let (from, to, [a, b]) = (from.index() + 1, to.index() + 1, [a, b].map(|it| graph.squares[it]));
+    let steps = if to > from { to - from } else { to + instance.length - from };
+    let plural = if steps == 1 { "" } else { "s" };
+    Some(format!("{from} at {a} cannot reach {to} at {b} in exactly {steps} step{plural}"))
 }
 
-/// A pocket is a part of the board with one square as its only door. The tour cannot pass that
-/// square twice, so it must start or end inside.
-fn pockets<const W: usize>(graph: &Graph, [firsts, lasts]: [Bits<W>; 2]) -> Option<String> {
-    let edges = (0..graph.len()).flat_map(|a| {
-        graph.neighbours(a).filter(move |&b| a < b).map(move |b| (a as u32, b as u32))
-    });
-    let doors: Bits<W> = articulation_points(&UnGraph::<(), ()>::from_edges(edges))
-        .into_iter()
-        .map(NodeIndex::index)
-        .collect();
-    let mut pockets = Vec::new();
-    let mut unseen = (Bits::below(graph.len()) - doors).when(!doors.is_empty());
+/// An end block is a part of the graph that hangs on one cut vertex. The path cannot pass that
+/// vertex twice, so it must start or end inside. `ends` are where it may, unless it is closed.
+fn end_blocks(graph: &Graph, ends: Option<[VertexSet; 2]>) -> Option<String> {
+    let edges = graph.edges().map(|(a, b)| (u32::from(a.raw()), u32::from(b.raw())));
+    let cuts = articulation_points(&UnGraph::<(), ()>::from_edges(edges));
+    let cuts: VertexSet = cuts.into_iter().map(|node| Vertex::new(node.index())).collect();
+    let mut blocks = Vec::new();
+    let mut unseen = (VertexSet::below(graph.len()) - cuts).when(!cuts.is_empty());
     while let Some(seed) = unseen.first() {
-        let distances = graph.distances(seed, |vertex| !doors.contains(vertex));
-        let reached: Bits<W> =
-            (0..graph.len()).filter(|&vertex| distances[vertex].is_some()).collect();
+        let distances = graph.distances(seed, &|vertex| !cuts.contains(vertex));
+        let reached: VertexSet = graph.vertices().filter(|&at| distances[at].is_some()).collect();
         unseen -= reached;
-        if let Some(door) = (reached & doors).first().filter(|_| !(reached & doors).has_several()) {
-            pockets.push((reached - doors, graph.squares[seed], graph.squares[door]));
+        if let Some(cut) = (reached & cuts).first().filter(|_| !(reached & cuts).has_several()) {
+            blocks.push((reached - cuts, graph.squares[seed], graph.squares[cut]));
         }
     }
-    let has_ends = match pockets[..] {
-        [] => true,
-        [(a, ..), (b, ..)] => {
-            (a.meets(firsts) && b.meets(lasts)) || (a.meets(lasts) && b.meets(firsts))
+    let &(_, inside, cut) = blocks.first()?;
+    let fault = match (ends, &blocks[..]) {
+        (None, _) => "a closed tour would have to pass it twice".to_owned(),
+        (Some([firsts, lasts]), [(a, ..), (b, ..)]) => {
+            if (a.meets(firsts) && b.meets(lasts)) || (a.meets(lasts) && b.meets(firsts)) {
+                return None;
+            }
+            "there are two such dead ends, and the givens keep the tour from starting in one and ending in the other".to_owned()
         }
-        _ => false,
+        _ => format!("there are {} such dead ends, and a tour has only two ends", blocks.len()),
     };
-    let &(_, inside, door) = pockets.first().filter(|_| graph.is_closed() || !has_ends)?;
-    let fault = match pockets.len() {
-        _ if graph.is_closed() => "a closed tour would have to pass it twice".to_owned(),
-        2 => "there are two such dead ends, and the givens keep the tour from starting in one and ending in the other".to_owned(),
-        count => format!("there are {count} such dead ends, and a tour has only two ends"),
-    };
-    Some(format!("the only way to {inside} is through {door}; {fault}"))
+    Some(format!("the only way to {inside} is through {cut}; {fault}"))
 }

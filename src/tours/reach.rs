@@ -1,45 +1,54 @@
 //! Where each number can be, judging only by its distance from the givens.
 
-use super::graph::Graph;
+use index_vec::IndexVec;
+
+use super::graph::Vertex;
+use super::instance::{Instance, Number};
 use crate::board::Bits;
 
-pub(super) struct Reach<const W: usize> {
-    pub neighbours: Vec<Bits<W>>,
-    /// For each number, the vertices that a walk between the givens could put it on.
-    pub homes: Vec<Bits<W>>,
+/// For each number, the vertices that it may be on.
+pub(super) type Candidates<const W: usize> = IndexVec<Number, Bits<W, Vertex>>;
+
+/// A given number is on its vertex, and any other on a vertex without a given.
+pub(super) fn unnarrowed<const W: usize>(instance: &Instance) -> Candidates<W> {
+    let placements = instance.placements();
+    let free = Bits::below(instance.graph.len()) - placements.iter().flatten().copied().collect();
+    placements.iter().map(|given| given.map_or(free, Bits::single)).collect()
 }
 
-impl<const W: usize> Reach<W> {
-    pub fn new(graph: &Graph) -> Self {
-        let (size, mut reach) =
-            (graph.len(), Self { neighbours: graph.neighbour_sets(), homes: graph.homes() });
-        if let Some(((first, _), (last, _))) =
-            graph.given_pairs().next().zip(graph.given_pairs().next_back())
+/// The vertices that a walk between the givens could put each number on. Givens stay, so that one
+/// impossible stretch does not spread to the others.
+pub(super) fn candidates<const W: usize>(instance: &Instance) -> Candidates<W> {
+    let (mut candidates, placements) = (unnarrowed(instance), instance.placements());
+    let (givens, size) = (instance.givens(), instance.length);
+    if let Some((&(first, _), &(last, _))) = givens.first().zip(givens.last()) {
+        let neighbours = instance.graph.neighbour_sets();
+        for (from, stride, room) in
+            [(first, 1, size - 1 - first.index()), (last, size - 1, last.index())]
         {
-            let (ahead, behind) =
-                if graph.is_closed() { (size - 1, size - 1) } else { (size - 1 - first, last) };
-            reach.sweep(graph, (first..size).chain(0..first).take(ahead + 1));
-            reach.sweep(graph, (0..=last).rev().chain((last + 1..size).rev()).take(behind + 1));
+            let number = |steps| instance.after(from, steps * stride);
+            let steps = (0..if instance.is_closed() { size - 1 } else { room })
+                .map(|steps| (number(steps), number(steps + 1)));
+            narrow(&mut candidates, &neighbours, steps.filter(|&(_, to)| placements[to].is_none()));
         }
-        reach
     }
+    candidates
+}
 
-    /// Keeps each number a step from the one before it in `order`. Givens stay, so that one
-    /// impossible stretch does not spread to the others.
-    fn sweep(&mut self, graph: &Graph, order: impl Iterator<Item = usize> + Clone) {
-        // On an open board the sets soon repeat with period two, which saves most of the work.
-        let mut recent = [(Bits::EMPTY, Bits::EMPTY); 2];
-        for (from, to) in
-            order.clone().zip(order.skip(1)).filter(|&(_, to)| graph.givens[to].is_none())
-        {
-            let (known, spread) = &mut recent[from % 2];
-            if *known != self.homes[from] {
-                *known = self.homes[from];
-                *spread = known
-                    .into_iter()
-                    .fold(Bits::EMPTY, |all, vertex| all | self.neighbours[vertex]);
-            }
-            self.homes[to] &= *spread;
+/// For each pair of consecutive numbers in turn, keeps the second a step from the first.
+pub(super) fn narrow<const W: usize>(
+    candidates: &mut Candidates<W>,
+    neighbours: &IndexVec<Vertex, Bits<W, Vertex>>,
+    pairs: impl Iterator<Item = (Number, Number)>,
+) {
+    // On an open board the sets soon repeat with period two, which saves most of the work.
+    let mut recent = [(Bits::EMPTY, Bits::EMPTY); 2];
+    for (from, to) in pairs {
+        let (known, near) = &mut recent[from.index() % 2];
+        if *known != candidates[from] {
+            *known = candidates[from];
+            *near = known.into_iter().fold(Bits::EMPTY, |all, vertex| all | neighbours[vertex]);
         }
+        candidates[to] &= *near;
     }
 }

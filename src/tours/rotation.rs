@@ -6,46 +6,55 @@
 
 use std::collections::BTreeSet;
 
+use index_vec::{IndexVec, index_vec};
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::graph::Graph;
-use super::{Fact, Path};
-use crate::engine::Context;
+use super::facts::Path;
+use super::graph::{Graph, Vertex};
+use super::instance::{Constraint, Instance, Number};
+use super::kernel::Context;
+
+fn accepts(Instance { graph, length, constraints }: &Instance) -> bool {
+    constraints.iter().all(|constraint| match constraint {
+        Constraint::Given(..) | Constraint::Closed => true,
+    }) && *length == graph.len()
+}
 
 /// Numbers to be placed one after another, starting next to a placed one.
 #[derive(Clone, Copy)]
 struct Stretch {
-    from: usize,
+    from: Number,
     /// How the number changes with each step, modulo the number of squares.
     stride: usize,
     length: usize,
     /// The vertex that it has to end next to, if any.
-    goal: Option<usize>,
+    goal: Option<Vertex>,
 }
 
 struct Rotator<'a> {
-    graph: &'a Graph<'a>,
+    instance: &'a Instance,
+    graph: &'a Graph,
     /// Rotations to make after the board is full, to wash out Warnsdorff's habits.
     mixing: usize,
     random: ChaCha8Rng,
-    is_free: Vec<bool>,
-    free_neighbours: Vec<u16>,
+    is_free: IndexVec<Vertex, bool>,
+    free_neighbours: IndexVec<Vertex, u16>,
     /// The stretch being grown, and each vertex's position in it.
-    trail: Vec<usize>,
-    positions: Vec<usize>,
+    chain: Vec<Vertex>,
+    positions: IndexVec<Vertex, usize>,
 }
 
 /// Up to `wanted` different tours, giving up after about `patience` steps without a new one.
 pub(super) fn find(
-    graph: &Graph,
+    instance: &Instance,
     wanted: usize,
     patience: u64,
-    cx: &mut Context<Fact, Path>,
+    cx: &mut Context,
 ) -> Vec<Path> {
-    let (mut rotator, mut found) = (Rotator::new(graph, 0), BTreeSet::new());
-    let mut steps_left = patience;
+    let (mut rotator, mut found) = (Rotator::new(instance, 0), BTreeSet::new());
+    let mut steps_left = if accepts(instance) { patience } else { 0 };
     while found.len() < wanted && steps_left > 0 && !cx.is_stopping() {
         steps_left -= 1;
         let mut step = || {
@@ -57,45 +66,41 @@ pub(super) fn find(
             steps_left = patience;
         }
     }
-    found.into_iter().map(|tour| graph.path(tour)).collect()
+    found.into_iter().map(|tour| instance.path(tour)).collect()
 }
 
-pub(super) fn random(graph: &Graph, seed: u64) -> Option<Path> {
+pub(super) fn random(instance: &Instance, seed: u64) -> Option<Path> {
     const ATTEMPTS: usize = 100;
-    let mut rotator = Rotator { mixing: 10 * graph.len(), ..Rotator::new(graph, seed) };
-    (0..ATTEMPTS).find_map(|_| rotator.attempt(&mut || true)).map(|tour| graph.path(tour))
+    let mut rotator = Rotator { mixing: 10 * instance.length, ..Rotator::new(instance, seed) };
+    let attempts = if accepts(instance) { ATTEMPTS } else { 0 };
+    (0..attempts).find_map(|_| rotator.attempt(&mut || true)).map(|tour| instance.path(tour))
 }
 
 impl<'a> Rotator<'a> {
-    fn new(graph: &'a Graph<'a>, seed: u64) -> Self {
-        let (random, positions) = (ChaCha8Rng::seed_from_u64(seed), vec![0; graph.len()]);
-        Self {
-            graph,
-            mixing: 0,
-            random,
-            is_free: Vec::new(),
-            free_neighbours: Vec::new(),
-            trail: Vec::new(),
-            positions,
-        }
+    fn new(instance: &'a Instance, seed: u64) -> Self {
+        let (graph, random) = (&instance.graph, ChaCha8Rng::seed_from_u64(seed));
+        let (positions, (is_free, free_neighbours, chain)) =
+            (index_vec![0; graph.len()], Default::default());
+        Self { instance, graph, mixing: 0, random, is_free, free_neighbours, chain, positions }
     }
 
     /// One try at a tour, as the vertex of each number. `step` is called at each step, and may
     /// call the try off.
-    fn attempt(&mut self, step: &mut dyn FnMut() -> bool) -> Option<Vec<usize>> {
+    fn attempt(&mut self, step: &mut dyn FnMut() -> bool) -> Option<Vec<Vertex>> {
         let (graph, size) = (self.graph, self.graph.len());
-        self.is_free = vec![true; size];
+        self.is_free = index_vec![true; size];
         self.free_neighbours =
-            (0..size).map(|vertex| graph.neighbours(vertex).len() as u16).collect();
-        let mut anchors: Vec<_> = graph.given_pairs().collect();
+            graph.vertices().map(|vertex| graph.neighbours(vertex).len() as u16).collect();
+        let mut anchors = self.instance.givens();
         if anchors.is_empty() {
             // Some boards must be begun in a corner, and some must not.
             let (a, b) = (self.random.random_range(0..size), self.random.random_range(0..size));
             let corner =
-                (0..size).min_by_key(|&vertex| (self.free_neighbours[vertex], vertex ^ a))?;
-            anchors.push((0, if self.random.random() { corner } else { b }));
+                graph.vertices().min_by_key(|&at| (self.free_neighbours[at], at.index() ^ a))?;
+            anchors
+                .push((Number::FIRST, if self.random.random() { corner } else { Vertex::new(b) }));
         }
-        let mut tour = vec![0; size];
+        let mut tour: IndexVec<Number, _> = index_vec![anchors[0].1; size];
         for &(number, vertex) in &anchors {
             tour[number] = vertex;
             self.set_free(vertex, false);
@@ -103,29 +108,39 @@ impl<'a> Rotator<'a> {
         let stretches = self.stretches(&anchors);
         for (index, stretch) in stretches.iter().enumerate() {
             self.grow(tour[stretch.from], stretch, index + 1 == stretches.len(), step)?;
-            for (steps, &vertex) in self.trail.iter().enumerate() {
-                tour[(stretch.from + steps * stretch.stride) % size] = vertex;
+            for (steps, &vertex) in self.chain.iter().enumerate() {
+                tour[self.instance.after(stretch.from, steps * stretch.stride)] = vertex;
             }
         }
-        Some(tour)
+        Some(tour.raw)
     }
 
     /// The longest comes last, since it has to take every square that the others leave.
-    fn stretches(&mut self, anchors: &[(usize, usize)]) -> Vec<Stretch> {
+    fn stretches(&mut self, anchors: &[(Number, Vertex)]) -> Vec<Stretch> {
         let (size, (first, start), (last, _)) =
             (self.graph.len(), anchors[0], anchors[anchors.len() - 1]);
-        let between = |pair: &[(usize, usize)]| Stretch {
+        let between = |pair: &[(Number, Vertex)]| Stretch {
             from: pair[0].0,
             stride: 1,
-            length: pair[1].0 - pair[0].0 - 1,
+            length: (pair[1].0 - pair[0].0).index() - 1,
             goal: Some(pair[1].1),
         };
         let mut stretches: Vec<_> = anchors.windows(2).map(between).collect();
-        if self.graph.is_closed() {
+        if self.instance.is_closed() {
             stretches.push(between(&[anchors[anchors.len() - 1], (first + size, start)]));
         } else {
-            stretches.push(Stretch { from: first, stride: size - 1, length: first, goal: None });
-            stretches.push(Stretch { from: last, stride: 1, length: size - 1 - last, goal: None });
+            stretches.push(Stretch {
+                from: first,
+                stride: size - 1,
+                length: first.index(),
+                goal: None,
+            });
+            stretches.push(Stretch {
+                from: last,
+                stride: 1,
+                length: size - 1 - last.index(),
+                goal: None,
+            });
         }
         stretches.shuffle(&mut self.random);
         stretches.sort_by_key(|stretch| stretch.length);
@@ -134,22 +149,22 @@ impl<'a> Rotator<'a> {
 
     fn grow(
         &mut self,
-        from: usize,
+        from: Vertex,
         stretch: &Stretch,
         is_last: bool,
         step: &mut dyn FnMut() -> bool,
     ) -> Option<()> {
         let graph = self.graph;
         let distances =
-            stretch.goal.map(|goal| graph.distances(goal, |vertex| self.is_free[vertex]));
+            stretch.goal.map(|goal| graph.distances(goal, &|vertex| self.is_free[vertex]));
         // The last stretch is steered by rotations alone: it fills all the room there is.
         let steering = distances.as_ref().filter(|_| !is_last);
-        self.trail = vec![from];
+        self.chain = vec![from];
         self.positions[from] = 0;
-        let mut options = Vec::new();
+        let (mut options, mut pivots) = (Vec::new(), Vec::new());
         let mixing = if is_last { self.mixing } else { 0 };
         for steps in 0..50 * (stretch.length + 1) + mixing {
-            let (end, left) = (*self.trail.last()?, stretch.length + 1 - self.trail.len());
+            let (end, left) = (*self.chain.last()?, stretch.length + 1 - self.chain.len());
             if left == 0
                 && steps >= mixing
                 && stretch.goal.is_none_or(|goal| graph.are_adjacent(end, goal))
@@ -157,13 +172,15 @@ impl<'a> Rotator<'a> {
                 return Some(());
             }
             step().then_some(())?;
-            let is_near = |&next: &usize| {
+            let is_near = |&next: &Vertex| {
                 steering.is_none_or(|distances| distances[next].is_some_and(|steps| steps <= left))
             };
             options.clear();
             options.extend(
                 graph
                     .neighbours(end)
+                    .iter()
+                    .copied()
                     .filter(|&next| left > 0 && self.is_free[next])
                     .filter(is_near),
             );
@@ -171,45 +188,46 @@ impl<'a> Rotator<'a> {
                 options.retain(|&next| self.free_neighbours[next] == fewest);
                 let &next = options.choose(&mut self.random)?;
                 self.set_free(next, false);
-                self.positions[next] = self.trail.len();
-                self.trail.push(next);
+                self.positions[next] = self.chain.len();
+                self.chain.push(next);
             } else {
                 self.rotate(
-                    &mut options,
-                    distances.as_deref().filter(|_| left == 0 && steps >= mixing),
+                    &mut pivots,
+                    distances.as_ref().filter(|_| left == 0 && steps >= mixing),
                 )?;
             }
         }
         None
     }
 
-    /// Gives the trail another end. Now and then, or if it cannot turn, it drops its end instead.
+    /// Gives the chain another end. Now and then, or if it cannot turn, it drops its end instead.
     /// With `distances` to a goal, the end drifts that way: left to chance, it would take the
     /// square of a long board's length to get there.
     fn rotate(
         &mut self,
         pivots: &mut Vec<usize>,
-        distances: Option<&[Option<usize>]>,
+        distances: Option<&IndexVec<Vertex, Option<usize>>>,
     ) -> Option<()> {
-        let (end, length) = (*self.trail.last()?, self.trail.len());
-        let positions = self.graph.neighbours(end).map(|vertex| (vertex, self.positions[vertex]));
+        let (end, length) = (*self.chain.last()?, self.chain.len());
+        let positions = self.graph.neighbours(end).iter().map(|&at| (at, self.positions[at]));
+        pivots.clear();
         pivots.extend(
             positions
-                .filter(|&(vertex, at)| at + 2 < length && self.trail[at] == vertex)
+                .filter(|&(vertex, at)| at + 2 < length && self.chain[at] == vertex)
                 .map(|(_, at)| at),
         );
         if let Some(distances) = distances.filter(|_| self.random.random_ratio(1, 2)) {
-            let distance = |pivot: &usize| distances[self.trail[pivot + 1]].unwrap_or(usize::MAX);
+            let distance = |pivot: &usize| distances[self.chain[pivot + 1]].unwrap_or(usize::MAX);
             let least = pivots.iter().map(distance).min();
             pivots.retain(|pivot| Some(distance(pivot)) == least);
         }
         match pivots.choose(&mut self.random).filter(|_| self.random.random_ratio(31, 32)) {
             Some(&pivot) => {
-                self.trail[pivot + 1..].reverse();
-                (pivot + 1..length).for_each(|at| self.positions[self.trail[at]] = at);
+                self.chain[pivot + 1..].reverse();
+                (pivot + 1..length).for_each(|at| self.positions[self.chain[at]] = at);
             }
             None if length > 1 => {
-                self.trail.pop();
+                self.chain.pop();
                 self.set_free(end, true);
             }
             None => return None,
@@ -217,9 +235,9 @@ impl<'a> Rotator<'a> {
         Some(())
     }
 
-    fn set_free(&mut self, vertex: usize, is_free: bool) {
+    fn set_free(&mut self, vertex: Vertex, is_free: bool) {
         self.is_free[vertex] = is_free;
-        for neighbour in self.graph.neighbours(vertex) {
+        for &neighbour in self.graph.neighbours(vertex) {
             self.free_neighbours[neighbour] =
                 self.free_neighbours[neighbour].wrapping_add_signed(if is_free { 1 } else { -1 });
         }

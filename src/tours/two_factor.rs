@@ -9,21 +9,18 @@ use petgraph::algo::{dinics, kosaraju_scc};
 use petgraph::graph::DiGraph;
 use petgraph::unionfind::UnionFind;
 
-use super::graph::Graph;
-use crate::board::Bits;
+use super::graph::{Graph, Vertex, VertexSet};
 
-pub(super) fn obstacle<const W: usize>(graph: &Graph, ends: [Bits<W>; 2]) -> Option<String> {
-    let size = graph.len();
+/// `ends` are where the path may start and end, unless it is closed.
+pub(super) fn obstacle(graph: &Graph, ends: Option<[VertexSet; 2]>) -> Option<String> {
+    let size = Some(graph.len()).filter(|&size| size > 2)?;
+    let both_ways = |a: usize, b: usize| [(a, b), (b, a)];
     let mut arcs: Vec<_> =
-        (0..size).flat_map(|a| graph.neighbours(a).map(move |b| (a, b))).collect();
-    // With so many edges the flow is slow, and all but sure to exist.
-    if size <= 2 || arcs.len() > 32 * size {
-        return None;
-    }
+        graph.edges().flat_map(|(a, b)| both_ways(a.index(), b.index())).collect();
     let (real_arcs, mut demands) = (arcs.len(), vec![2; size]);
-    for homes in ends.into_iter().filter(|_| !graph.is_closed()) {
+    for candidates in ends.into_iter().flatten() {
         let token = demands.len();
-        arcs.extend(homes.into_iter().flat_map(|vertex| [(vertex, token), (token, vertex)]));
+        arcs.extend(candidates.into_iter().flat_map(|vertex| both_ways(vertex.index(), token)));
         demands.push(1);
     }
 
@@ -60,6 +57,7 @@ pub(super) fn obstacle<const W: usize>(graph: &Graph, ends: [Bits<W>; 2]) -> Opt
     let apart = (1..size).find(|&vertex| !parts.equiv(0, vertex))?;
     Some(format!(
         "some squares use up all the steps of their neighbours, and the steps that this allows do not connect {} to {}",
-        graph.squares[0], graph.squares[apart]
+        graph.squares[Vertex::new(0)],
+        graph.squares[Vertex::new(apart)]
     ))
 }

@@ -22,7 +22,7 @@ fn with_room_for(blocks: usize, arguments: &str) -> String {
 
 #[test]
 fn a_journal_that_cannot_grow_fails_and_then_resumes() {
-    for command in ["count --strategy reference", "solve --all -q"] {
+    for command in ["count", "solve --all -q"] {
         let folder = tempfile::tempdir().unwrap();
         let arguments = format!("{command} --kind knight --board 5x6 --journal j");
         assert_eq!(shell(&folder, &with_room_for(1 << 20, &arguments)).0, 0);

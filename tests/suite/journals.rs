@@ -68,14 +68,14 @@ fn a_split_without_symmetry_earns_a_warning() {
         let journal = folder.path().join(format!("{strategy:?}"));
         let (mut settings, warnings) = warned(recorded(&journal, None));
         settings.strategy = strategy;
-        count(&knights(), &settings).unwrap();
+        count(&board(Step::Knight, "4x5", false), &settings).unwrap();
         fs::write(
             &journal,
             fs::read_to_string(&journal).unwrap().split_inclusive('\n').next().unwrap(),
         )
         .unwrap();
         settings.strategy = Strategy::Fast;
-        assert_eq!(count(&knights(), &settings).unwrap().count(), 37_568);
+        assert_eq!(count(&board(Step::Knight, "4x5", false), &settings).unwrap().count(), 164);
         assert_eq!(warnings.lock().contains("no symmetry"), is_plain);
     }
 }

@@ -5,121 +5,120 @@
 
 use std::ops::Range;
 
-use super::analyse::Lesson;
-use super::state::{Conflict, Reason, State};
-use crate::board::Bits;
+use index_vec::{IndexVec, index_vec};
 
-/// "The variable takes one of these values."
-#[derive(Clone, Copy)]
-pub(super) struct Literal<const W: usize> {
-    pub variable: usize,
-    pub values: Bits<W>,
+use super::model::{Literal, Values, Variable};
+use super::state::{ClauseId, Conflict, Reason, State};
+use crate::board::Bits;
+use crate::tours::instance::Number;
+
+/// A conflict clause, whose first literal is the only one left possible at `level`.
+pub(super) struct Learnt<const W: usize> {
+    pub literals: Vec<Literal<W>>,
+    pub level: usize,
+    /// The value of the second literal that was lost last.
+    pub second_watch: Option<Number>,
+    /// How many levels its literals span. Clauses with few tend to be useful again.
+    pub glue: u16,
 }
 
 #[derive(Clone)]
 struct Clause {
     literals: Range<u32>,
     glue: u16,
-    /// Whether it helped to explain a dead end since the last clear-out.
+    /// Whether it helped to explain a conflict since the last reduction.
     was_used: bool,
 }
 
 /// Clauses without their watches, as a subproblem passes them on.
 #[derive(Clone, Default)]
-pub(super) struct Store<const W: usize> {
-    clauses: Vec<Clause>,
+pub(super) struct Database<const W: usize> {
+    clauses: IndexVec<ClauseId, Clause>,
     literals: Vec<Literal<W>>,
+}
+
+impl<const W: usize> Database<W> {
+    pub fn len(&self) -> usize {
+        self.clauses.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.literals[..])
+    }
+
+    fn span(&self, clause: ClauseId) -> Range<usize> {
+        let Range { start, end } = self.clauses[clause].literals;
+        start as usize..end as usize
+    }
+
+    pub fn literals(&self, clause: ClauseId) -> &[Literal<W>] {
+        &self.literals[self.span(clause)]
+    }
+
+    pub fn note_use(&mut self, clause: ClauseId) {
+        self.clauses[clause].was_used = true;
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Clauses<const W: usize> {
-    store: Store<W>,
+    pub database: Database<W>,
     /// For each variable, the values that have watchers.
-    watched: Vec<Bits<W>>,
+    watched: IndexVec<Variable, Values<W>>,
     /// For each variable and value, one more than its position in `watchers`.
     lists: Vec<u32>,
-    watchers: Vec<Vec<u32>>,
-    squares: usize,
+    watchers: Vec<Vec<ClauseId>>,
+    vertices: usize,
     /// How much of the trail the watchers have seen.
     pub seen: usize,
 }
 
+/// A value of the literal that is still possible.
+#[inline]
+fn witness<const W: usize>(literal: Literal<W>, state: &State<W>) -> Option<Number> {
+    (literal.values & state.domains[literal.variable]).first()
+}
+
 impl<const W: usize> Clauses<W> {
-    pub fn len(&self) -> usize {
-        self.store.clauses.len()
-    }
-
-    pub fn bytes(&self) -> usize {
-        size_of_val(&self.store.literals[..])
-    }
-
-    pub fn store(&self) -> &Store<W> {
-        &self.store
-    }
-
-    #[inline(always)]
-    pub fn literals(&self, clause: u32) -> &[Literal<W>] {
-        let Range { start, end } = self.store.clauses[clause as usize].literals;
-        &self.store.literals[start as usize..end as usize]
-    }
-
-    #[inline(always)]
-    pub fn note_use(&mut self, clause: u32) {
-        self.store.clauses[clause as usize].was_used = true;
-    }
-
-    /// Adds a lesson and draws its conclusion. The state is at the lesson's level.
-    #[inline(always)]
-    pub fn add(&mut self, lesson: &Lesson<W>, state: &mut State<W>) -> Result<(), Conflict> {
-        let Literal { variable, values } = lesson.literals[0];
-        let mut reason = Reason::Assumed;
-        if lesson.literals.len() > 1 {
-            let first_value = (values & state.domains[variable]).first().unwrap_or(0);
-            reason = Reason::Clause(self.push(
-                &lesson.literals,
-                [first_value, lesson.second_value],
-                lesson.glue as u16,
-                state,
-            ));
-        }
-        state.restrict(variable, values, reason)
+    /// Adds a clause, and gives the reason of its first literal. The state is at the clause's level.
+    pub fn add(&mut self, learnt: &Learnt<W>, state: &State<W>) -> Reason {
+        let Some(second) = learnt.second_watch else { return Reason::Assumed };
+        let first = witness(learnt.literals[0], state).expect("the UIP was lost at a later level");
+        Reason::Clause(self.push(&learnt.literals, [first, second], learnt.glue, state))
     }
 
     fn push(
         &mut self,
         literals: &[Literal<W>],
-        values: [usize; 2],
+        watches: [Number; 2],
         glue: u16,
         state: &State<W>,
-    ) -> u32 {
+    ) -> ClauseId {
         if self.watched.is_empty() {
-            self.squares = state.model.squares;
-            self.watched = vec![Bits::EMPTY; state.domains.len()];
-            self.lists = vec![0; self.key(state.domains.len(), 0)];
+            self.vertices = state.model.numbers.len();
+            self.watched = index_vec![Bits::EMPTY; state.domains.len()];
+            self.lists = vec![0; self.key(state.domains.len_idx(), Number::FIRST)];
         }
-        let (id, start) = (self.len() as u32, self.store.literals.len() as u32);
-        self.store.literals.extend_from_slice(literals);
-        self.store.clauses.push(Clause {
-            literals: start..start + literals.len() as u32,
-            glue,
-            was_used: true,
-        });
+        let start = self.database.literals.len() as u32;
+        self.database.literals.extend_from_slice(literals);
+        let span = start..start + literals.len() as u32;
+        let id = self.database.clauses.push(Clause { literals: span, glue, was_used: true });
         literals
             .iter()
-            .zip(values)
+            .zip(watches)
             .for_each(|(literal, value)| self.watch(literal.variable, value, id));
         id
     }
 
-    #[inline(always)]
-    fn key(&self, variable: usize, value: usize) -> usize {
-        variable.min(self.squares) * self.squares
-            + 2 * variable.saturating_sub(self.squares)
-            + value
+    /// A vertex has a slot for each number, and an edge two.
+    #[inline]
+    fn key(&self, variable: Variable, value: Number) -> usize {
+        let (variable, vertices) = (variable.index(), self.vertices);
+        variable.min(vertices) * vertices + 2 * variable.saturating_sub(vertices) + value.index()
     }
 
-    #[inline(always)]
-    fn watch(&mut self, variable: usize, value: usize, clause: u32) {
+    #[inline]
+    fn watch(&mut self, variable: Variable, value: Number, clause: ClauseId) {
         let key = self.key(variable, value);
         if self.lists[key] == 0 {
             self.watchers.push(Vec::new());
@@ -129,57 +128,44 @@ impl<const W: usize> Clauses<W> {
         self.watched[variable].insert(value);
     }
 
-    /// Shows the watchers the events that they have not seen. Returns whether that caused any.
-    #[inline(always)]
-    pub fn propagate(&mut self, state: &mut State<W>) -> Result<bool, Conflict> {
-        let before = state.trail.len();
-        while !self.watched.is_empty()
-            && let Some(event) = state.trail.get(self.seen)
-        {
-            let variable = usize::from(event.variable);
-            self.seen += 1;
-            for value in event.removed & self.watched[variable] {
-                self.visit_watchers(variable, value, state)?;
-            }
-        }
-        Ok(state.trail.len() > before)
+    /// Shows the watchers the events that they have not seen.
+    pub fn propagate(&mut self, state: &mut State<W>) -> Result<(), Conflict<W>> {
+        if self.watched.is_empty() { Ok(()) } else { show_events(self, state) }
     }
 
     #[inline(always)]
     fn visit_watchers(
         &mut self,
-        variable: usize,
-        value: usize,
+        variable: Variable,
+        value: Number,
         state: &mut State<W>,
-    ) -> Result<(), Conflict> {
+    ) -> Result<(), Conflict<W>> {
         let list = self.lists[self.key(variable, value)] as usize - 1;
         let (mut watchers, mut result) = (std::mem::take(&mut self.watchers[list]), Ok(()));
         let mut kept = 0;
         for index in 0..watchers.len() {
-            let clause = watchers[index];
-            let Range { start, end } = self.store.clauses[clause as usize].literals;
-            let literals = &mut self.store.literals[start as usize..end as usize];
+            let (clause, span) = (watchers[index], self.database.span(watchers[index]));
+            let literals = &mut self.database.literals[span];
             let mine = usize::from(literals[0].variable != variable);
             let other = literals[1 - mine];
             if result.is_ok() && !(state.domains[other.variable] - other.values).is_empty() {
                 let is_possible =
                     |literal: &Literal<W>| literal.values.meets(state.domains[literal.variable]);
-                let next = if is_possible(&literals[mine]) {
-                    Some(mine)
-                } else {
-                    literals[2..].iter().position(is_possible).map(|at| at + 2)
+                let next = match is_possible(&literals[mine]) {
+                    true => Some(mine),
+                    false => literals[2..].iter().position(is_possible).map(|at| at + 2),
                 };
                 if let Some(next) = next {
                     literals.swap(mine, next);
-                    let Literal { variable, values } = literals[mine];
+                    let literal = literals[mine];
                     self.watch(
-                        variable,
-                        (values & state.domains[variable]).first().unwrap_or(0),
+                        literal.variable,
+                        witness(literal, state).expect("it is possible"),
                         clause,
                     );
                     continue;
                 }
-                result = state.restrict(other.variable, other.values, Reason::Clause(clause));
+                result = state.restrict(other, Reason::Clause(clause));
             }
             watchers[kept] = clause;
             kept += 1;
@@ -193,52 +179,63 @@ impl<const W: usize> Clauses<W> {
     }
 
     /// Forgets about half of the clauses, keeping those with little glue or recent use.
-    pub fn thin_out(&mut self, state: &mut State<W>) -> Result<(), Conflict> {
-        let mut store = std::mem::take(&mut self.store);
-        store.clauses.sort_by_key(|clause| {
-            (clause.glue > 2, !clause.was_used, clause.glue, clause.literals.len())
-        });
-        store.clauses.truncate(store.clauses.len() / 2);
-        self.load(&store, state)?;
-        self.store.clauses.iter_mut().for_each(|clause| clause.was_used = false);
-        Ok(())
+    pub fn reduce(&mut self, state: &mut State<W>) -> Result<(), Conflict<W>> {
+        let mut database = std::mem::take(&mut self.database);
+        let clauses = &mut database.clauses;
+        clauses.sort_by_key(|it| (it.glue > 2, !it.was_used, it.glue, it.literals.len()));
+        clauses.truncate(clauses.len() / 2);
+        clauses.iter_mut().for_each(|clause| clause.was_used = false);
+        self.load(&database, state)
     }
 
-    /// Replaces the clauses by those of `store` that still say something. No decision may be
-    /// standing, and the state's roots must be up to date.
-    pub fn load(&mut self, store: &Store<W>, state: &mut State<W>) -> Result<(), Conflict> {
-        self.store = Store::default();
+    /// Replaces the clauses by those of `database` that still say something.
+    pub fn load(
+        &mut self,
+        database: &Database<W>,
+        state: &mut State<W>,
+    ) -> Result<(), Conflict<W>> {
+        assert!(state.trail.is_empty(), "the watchers must be shown all that the roots do not say");
+        self.database = Database::default();
         self.watchers.iter_mut().for_each(Vec::clear);
         let mut literals = Vec::new();
-        for clause in &store.clauses {
-            let whole =
-                &store.literals[clause.literals.start as usize..clause.literals.end as usize];
-            if whole
-                .iter()
-                .any(|literal| (state.roots[literal.variable] - literal.values).is_empty())
-            {
+        for (id, clause) in database.clauses.iter_enumerated() {
+            let (whole, roots) = (database.literals(id).iter(), &state.roots);
+            if whole.clone().any(|literal| (roots[literal.variable] - literal.values).is_empty()) {
                 continue;
             }
             literals.clear();
-            literals.extend(whole.iter().map(|&Literal { variable, values }| Literal {
-                variable,
-                values: values & state.roots[variable],
-            }));
+            literals
+                .extend(whole.map(|&it| Literal { values: it.values & roots[it.variable], ..it }));
             literals.retain(|literal| !literal.values.is_empty());
             match literals[..] {
                 [a, b, ..] => {
-                    let id = self.push(
-                        &literals,
-                        [a, b].map(|literal| literal.values.first().unwrap_or(0)),
-                        clause.glue,
-                        state,
-                    );
-                    self.store.clauses[id as usize].was_used = clause.was_used;
+                    let watches =
+                        [a, b].map(|literal| literal.values.first().expect("it was retained"));
+                    let id = self.push(&literals, watches, clause.glue, state);
+                    self.database.clauses[id].was_used = clause.was_used;
                 }
-                [only] => state.restrict(only.variable, only.values, Reason::Assumed)?,
-                [] => return Err(Conflict::Emptied),
+                [only] => state.restrict(only, Reason::Assumed)?,
+                [] => return Err(Conflict::Violated(Vec::new())),
             }
         }
         Ok(())
     }
+}
+
+#[cfg_attr(
+    not(debug_assertions),
+    multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))
+)]
+fn show_events<const W: usize>(
+    clauses: &mut Clauses<W>,
+    state: &mut State<W>,
+) -> Result<(), Conflict<W>> {
+    while let Some(event) = state.trail.get(clauses.seen) {
+        let variable = event.variable;
+        clauses.seen += 1;
+        for value in event.removed & clauses.watched[variable] {
+            clauses.visit_watchers(variable, value, state)?;
+        }
+    }
+    Ok(())
 }

@@ -1,117 +1,134 @@
-//! The variables of a puzzle: its squares, then the edges that the givens leave possible.
+//! The variables of an instance: its vertices, then the edges that the givens leave possible.
+//!
+//! ```text
+//! variable   0 ... vertices - 1        vertices ... variables - 1
+//! values     the numbers it may hold   UNUSED, USED
+//! ```
 
-use crate::board::Bits;
-use crate::tours::graph::Graph;
-use crate::tours::reach::Reach;
+use index_vec::{IndexVec, index_vec};
 
-/// The values of an edge.
-pub(super) const UNUSED: usize = 0;
-pub(super) const USED: usize = 1;
+use crate::board::{Bits, index_type};
+use crate::tours::graph::Vertex;
+use crate::tours::instance::{Instance, Number};
+use crate::tours::reach::{self, Candidates};
 
-/// An edge, seen from one of its squares.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Link {
-    pub to: u16,
-    pub variable: u16,
+index_type! {
+    pub(super) struct Variable = u16;
 }
 
-/// One end of an edge: a square, and the edge's position among its links.
+impl From<Vertex> for Variable {
+    #[inline]
+    fn from(vertex: Vertex) -> Self {
+        Self::from_raw(vertex.raw())
+    }
+}
+
+pub(super) type Values<const W: usize> = Bits<W, Number>;
+
+/// An edge's value is the number of times that the path takes it.
+pub(super) const UNUSED: Number = Number::from_raw_unchecked(0);
+pub(super) const USED: Number = Number::from_raw_unchecked(1);
+
+/// "The variable takes one of these values."
+#[derive(Clone, Copy)]
+pub(super) struct Literal<const W: usize> {
+    pub variable: Variable,
+    pub values: Values<W>,
+}
+
+/// An edge, seen from one of its vertices.
+#[derive(Clone, Copy)]
+pub(super) struct Link {
+    pub to: Vertex,
+    pub edge: Variable,
+}
+
+/// One end of an edge: a vertex, and the edge's position among its links.
 #[derive(Clone, Copy)]
 pub(super) struct End {
-    pub square: u16,
+    pub vertex: Vertex,
     pub slot: u8,
 }
 
-pub(in crate::tours) struct Model<const W: usize> {
-    pub(super) squares: usize,
-    /// The numbers that each square starts with.
-    pub(super) numbers: Vec<Bits<W>>,
-    /// The squares that each number starts with.
-    pub(super) homes: Vec<Bits<W>>,
-    pub(super) edges: Vec<[End; 2]>,
-    pub(super) all: Bits<W>,
+pub(super) struct Model<const W: usize> {
+    /// The numbers that each vertex starts with, and the vertices that each number starts with.
+    pub numbers: IndexVec<Vertex, Values<W>>,
+    pub candidates: Candidates<W>,
+    pub links: IndexVec<Vertex, Vec<Link>>,
+    edges: Vec<[End; 2]>,
+    pub all: Values<W>,
     /// The first and the last number if the tour is open, else nothing.
-    pub(super) first: Bits<W>,
-    pub(super) last: Bits<W>,
-    is_closed: bool,
-    /// Room for `stride` links at each square, of which `degrees` says how many are there.
-    links: Vec<Link>,
-    degrees: Vec<u8>,
-    stride: usize,
+    pub first: Values<W>,
+    pub last: Values<W>,
+    /// The last number, if the first comes after it.
+    wraps_at: Option<Number>,
 }
 
 impl<const W: usize> Model<W> {
-    pub fn new(graph: &Graph, reach: &Reach<W>) -> Self {
-        let (squares, is_closed, stride) =
-            (graph.len(), graph.is_closed(), graph.most_neighbours());
-        let mut numbers = vec![Bits::EMPTY; squares];
-        for (number, &homes) in reach.homes.iter().enumerate() {
-            homes.into_iter().for_each(|square| numbers[square].insert(number));
-        }
+    pub fn new(instance: &Instance) -> Self {
+        let (graph, is_closed) = (&instance.graph, instance.is_closed());
         let mut model = Self {
-            squares,
-            numbers,
-            homes: reach.homes.clone(),
-            edges: Vec::with_capacity(squares * stride / 2),
-            all: Bits::below(squares),
-            first: Bits::single(0).when(!is_closed),
-            last: Bits::single(squares - 1).when(!is_closed),
-            is_closed,
-            links: vec![Link::default(); squares * stride],
-            degrees: vec![0; squares],
-            stride,
+            numbers: index_vec![Bits::EMPTY; graph.len()],
+            candidates: reach::candidates(instance),
+            links: index_vec![Vec::new(); graph.len()],
+            edges: Vec::new(),
+            all: Bits::below(instance.length),
+            first: Bits::single(Number::FIRST).when(!is_closed),
+            last: Bits::single(instance.last()).when(!is_closed),
+            wraps_at: is_closed.then_some(instance.last()),
         };
-        for a in 0..squares {
-            let beside = model.beside(model.numbers[a]);
-            for b in reach.neighbours[a] - Bits::below(a) {
-                if beside.meets(model.numbers[b]) {
-                    let ends = [model.add_link(a, b), model.add_link(b, a)];
-                    model.edges.push(ends);
-                }
+        for (number, &vertices) in model.candidates.iter_enumerated() {
+            vertices.into_iter().for_each(|vertex| model.numbers[vertex].insert(number));
+        }
+        for (a, b) in graph.edges() {
+            if model.beside(model.numbers[a]).meets(model.numbers[b]) {
+                let edge = Variable::new(model.variables());
+                model.edges.push([(a, b), (b, a)].map(|(vertex, to)| {
+                    model.links[vertex].push(Link { to, edge });
+                    End { vertex, slot: model.links[vertex].len() as u8 - 1 }
+                }));
             }
         }
         model
     }
 
-    fn add_link(&mut self, from: usize, to: usize) -> End {
-        let (slot, variable) = (self.degrees[from], self.variables() as u16);
-        self.links[from * self.stride + usize::from(slot)] = Link { to: to as u16, variable };
-        self.degrees[from] += 1;
-        End { square: from as u16, slot }
+    pub fn variables(&self) -> usize {
+        self.numbers.len() + self.edges.len()
     }
 
-    pub(super) fn variables(&self) -> usize {
-        self.squares + self.edges.len()
+    /// `None` for an edge.
+    #[inline]
+    pub fn vertex(&self, variable: Variable) -> Option<Vertex> {
+        (variable < self.numbers.len()).then(|| Vertex::from_raw(variable.raw()))
     }
 
-    #[inline(always)]
-    pub(super) fn links(&self, square: usize) -> &[Link] {
-        &self.links[square * self.stride..][..usize::from(self.degrees[square])]
+    #[inline]
+    pub fn ends(&self, edge: Variable) -> [End; 2] {
+        self.edges[edge.index() - self.numbers.len()]
     }
 
     /// The numbers that come right after any of `numbers`.
     #[inline(always)]
-    pub(super) fn after(&self, numbers: Bits<W>) -> Bits<W> {
+    pub fn after(&self, numbers: Values<W>) -> Values<W> {
         let after = numbers.raised(1) & self.all;
-        if self.is_closed {
-            after | Bits::single(0).when(numbers.contains(self.squares - 1))
-        } else {
-            after
+        match self.wraps_at {
+            Some(last) => after | Bits::single(Number::FIRST).when(numbers.contains(last)),
+            None => after,
         }
     }
 
     #[inline(always)]
-    pub(super) fn before(&self, numbers: Bits<W>) -> Bits<W> {
-        let before = numbers.lowered(1);
-        if self.is_closed {
-            before | Bits::single(self.squares - 1).when(numbers.contains(0))
-        } else {
-            before
+    pub fn before(&self, numbers: Values<W>) -> Values<W> {
+        match self.wraps_at {
+            Some(last) => {
+                numbers.lowered(1) | Bits::single(last).when(numbers.contains(Number::FIRST))
+            }
+            None => numbers.lowered(1),
         }
     }
 
     #[inline(always)]
-    pub(super) fn beside(&self, numbers: Bits<W>) -> Bits<W> {
+    pub fn beside(&self, numbers: Values<W>) -> Values<W> {
         self.after(numbers) | self.before(numbers)
     }
 }

@@ -1,120 +1,120 @@
-//! What to branch on: the placement that took part in the most recent dead ends, and has the
-//! fewest rivals.
+//! What to branch on: the placement with the most activity in recent conflicts, and the fewest
+//! rivals.
 
+use super::model::{Literal, Values, Variable};
 use super::state::State;
 use crate::board::Bits;
+use crate::tours::facts::Assumption;
+use crate::tours::graph::Vertex;
+use crate::tours::instance::Number;
 
-/// Each dead end counts this much more than the one before.
+/// Each conflict counts this much more than the one before.
 const RECENCY: f32 = 1.1;
 /// Rivals are counted up to this many.
 const MOST_RIVALS: usize = 6;
 
-/// "This number is on this square", or its opposite.
+/// "This number is on this vertex", or its negation.
 #[derive(Clone, Copy)]
-pub(super) struct Choice {
-    pub square: usize,
-    pub number: usize,
-    pub holds: bool,
+pub(super) struct Decision {
+    vertex: Vertex,
+    number: Number,
+    holds: bool,
 }
 
-impl Choice {
-    /// The numbers that it leaves to its square.
-    pub fn numbers<const W: usize>(self) -> Bits<W> {
-        Bits::single(self.number) ^ Bits::FULL.when(!self.holds)
+impl Decision {
+    pub fn literal<const W: usize>(self) -> Literal<W> {
+        let values = Bits::single(self.number) ^ Bits::FULL.when(!self.holds);
+        Literal { variable: self.vertex.into(), values }
     }
 
-    /// Placements of which exactly one holds: the square's numbers, or the number's squares.
+    pub fn assumption(self) -> Assumption {
+        Assumption::At(self.number, self.vertex, self.holds)
+    }
+
+    /// Placements of which exactly one holds: the vertex's numbers, or the number's vertices.
     pub fn with_rivals<const W: usize>(self, state: &State<W>) -> Vec<Self> {
-        let by_square =
-            state.domains[self.square].into_iter().map(|number| Self { number, ..self });
-        let homes = state.model.homes[self.number]
-            .into_iter()
-            .filter(|&square| state.domains[square].contains(self.number));
-        std::cmp::min_by_key(
-            by_square.collect(),
-            homes.map(|square| Self { square, ..self }).collect(),
-            Vec::len,
-        )
+        let by_vertex =
+            state.numbers(self.vertex).into_iter().map(|number| Self { number, ..self });
+        let vertices = state.model.candidates[self.number].into_iter();
+        let by_number = vertices.filter(|&vertex| state.numbers(vertex).contains(self.number));
+        let by_number = by_number.map(|vertex| Self { vertex, ..self });
+        std::cmp::min_by_key(by_vertex.collect(), by_number.collect(), Vec::len)
     }
 
-    pub fn opposite(self) -> Self {
+    pub fn negated(self) -> Self {
         Self { holds: !self.holds, ..self }
     }
 }
 
 #[derive(Clone)]
 pub(super) struct Order {
-    squares: usize,
-    /// By square, then by number.
+    /// By vertex, then by number.
     activity: Vec<f32>,
-    /// Each square's highest activity.
+    /// Each vertex's highest activity.
     peaks: Vec<f32>,
-    /// Grows with each dead end, so that older ones count for less.
+    /// Grows with each conflict, so that older ones count for less.
     bump: f32,
 }
 
 impl Order {
-    pub fn new(squares: usize) -> Self {
-        Self {
-            squares,
-            activity: vec![1.0; squares * squares],
-            peaks: vec![1.0; squares],
-            bump: 1.0,
-        }
+    pub fn new(vertices: usize) -> Self {
+        Self { activity: vec![1.0; vertices * vertices], peaks: vec![1.0; vertices], bump: 1.0 }
     }
 
-    /// Notes that these values of a variable took part in a dead end.
-    #[inline(always)]
-    pub fn bump<const W: usize>(&mut self, variable: usize, values: Bits<W>, weight: f32) {
-        let Some(peak) = self.peaks.get_mut(variable) else { return };
+    /// Notes that these values of a variable took part in a conflict.
+    pub fn bump<const W: usize>(&mut self, variable: Variable, values: Values<W>, weight: f32) {
+        let row = variable.index() * self.peaks.len();
+        let Some(peak) = self.peaks.get_mut(variable.index()) else { return };
         for number in values {
-            let activity = &mut self.activity[variable * self.squares + number];
+            let activity = &mut self.activity[row + number.index()];
             *activity += self.bump * weight;
             *peak = peak.max(*activity);
         }
     }
 
-    pub fn age(&mut self) {
+    pub fn decay(&mut self) {
         self.bump *= RECENCY;
         if self.bump > 1e20 {
-            self.activity
-                .iter_mut()
-                .chain(&mut self.peaks)
-                .for_each(|activity| *activity = (*activity / self.bump).max(1e-20));
+            let activities = self.activity.iter_mut().chain(&mut self.peaks);
+            activities.for_each(|activity| *activity = (*activity / self.bump).max(1e-20));
             self.bump = 1.0;
         }
     }
+}
 
-    /// `None` if every square has its number.
-    #[inline(always)]
-    pub fn choose<const W: usize>(&self, state: &State<W>) -> Option<Choice> {
-        let domains = &state.domains[..self.squares];
-        // Entry `i` holds the numbers with more than `i` homes.
-        let mut crowded = [Bits::<W>::EMPTY; MOST_RIVALS];
-        for &numbers in domains {
-            for homes in (1..MOST_RIVALS).rev() {
-                crowded[homes] |= crowded[homes - 1] & numbers;
-            }
-            crowded[0] |= numbers;
+/// `None` if every vertex has its number.
+#[cfg_attr(
+    not(debug_assertions),
+    multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))
+)]
+pub(super) fn choose<const W: usize>(order: &Order, state: &State<W>) -> Option<Decision> {
+    let domains = &state.domains.raw[..order.peaks.len()];
+    // Entry `i` holds the numbers with more than `i` vertices.
+    let mut crowded = [Values::<W>::EMPTY; MOST_RIVALS];
+    for &numbers in domains {
+        for vertices in (1..MOST_RIVALS).rev() {
+            crowded[vertices] |= crowded[vertices - 1] & numbers;
         }
-        let (mut best, mut best_score) = (None, 0.0);
-        for (square, &numbers) in domains.iter().enumerate() {
-            // There are always at least two rivals.
-            if self.peaks[square] / 4.0 <= best_score || !numbers.has_several() {
-                continue;
-            }
-            let most = numbers.len().min(MOST_RIVALS);
-            for rivals in 2..=most {
-                let with_more = if rivals < most { crowded[rivals] } else { Bits::EMPTY };
-                for number in (numbers & crowded[rivals - 1]) - with_more {
-                    let score =
-                        self.activity[square * self.squares + number] / (rivals * rivals) as f32;
-                    if score > best_score {
-                        (best, best_score) = (Some(Choice { square, number, holds: true }), score);
-                    }
+        crowded[0] |= numbers;
+    }
+    let (mut best, mut best_score) = (None, 0.0);
+    for (row, &numbers) in domains.iter().enumerate() {
+        // There are always at least two rivals.
+        if order.peaks[row] / 4.0 <= best_score || !numbers.has_several() {
+            continue;
+        }
+        let most = numbers.len().min(MOST_RIVALS);
+        for rivals in 2..=most {
+            let with_more = if rivals < most { crowded[rivals] } else { Bits::EMPTY };
+            for number in (numbers & crowded[rivals - 1]) - with_more {
+                let score =
+                    order.activity[row * domains.len() + number.index()] / (rivals * rivals) as f32;
+                if score > best_score {
+                    best = Some(Decision { vertex: Vertex::new(row), number, holds: true });
+                    best_score = score;
                 }
             }
         }
-        best
     }
+    best
 }

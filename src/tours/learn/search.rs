@@ -1,200 +1,249 @@
-//! The search loop, which lists every solution once though it jumps back after each dead end.
+//! The search loop, which lists every solution once though it jumps back after each conflict.
 //!
-//! It looks for any solution under a *guide*, a list of choices. When it finds one, the decisions
-//! that led there join the guide. The guide then moves on like a depth-first search's stack: its
-//! last choice that has an untried opposite is turned round. So what is done and what is left can
-//! always be said in facts, and no clause ever has to forbid a solution.
+//! It looks for any solution under a *cube*, a list of decisions. When it finds one, the decisions
+//! that led there join the cube. The cube then moves on like a depth-first search's stack: its last
+//! decision with an untried negation is flipped. So what is done and what is left can always be
+//! said in facts, and no clause ever has to block a solution.
 
-use std::sync::Arc;
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::{Arc, OnceLock};
 
-use multiversion::multiversion;
+use index_vec::{IndexVec, index_vec};
 
-use super::analyse::{Analysis, Lesson};
-use super::clauses::{Clauses, Store};
-use super::model::{Model, USED};
-use super::order::{Choice, Order};
-use super::state::{Conflict, Reason, State};
+use super::analyse::Analysis;
+use super::clauses::{Clauses, Database};
+use super::model::{Literal, Model, USED, Values, Variable};
+use super::order::{Decision, Order, choose};
+use super::propagator::Propagators;
+use super::propagators;
+use super::state::{Conflict, PropagatorId, Reason, State};
 use crate::board::Bits;
-use crate::engine::Context;
-use crate::tours::facts::Subject;
-use crate::tours::graph::Graph;
-use crate::tours::{Fact, Path};
+use crate::tours::facts::{Assumption, Path};
+use crate::tours::graph::Vertex;
+use crate::tours::instance::{Instance, Number};
+use crate::tours::kernel::{Context, Kernel, Leftovers};
 
-/// Clauses are thinned out when there are this many, or this many bytes of them.
-const MOST_CLAUSES: usize = 4000;
+/// The database is also reduced when its literals take this much.
 const MOST_CLAUSE_BYTES: usize = 24 << 20;
 
+pub(super) struct Learner<const W: usize> {
+    /// Made on demand: most published puzzles are solved without it, and sooner.
+    model: OnceLock<(Model<W>, Propagators<W>)>,
+    most_clauses: usize,
+}
+
 /// What a subproblem passes on to its branches. It follows from the facts that they share.
-struct Lessons<const W: usize> {
-    roots: Vec<Bits<W>>,
-    store: Store<W>,
+struct Inheritance<const W: usize> {
+    roots: IndexVec<Variable, Values<W>>,
+    database: Database<W>,
     order: Order,
 }
 
-#[derive(Clone, Copy)]
-struct Guided {
-    choice: Choice,
-    opposite_is_done: bool,
+/// The only ways in which a subproblem ends. A conflict is none of them until it is shown to
+/// depend on no decision.
+enum End {
+    /// The subproblem's facts alone leave no solution.
+    Refuted,
+    /// Both sides of every decision in the cube are done.
+    Enumerated,
+    HandedBack,
 }
 
-struct Learner<'a, const W: usize> {
-    graph: &'a Graph<'a>,
+struct Search<'a, const W: usize> {
+    instance: &'a Instance,
+    propagators: &'a Propagators<W>,
+    most_clauses: usize,
     state: State<'a, W>,
     clauses: Clauses<W>,
     order: Order,
     analysis: Analysis<W>,
-    /// Choice `i` of the guide is made at level `i + 1`, and free decisions follow.
-    guide: Vec<Guided>,
-    decisions: Vec<Choice>,
+    /// Entry `i` is decided at level `i + 1`, and says whether its negation is done.
+    cube: Vec<(Decision, bool)>,
+    /// One for each level: those of the cube, and then free ones.
+    decisions: Vec<Decision>,
 }
 
-/// Nothing is left of the subproblem.
-struct Finished;
-
-impl From<Conflict> for Finished {
-    fn from(_: Conflict) -> Self {
-        Self
+impl<const W: usize> Learner<W> {
+    pub fn new(most_clauses: usize) -> Self {
+        Self { model: OnceLock::new(), most_clauses }
     }
-}
 
-pub(in crate::tours) fn has_lessons<const W: usize>(cx: &Context<Fact, Path>) -> bool {
-    cx.inherited::<Lessons<W>>().is_some()
-}
-
-/// Searches the part of the subproblem in which the facts of `branch` hold as well.
-pub(in crate::tours) fn search<const W: usize>(
-    graph: &Graph,
-    model: &Model<W>,
-    facts: &[Fact],
-    branch: &[Fact],
-    cx: &mut Context<Fact, Path>,
-) {
-    let lessons = cx.inherited::<Lessons<W>>();
-    let mut learner = Learner {
-        graph,
-        state: State::new(model),
-        clauses: Clauses::default(),
-        order: lessons.map_or_else(|| Order::new(model.squares), |lessons| lessons.order.clone()),
-        analysis: Analysis::default(),
-        guide: Vec::new(),
-        decisions: Vec::new(),
-    };
-    cx.enter();
-    if learner.begin(&[facts, branch].concat(), lessons).is_ok() {
-        while learner.step(branch, cx).is_ok() {
-            cx.enter();
+    fn prepare<'a>(&'a self, instance: &'a Instance) -> Search<'a, W> {
+        let (model, propagators) =
+            self.model.get_or_init(|| (Model::new(instance), propagators::of(instance)));
+        let (state, order) = (State::new(model), Order::new(instance.graph.len()));
+        let (most_clauses, (clauses, analysis, cube, decisions)) =
+            (self.most_clauses, Default::default());
+        Search {
+            instance,
+            propagators,
+            most_clauses,
+            state,
+            clauses,
+            order,
+            analysis,
+            cube,
+            decisions,
         }
     }
 }
 
-impl<const W: usize> Learner<'_, W> {
-    fn begin(&mut self, facts: &[Fact], lessons: Option<&Lessons<W>>) -> Result<(), Finished> {
-        let model = self.state.model;
+impl<const W: usize> Kernel for Learner<W> {
+    fn search(
+        &self,
+        instance: &Instance,
+        assumptions: &[Assumption],
+        cx: &mut Context,
+    ) -> Leftovers {
+        let mut search = self.prepare(instance);
+        cx.enter();
+        let begun = search.begin(assumptions, cx.inherited());
+        if search.at_root(begun).is_continue() {
+            while search.step(cx).is_continue() {
+                cx.enter();
+            }
+        }
+        Vec::new()
+    }
+}
+
+impl<const W: usize> Search<'_, W> {
+    fn begin(
+        &mut self,
+        assumptions: &[Assumption],
+        inherited: Option<&Inheritance<W>>,
+    ) -> Result<(), Conflict<W>> {
+        let (model, impossible) = (self.state.model, || Err(Conflict::Violated(Vec::new())));
         if model.numbers.iter().any(|numbers| numbers.is_empty()) {
-            return Err(Finished);
+            return impossible();
         }
-        for fact in facts {
-            let (subject, holds) = fact.meaning(self.graph);
-            let target = match subject {
-                Subject::Place { number, vertex } => Some((vertex, number)),
-                Subject::Edge(a, b) => model
-                    .links(a)
-                    .iter()
-                    .find(|link| usize::from(link.to) == b)
-                    .map(|link| (link.variable.into(), USED)),
-                Subject::Nothing => None,
+        for &assumption in assumptions {
+            let (variable, value, holds) = match assumption {
+                Assumption::At(number, vertex, holds) => (vertex.into(), number, holds),
+                Assumption::Edge(a, b, holds) => {
+                    match model.links[a].iter().find(|link| link.to == b) {
+                        Some(link) => (link.edge, USED, holds),
+                        None if holds => return impossible(),
+                        None => continue,
+                    }
+                }
             };
-            match target {
-                Some((variable, value)) => self.state.restrict(
-                    variable,
-                    Bits::single(value) ^ Bits::FULL.when(!holds),
-                    Reason::Assumed,
-                )?,
-                None if holds => return Err(Finished),
-                None => {}
-            }
+            let values = Bits::single(value) ^ Bits::FULL.when(!holds);
+            self.state.restrict(Literal { variable, values }, Reason::Assumed)?;
         }
-        if let Some(lessons) = lessons {
-            for (variable, &values) in lessons.roots.iter().enumerate() {
-                self.state.restrict(variable, values, Reason::Assumed)?;
+        let Some(Inheritance { roots, database, order }) = inherited else { return Ok(()) };
+        self.order.clone_from(order);
+        for (variable, &values) in roots.iter_enumerated() {
+            self.state.restrict(Literal { variable, values }, Reason::Assumed)?;
+        }
+        self.propagate()?;
+        self.state.take_root();
+        self.clauses.load(database, &mut self.state)
+    }
+
+    /// Where no decision stands, a conflict refutes the whole subproblem.
+    fn at_root(&self, result: Result<(), Conflict<W>>) -> ControlFlow<End> {
+        assert!(self.state.levels.is_empty(), "a conflict under a decision refutes only that");
+        if result.is_ok() { Continue(()) } else { Break(End::Refuted) }
+    }
+
+    /// The cheap rules run to their fixpoint before a dearer one gets its turn.
+    fn propagate(&mut self) -> Result<(), Conflict<W>> {
+        let (state, mut stage) = (&mut self.state, 0);
+        while stage <= self.propagators.len() {
+            let before = state.trail.len();
+            if stage == propagators::CHEAP {
+                self.clauses.propagate(state)?;
+            } else {
+                let id = PropagatorId::new(stage - usize::from(stage > propagators::CHEAP));
+                self.propagators[id].propagate(state, id)?;
             }
-            propagate(&mut self.state, &mut self.clauses)?;
-            self.state.take_root();
-            self.clauses.load(&lessons.store, &mut self.state)?;
+            stage = if state.trail.len() > before { 0 } else { stage + 1 };
         }
         Ok(())
     }
 
-    /// One node: propagate, then learn from a dead end or make the next choice.
-    fn step(&mut self, branch: &[Fact], cx: &mut Context<Fact, Path>) -> Result<(), Finished> {
-        if let Err(conflict) = propagate(&mut self.state, &mut self.clauses) {
-            let lesson = learn(self, conflict).ok_or(Finished)?;
-            self.order.age();
-            self.backtrack(lesson.level);
-            return Ok(self.clauses.add(&lesson, &mut self.state)?);
+    /// One node: propagate, then learn from a conflict or make the next decision.
+    fn step(&mut self, cx: &mut Context) -> ControlFlow<End> {
+        if let Err(conflict) = self.propagate() {
+            let Self { analysis, state, propagators, clauses, order, .. } = self;
+            let learnt = analysis.learn(conflict, state, propagators, &mut clauses.database, order);
+            let Some(learnt) = learnt else { return Break(End::Refuted) };
+            self.order.decay();
+            self.backtrack(learnt.level);
+            let reason = self.clauses.add(&learnt, &self.state);
+            self.assign(learnt.literals[0], reason);
+            return Continue(());
         }
         if self.state.levels.is_empty() {
             self.state.take_root();
             self.clauses.seen = 0;
         }
-        // With no guide and no choice left, the branch would be the subproblem itself.
+        // With no cube and no decision left, the branch would be the subproblem itself.
         if cx.must_hand_back(0)
-            && (!self.guide.is_empty() || choose(&self.order, &self.state).is_some())
+            && (!self.cube.is_empty() || choose(&self.order, &self.state).is_some())
         {
-            self.hand_back(branch, cx);
-            return Err(Finished);
+            self.hand_back(cx);
+            return Break(End::HandedBack);
         }
-        if self.clauses.len() > MOST_CLAUSES || self.clauses.bytes() > MOST_CLAUSE_BYTES {
+        let database = &self.clauses.database;
+        if database.len() > self.most_clauses || database.bytes() > MOST_CLAUSE_BYTES {
             self.backtrack(0);
-            return Ok(self.clauses.thin_out(&mut self.state)?);
+            let reduced = self.clauses.reduce(&mut self.state);
+            return self.at_root(reduced);
         }
-        if self.follow_guide()? {
-            return Ok(());
+        if self.follow_cube()? {
+            return Continue(());
         }
-        match choose(&self.order, &self.state) {
-            Some(choice) => self.decide(choice),
-            None => {
-                cx.found(|| self.solution());
-                let decisions = self.decisions[self.guide.len()..].iter();
-                self.guide
-                    .extend(decisions.map(|&choice| Guided { choice, opposite_is_done: false }));
-                self.advance_guide()
-            }
-        }
+        let Some(decision) = choose(&self.order, &self.state) else {
+            cx.found(|| self.solution());
+            self.cube.extend(self.decisions[self.cube.len()..].iter().map(|&free| (free, false)));
+            return self.advance_cube();
+        };
+        self.decide(decision);
+        Continue(())
     }
 
-    /// Makes the guide's choices until one changes something. Returns whether one did.
-    fn follow_guide(&mut self) -> Result<bool, Finished> {
-        while let Some(&Guided { choice, .. }) = self.guide.get(self.state.levels.len()) {
-            let (before, allowed) = (self.state.domains[choice.square], choice.numbers());
-            if before.meets(allowed) {
-                self.decide(choice)?;
-                if !(before - allowed).is_empty() {
-                    return Ok(true);
+    /// Makes the cube's decisions until one changes something. Returns whether one did.
+    fn follow_cube(&mut self) -> ControlFlow<End, bool> {
+        while let Some(&(decision, _)) = self.cube.get(self.state.levels.len()) {
+            let Literal { variable, values } = decision.literal();
+            let before = self.state.domains[variable];
+            if before.meets(values) {
+                self.decide(decision);
+                if !(before - values).is_empty() {
+                    return Continue(true);
                 }
             } else {
-                self.guide.truncate(self.state.levels.len() + 1);
-                self.advance_guide()?;
+                self.cube.truncate(self.state.levels.len() + 1);
+                self.advance_cube()?;
             }
         }
-        Ok(false)
+        Continue(false)
     }
 
-    /// Everything under the guide is done: turns round its last choice that can be.
-    fn advance_guide(&mut self) -> Result<(), Finished> {
-        let last =
-            self.guide.iter().rposition(|guided| !guided.opposite_is_done).ok_or(Finished)?;
-        self.guide.truncate(last + 1);
-        self.guide[last] =
-            Guided { choice: self.guide[last].choice.opposite(), opposite_is_done: true };
-        self.backtrack(last);
-        Ok(())
+    /// Everything under the cube is done: flips its last decision that can be.
+    fn advance_cube(&mut self) -> ControlFlow<End> {
+        while let Some((decision, is_negation_done)) = self.cube.pop() {
+            if !is_negation_done {
+                self.backtrack(self.cube.len());
+                self.cube.push((decision.negated(), true));
+                return Continue(());
+            }
+        }
+        Break(End::Enumerated)
     }
 
-    fn decide(&mut self, choice: Choice) -> Result<(), Finished> {
+    fn decide(&mut self, decision: Decision) {
         self.state.levels.push(self.state.trail.len());
-        self.decisions.push(choice);
-        Ok(self.state.restrict(choice.square, choice.numbers(), Reason::Assumed)?)
+        self.decisions.push(decision);
+        self.assign(decision.literal(), Reason::Assumed);
+    }
+
+    /// Makes a possible literal true in a settled state.
+    fn assign(&mut self, literal: Literal<W>, reason: Reason) {
+        let result = self.state.restrict(literal, reason);
+        assert!(result.is_ok(), "in a settled state, every value fits the edges that are used");
     }
 
     fn backtrack(&mut self, level: usize) {
@@ -204,69 +253,77 @@ impl<const W: usize> Learner<'_, W> {
     }
 
     fn solution(&self) -> Path {
-        let mut vertices = vec![0; self.graph.len()];
-        for (vertex, numbers) in self.state.domains[..self.graph.len()].iter().enumerate() {
-            vertices[numbers.first().unwrap_or(0)] = vertex;
+        let mut vertices: IndexVec<Number, _> = index_vec![Vertex::new(0); self.instance.length];
+        for vertex in self.instance.graph.vertices() {
+            vertices[self.state.numbers(vertex).first().expect("no domain is empty")] = vertex;
         }
-        self.graph.path(vertices)
+        self.instance.path(vertices)
     }
 
-    /// Hands back the guide's untried opposites, and what lies under the guide, cut up.
-    fn hand_back(&mut self, branch: &[Fact], cx: &mut Context<Fact, Path>) {
-        self.backtrack(self.guide.len());
-        // One branch for each rival of the next choice gives parts of like size.
-        let rivals = choose(&self.order, &self.state)
-            .map_or(Vec::new(), |choice| choice.with_rivals(&self.state));
-        self.guide.extend(
-            rivals
-                .iter()
-                .skip(1)
-                .map(|rival| Guided { choice: rival.opposite(), opposite_is_done: false }),
-        );
+    /// Hands back the cube's untried negations, and what lies under the cube, cut up.
+    fn hand_back(&mut self, cx: &mut Context) {
+        self.backtrack(self.cube.len());
+        // One branch for each rival of the next decision gives parts of like size.
+        let rivals = choose(&self.order, &self.state).map(|next| next.with_rivals(&self.state));
+        self.cube.extend(rivals.iter().flatten().skip(1).map(|rival| (rival.negated(), false)));
 
-        let lessons = Arc::new(Lessons {
-            roots: self.state.roots.clone(),
-            store: self.clauses.store().clone(),
-            order: self.order.clone(),
-        });
-        let fact =
-            |Choice { square, number, holds }| Fact::place(self.graph, number, square, holds);
-        let mut facts = branch.to_vec();
-        for &Guided { choice, opposite_is_done } in &self.guide {
-            if !opposite_is_done {
-                cx.hand_back_with(
-                    facts.iter().copied().chain([fact(choice.opposite())]).collect(),
-                    Arc::clone(&lessons),
-                );
+        let (roots, database) = (self.state.roots.clone(), self.clauses.database.clone());
+        let inheritance = Arc::new(Inheritance { roots, database, order: self.order.clone() });
+        let (fact, mut facts) = (|it: Decision| self.instance.fact(it.assumption()), Vec::new());
+        for &(decision, is_negation_done) in &self.cube {
+            if !is_negation_done {
+                let branch = [&facts[..], &[fact(decision.negated())]].concat();
+                cx.hand_back_with(branch, Arc::clone(&inheritance));
             }
-            facts.push(fact(choice));
+            facts.push(fact(decision));
         }
-        cx.hand_back_with(facts, lessons);
+        cx.hand_back_with(facts, inheritance);
     }
 }
 
-// The three parts that take the time are also compiled for newer processors.
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::testing::with_context;
+    use crate::puzzle::Step;
+    use crate::tours::tests::{planted, solutions};
 
-/// The cheap rules run to the end before a dearer one gets its turn.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn propagate<const W: usize>(
-    state: &mut State<W>,
-    clauses: &mut Clauses<W>,
-) -> Result<(), Conflict> {
-    loop {
-        state.settle_squares()?;
-        if !(clauses.propagate(state)? || state.house_numbers()?) {
-            return Ok(());
+    #[test]
+    fn no_learnt_clause_excludes_a_solution() {
+        let mut checked = 0;
+        for seed in 0..12 {
+            let puzzle = planted(Step::Knight, "6x6", seed % 2 == 0, 7, seed);
+            let (instance, learner) = (Instance::new(&puzzle), Learner::<2>::new(usize::MAX));
+            let mut search = learner.prepare(&instance);
+            with_context(|cx| while search.step(cx).is_continue() {});
+            let (model, database) = (search.state.model, &search.clauses.database);
+            for path in solutions(&puzzle) {
+                let number = |vertex| {
+                    path.iter().position(|&at| at == instance.graph.squares[vertex]).unwrap()
+                };
+                let value = |variable| match model.vertex(variable) {
+                    Some(vertex) => Number::new(number(vertex)),
+                    None => {
+                        let [a, b] = model.ends(variable).map(|end| number(end.vertex));
+                        Number::new(
+                            (a.abs_diff(b) == 1 || a.abs_diff(b) == 35 && puzzle.is_closed())
+                                .into(),
+                        )
+                    }
+                };
+                assert!(
+                    search.state.roots.iter_enumerated().all(|(it, root)| root.contains(value(it)))
+                );
+                for clause in (0..database.len()).map(|id| database.literals(id.into())) {
+                    assert!(
+                        clause
+                            .iter()
+                            .any(|literal| literal.values.contains(value(literal.variable)))
+                    );
+                    checked += 1;
+                }
+            }
         }
+        assert!(checked > 1000, "{checked}");
     }
-}
-
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn learn<const W: usize>(learner: &mut Learner<W>, conflict: Conflict) -> Option<Lesson<W>> {
-    learner.analysis.learn(conflict, &learner.state, &mut learner.clauses, &mut learner.order)
-}
-
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn choose<const W: usize>(order: &Order, state: &State<W>) -> Option<Choice> {
-    order.choose(state)
 }

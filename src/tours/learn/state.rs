@@ -1,233 +1,217 @@
 //! What is still possible, and the trail of how it came to be so.
 
-use super::model::{Model, UNUSED, USED};
-use crate::board::Bits;
+use index_vec::{IndexVec, index_vec};
+
+use super::model::{Literal, Model, UNUSED, USED, Values, Variable};
+use crate::board::{Bits, index_type};
+use crate::tours::graph::Vertex;
+
+index_type! {
+    pub(super) struct PropagatorId = u8;
+}
+
+index_type! {
+    pub(super) struct ClauseId = u32;
+}
 
 /// Why values were removed.
 #[derive(Clone, Copy)]
 pub(super) enum Reason {
     /// A decision, or something true of the whole subproblem.
     Assumed,
-    /// The square's neighbours cannot carry on from these numbers.
-    Unsupported,
-    /// The number is on this other square.
-    Taken(u16),
-    /// The square is the last home of this number.
-    LastHome(u16),
-    /// The edge's squares cannot be consecutive.
-    Idle,
-    /// This square has no edge to spare.
-    Needed(u16),
-    /// This square has its two edges.
-    Full(u16),
-    Clause(u32),
+    /// The edge's vertices cannot hold consecutive numbers. The state itself keeps this so.
+    NotConsecutive,
+    /// With a note that means something to the propagator.
+    Propagated(PropagatorId, u16),
+    Clause(ClauseId),
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Event<const W: usize> {
-    pub removed: Bits<W>,
+    pub removed: Values<W>,
     pub reason: Reason,
-    pub variable: u16,
+    pub variable: Variable,
     pub level: u16,
     /// The variable's event before this one.
-    pub previous: u32,
+    previous: u32,
 }
 
 const NO_EVENT: u32 = u32::MAX;
 
-pub(super) enum Conflict {
+pub(super) enum Conflict<const W: usize> {
     /// The variable of the last event has no value left.
-    Emptied,
-    /// This number has no square left.
-    Homeless(usize),
+    Wipeout,
+    /// Every solution meets one of these, and none is possible any more.
+    Violated(Vec<Literal<W>>),
 }
 
-/// A square's links, as masks of their slots.
+/// A vertex's links, as masks of their slots: those that may be used, and those that must.
 #[derive(Clone, Copy)]
 pub(super) struct Slots {
     pub open: Bits<1>,
     pub forced: Bits<1>,
 }
 
+#[derive(Clone)]
 pub(super) struct State<'a, const W: usize> {
     pub model: &'a Model<W>,
-    pub domains: Vec<Bits<W>>,
+    pub domains: IndexVec<Variable, Values<W>>,
     /// The domains before any decision. What they lack needs no explaining.
-    pub roots: Vec<Bits<W>>,
-    /// For each square, the numbers next to one that it may hold.
-    pub beside: Vec<Bits<W>>,
-    pub slots: Vec<Slots>,
+    pub roots: IndexVec<Variable, Values<W>>,
+    /// For each vertex, the numbers next to one that it may hold.
+    pub beside: IndexVec<Vertex, Values<W>>,
+    pub slots: IndexVec<Vertex, Slots>,
     pub trail: Vec<Event<W>>,
-    pub last_events: Vec<u32>,
+    last_events: IndexVec<Variable, u32>,
     /// Where each decision level starts on the trail.
     pub levels: Vec<usize>,
-    /// Squares whose surroundings changed since they were last revised.
-    pub stale: Bits<W>,
-    /// Squares down to one number that others may still list.
-    pub newly_fixed: Bits<W>,
+    /// Vertices whose surroundings changed since they were last revised, and those of them whose
+    /// turn it is. Going round in order lets a vertex gather several changes before its turn.
+    pub stale: Bits<W, Vertex>,
+    pub round: Bits<W, Vertex>,
+    /// Vertices down to one number that others may still list.
+    pub newly_fixed: Bits<W, Vertex>,
 }
 
 impl<'a, const W: usize> State<'a, W> {
-    #[inline(always)]
     pub fn new(model: &'a Model<W>) -> Self {
-        let mut domains = Vec::with_capacity(model.variables());
-        domains.extend_from_slice(&model.numbers);
-        domains.resize(model.variables(), Bits::below(2));
-        let slots =
-            |square| Slots { open: Bits::below(model.links(square).len()), forced: Bits::EMPTY };
+        let mut domains: IndexVec<Variable, _> = model.numbers.iter().copied().collect();
+        domains.resize(model.variables(), Bits::from_iter([UNUSED, USED]));
+        let slots = |links: &Vec<_>| Slots { open: Bits::below(links.len()), forced: Bits::EMPTY };
         Self {
             model,
-            roots: Vec::new(),
-            beside: model.numbers.iter().map(|&numbers| model.beside(numbers)).collect(),
-            slots: (0..model.squares).map(slots).collect(),
-            trail: Vec::with_capacity(2 * model.variables()),
-            last_events: vec![NO_EVENT; model.variables()],
-            levels: Vec::new(),
-            stale: model.all,
-            newly_fixed: (0..model.squares).filter(|&square| domains[square].len() == 1).collect(),
             domains,
+            roots: IndexVec::new(),
+            beside: model.numbers.iter().map(|&numbers| model.beside(numbers)).collect(),
+            slots: model.links.iter().map(slots).collect(),
+            trail: Vec::with_capacity(2 * model.variables()),
+            last_events: index_vec![NO_EVENT; model.variables()],
+            levels: Vec::new(),
+            stale: Bits::below(model.numbers.len()),
+            round: Bits::EMPTY,
+            newly_fixed: model
+                .numbers
+                .indices()
+                .filter(|&at| model.numbers[at].len() == 1)
+                .collect(),
         }
     }
 
-    /// Keeps only `values` of any variable.
-    #[inline(always)]
-    pub fn restrict(
-        &mut self,
-        variable: usize,
-        values: Bits<W>,
-        reason: Reason,
-    ) -> Result<(), Conflict> {
-        let removed = self.domains[variable] - values;
-        if variable < self.model.squares {
-            return if removed.is_empty() {
-                Ok(())
-            } else {
-                self.remove_numbers(variable, removed, reason)
-            };
-        }
-        for value in removed {
-            self.set_edge(variable, value == UNUSED, reason)?;
-        }
-        Ok(())
+    #[inline]
+    pub fn numbers(&self, vertex: Vertex) -> Values<W> {
+        self.domains[Variable::from(vertex)]
     }
 
-    /// `removed` is part of the square's domain, and not empty.
+    /// Makes a literal true.
+    pub fn restrict(&mut self, literal: Literal<W>, reason: Reason) -> Result<(), Conflict<W>> {
+        let removed = self.domains[literal.variable] - literal.values;
+        match self.model.vertex(literal.variable) {
+            _ if removed.is_empty() => Ok(()),
+            Some(vertex) => self.remove_numbers(vertex, removed, reason),
+            None => (removed.into_iter())
+                .try_for_each(|value| self.set_edge(literal.variable, value == UNUSED, reason)),
+        }
+    }
+
     #[inline(always)]
     pub fn remove_numbers(
         &mut self,
-        square: usize,
-        removed: Bits<W>,
+        vertex: Vertex,
+        removed: Values<W>,
         reason: Reason,
-    ) -> Result<(), Conflict> {
-        let left = self.record(square, removed, reason);
-        let (beside, touched) = (self.model.beside(left), self.model.beside(removed));
-        self.beside[square] = beside;
-        if left.is_empty() {
-            return Err(Conflict::Emptied);
+    ) -> Result<(), Conflict<W>> {
+        let (model, left) = (self.model, self.record(vertex.into(), removed, reason)?);
+        let (beside, touched) = (model.beside(left), model.beside(removed));
+        self.beside[vertex] = beside;
+        self.newly_fixed.insert_if(vertex, !left.has_several());
+        let (links, mut idle) = (&model.links[vertex], Bits::<1>::EMPTY);
+        for slot in self.slots[vertex].open {
+            let numbers = self.numbers(links[slot].to);
+            self.stale.insert_if(links[slot].to, numbers.meets(touched));
+            idle.insert_if(slot, !numbers.meets(beside));
         }
-        self.newly_fixed |= Bits::single(square).when(!left.has_several());
-        let (links, mut idle) = (self.model.links(square), Bits::<1>::EMPTY);
-        for slot in self.slots[square].open {
-            let neighbour = usize::from(links[slot].to);
-            self.stale.insert_if(neighbour, self.domains[neighbour].meets(touched));
-            idle |= Bits::single(slot).when(!self.domains[neighbour].meets(beside));
-        }
-        // An edge joins consecutive numbers. One that cannot gave this square no support, so the
-        // square is looked at again only if it is running short of edges.
+        // An edge joins consecutive numbers. One that cannot gave this vertex no support, so the
+        // vertex is looked at again only if it is running short of edges.
         for slot in idle {
-            let edge = links[slot].variable.into();
-            if self.record(edge, Bits::single(USED), Reason::Idle).is_empty() {
-                return Err(Conflict::Emptied);
-            }
-            self.mirror_edge(edge);
+            self.record(links[slot].edge, Bits::single(USED), Reason::NotConsecutive)?;
+            self.mirror_edge(links[slot].edge);
         }
-        self.stale.insert_if(square, self.slots[square].open.len() <= 2);
+        self.stale.insert_if(vertex, self.slots[vertex].open.len() <= 2);
         Ok(())
     }
 
-    /// The edge is not already as `used` says.
-    #[inline(always)]
+    #[inline]
     pub fn set_edge(
         &mut self,
-        variable: usize,
+        edge: Variable,
         used: bool,
         reason: Reason,
-    ) -> Result<(), Conflict> {
-        let left = self.record(variable, Bits::single(if used { UNUSED } else { USED }), reason);
-        self.mirror_edge(variable);
-        for end in self.model.edges[variable - self.model.squares] {
-            self.stale.insert(end.square.into());
-        }
-        if left.is_empty() { Err(Conflict::Emptied) } else { Ok(()) }
+    ) -> Result<(), Conflict<W>> {
+        self.record(edge, Bits::single(if used { UNUSED } else { USED }), reason)?;
+        self.mirror_edge(edge);
+        self.model.ends(edge).into_iter().for_each(|end| self.stale.insert(end.vertex));
+        Ok(())
     }
 
+    /// Returns the values that are left.
     #[inline(always)]
-    fn record(&mut self, variable: usize, removed: Bits<W>, reason: Reason) -> Bits<W> {
+    fn record(
+        &mut self,
+        variable: Variable,
+        removed: Values<W>,
+        reason: Reason,
+    ) -> Result<Values<W>, Conflict<W>> {
+        debug_assert!(!removed.is_empty() && (removed - self.domains[variable]).is_empty());
         let previous = std::mem::replace(&mut self.last_events[variable], self.trail.len() as u32);
-        self.trail.push(Event {
-            removed,
-            reason,
-            variable: variable as u16,
-            level: self.levels.len() as u16,
-            previous,
-        });
+        let level = self.levels.len() as u16;
+        self.trail.push(Event { removed, reason, variable, level, previous });
         self.domains[variable] -= removed;
-        self.domains[variable]
+        Some(self.domains[variable]).filter(|left| !left.is_empty()).ok_or(Conflict::Wipeout)
     }
 
-    #[inline(always)]
-    fn mirror_edge(&mut self, variable: usize) {
-        let values = self.domains[variable];
-        for end in self.model.edges[variable - self.model.squares] {
+    #[inline]
+    fn mirror_edge(&mut self, edge: Variable) {
+        let values = self.domains[edge];
+        for end in self.model.ends(edge) {
             let (Slots { open, forced }, slot) =
-                (&mut self.slots[usize::from(end.square)], Bits::single(end.slot.into()));
+                (&mut self.slots[end.vertex], Bits::single(end.slot.into()));
             *open = (*open - slot) | slot.when(values.contains(USED));
             *forced = (*forced - slot) | slot.when(!values.contains(UNUSED));
         }
     }
 
     /// A variable's events with their positions on the trail, latest first.
-    #[inline(always)]
-    pub fn history(&self, variable: usize) -> impl Iterator<Item = (usize, &Event<W>)> {
+    pub fn history(&self, variable: Variable) -> impl Iterator<Item = (usize, &Event<W>)> {
         let mut next = self.last_events[variable] as usize;
         std::iter::from_fn(move || {
-            self.trail
-                .get(next)
-                .map(|event| (std::mem::replace(&mut next, event.previous as usize), event))
+            let event = self.trail.get(next)?;
+            Some((std::mem::replace(&mut next, event.previous as usize), event))
         })
     }
 
-    /// Takes back the last event.
-    #[inline(always)]
-    fn undo(&mut self) {
-        let Some(event) = self.trail.pop() else { return };
-        let variable = usize::from(event.variable);
-        self.last_events[variable] = event.previous;
-        self.domains[variable] |= event.removed;
-        match variable < self.model.squares {
-            true => self.beside[variable] = self.model.beside(self.domains[variable]),
-            false => self.mirror_edge(variable),
-        }
-    }
-
     /// Returns to the settled state at the end of `level`, if it is past that.
-    #[inline(always)]
     pub fn backtrack(&mut self, level: usize) {
-        if let Some(&start) = self.levels.get(level) {
-            while self.trail.len() > start {
-                self.undo();
+        let Some(&start) = self.levels.get(level) else { return };
+        for index in (start..self.trail.len()).rev() {
+            let Event { removed, variable, previous, .. } = self.trail[index];
+            self.last_events[variable] = previous;
+            self.domains[variable] |= removed;
+            match self.model.vertex(variable) {
+                Some(vertex) => self.beside[vertex] |= self.model.beside(removed),
+                None => self.mirror_edge(variable),
             }
-            self.levels.truncate(level);
-            (self.stale, self.newly_fixed) = (Bits::EMPTY, Bits::EMPTY);
         }
+        self.trail.truncate(start);
+        self.levels.truncate(level);
+        [self.stale, self.round, self.newly_fixed] = [Bits::EMPTY; 3];
     }
 
-    /// Makes the present domains the roots. No decision may be standing.
-    #[inline(always)]
+    /// Makes the present domains the roots.
     pub fn take_root(&mut self) {
+        assert!(self.levels.is_empty(), "what follows from a decision is not so for all");
         self.roots.clone_from(&self.domains);
         for event in self.trail.drain(..) {
-            self.last_events[usize::from(event.variable)] = NO_EVENT;
+            self.last_events[event.variable] = NO_EVENT;
         }
     }
 }

@@ -1,0 +1,27 @@
+//! What the complete searches have in common.
+
+use super::facts::{Assumption, Fact, Path};
+use super::instance::Instance;
+
+pub(super) type Context<'a> = crate::engine::Context<'a, Fact, Path>;
+
+/// Disjoint parts of a subproblem that are left for the next kernel, each as the assumptions that
+/// it adds.
+pub(super) type Leftovers = Vec<Vec<Assumption>>;
+
+/// The leftovers of a kernel that did nothing.
+pub(super) fn declined() -> Leftovers {
+    vec![Vec::new()]
+}
+
+/// A search, prepared for an instance that it accepts.
+pub(super) trait Kernel: Sync {
+    /// Each solution under the assumptions is reported, or lies in exactly one branch that is
+    /// handed back or left over.
+    fn search(
+        &self,
+        instance: &Instance,
+        assumptions: &[Assumption],
+        cx: &mut Context,
+    ) -> Leftovers;
+}
