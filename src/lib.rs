@@ -22,6 +22,7 @@ pub mod board;
 pub mod check;
 pub mod engine;
 pub mod format;
+mod instance;
 pub mod puzzle;
 pub mod render;
 pub mod setter;

@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 
 use crate::board::Shape;
 use crate::check::{self, Violation};
+use crate::instance::Path;
 use crate::puzzle::{Numbering, Puzzle, Solution};
-use crate::tours::Path;
 use crate::towers::Trail;
 
 /// A solution as a solver reports it.

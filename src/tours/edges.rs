@@ -5,11 +5,9 @@
 
 use index_vec::{IndexVec, index_vec};
 
-use super::facts::{Assumption, Path};
-use super::graph::Vertex;
-use super::instance::{Constraint, Instance, Number};
 use super::kernel::{Context, Kernel, Leftovers, declined};
 use crate::board::Bits;
+use crate::instance::{Assumption, Constraint, Instance, Number, Path, Vertex};
 
 /// Four bit planes count this many neighbours.
 const MAX_DEGREE: usize = 15;

@@ -1,7 +1,6 @@
 //! What the complete searches have in common.
 
-use super::facts::{Assumption, Fact, Path};
-use super::instance::Instance;
+use crate::instance::{Assumption, Fact, Instance, Path};
 
 pub(super) type Context<'a> = crate::engine::Context<'a, Fact, Path>;
 

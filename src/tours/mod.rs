@@ -1,42 +1,34 @@
 //! The searches of numbered tours.
 //!
-//! A puzzle is compiled once into an [`Instance`], and nothing else here sees the puzzle. `fast`
-//! passes each subproblem down the kernels that accept the instance: `edges`, `bitboard`, and
-//! `learn` or else `reference`. Before that, `obstacle` may refute the instance, `rotation` may
-//! find enough tours by luck, and `symmetry` may shorten a count.
+//! They see a puzzle only as an [`Instance`]. `portfolio` passes each subproblem down the kernels
+//! that accept it: `edges`, `bitboard`, and `learn` or else `reference`. Before that, `rotation` may
+//! find enough tours by luck, and `roots` may shorten a count by symmetry.
 
 mod bitboard;
 mod edges;
-mod facts;
-mod fast;
-mod graph;
-mod instance;
 mod kernel;
 mod learn;
-mod obstacle;
-mod reach;
+mod portfolio;
 mod reference;
+mod roots;
 mod rotation;
-mod symmetry;
 #[cfg(test)]
 mod tests;
-mod two_factor;
 
-pub(crate) use facts::{Fact, Path};
-pub(crate) use fast::Goal;
-use instance::Instance;
+pub(crate) use portfolio::Goal;
 
 use crate::engine::Problem;
+use crate::instance::{Fact, Instance, Path, obstacle};
 use crate::puzzle::Tour;
 
 pub(crate) type Search<'a> = Box<dyn Problem<Fact = Fact, Solution = Path> + 'a>;
 
 pub(crate) fn fast(puzzle: &Tour, goal: Goal) -> Search<'_> {
-    Box::new(fast::Portfolio::fast(puzzle, Instance::new(puzzle), goal))
+    Box::new(portfolio::Portfolio::fast(puzzle, Instance::new(puzzle), goal))
 }
 
 pub(crate) fn reference(puzzle: &Tour) -> Search<'_> {
-    Box::new(fast::Portfolio::plain(puzzle, Instance::new(puzzle)))
+    Box::new(portfolio::Portfolio::plain(puzzle, Instance::new(puzzle)))
 }
 
 /// A well-mixed random tour, if luck finds one soon.

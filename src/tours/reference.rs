@@ -2,12 +2,9 @@
 
 use index_vec::{IndexVec, index_vec};
 
-use super::facts::{Assumption, Fact};
-use super::graph::Vertex;
-use super::instance::{Constraint, Instance, Number};
 use super::kernel::{Context, Kernel, Leftovers};
-use super::reach::{self, Candidates};
 use crate::board::Bits;
+use crate::instance::{Assumption, Candidates, Constraint, Fact, Instance, Number, Vertex, reach};
 
 /// With more ways on than this, a node has two children: the first way, and all the others. A deep
 /// search of a dense graph would otherwise hand back a million branches.

@@ -11,10 +11,8 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::facts::Path;
-use super::graph::{Graph, Vertex};
-use super::instance::{Constraint, Instance, Number};
 use super::kernel::Context;
+use crate::instance::{Constraint, Graph, Instance, Number, Path, Vertex};
 
 fn accepts(Instance { graph, length, constraints }: &Instance) -> bool {
     constraints.iter().all(|constraint| match constraint {

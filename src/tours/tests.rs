@@ -4,13 +4,13 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::fast::Portfolio;
-use super::graph::Graph;
 use super::kernel::Kernel;
+use super::portfolio::Portfolio;
 use super::*;
 use crate::board::{Leap, Square};
 use crate::engine::testing::{assert_stops_anywhere, count_under};
 use crate::engine::{self, Budget, Options};
+use crate::instance::{Graph, symmetry};
 use crate::puzzle::{Cell, Numbering, Step};
 
 fn empty(step: Step, size: &str, closed: bool) -> Tour {
@@ -52,7 +52,8 @@ fn every_kernel_agrees_at_every_width() {
             let board = empty(step, size, closed);
             let one_gap = showing(&board, seed, |number| !(10..22).contains(&number));
             assert_agrees(&one_gap, |instance| vec![edges::kernel(instance)]);
-            let gaps = showing(&board, seed, |number| number % 61 > 9 || number % 61 == 5);
+            let gaps =
+                showing(&board, seed, |it| (10..board.squares() - 9).contains(&it) || it % 6 == 5);
             assert_agrees(&gaps, |instance| vec![learn::kernel(instance)]);
             if board.squares() <= 128 {
                 assert_agrees(&gaps, |instance| vec![bitboard::with_patience(instance, u64::MAX)]);

@@ -2,8 +2,7 @@
 
 use super::steps::{Cell, Cells, Steps};
 use crate::board::Bits;
-use crate::tours::facts::Assumption;
-use crate::tours::instance::{Constraint, Instance, Number};
+use crate::instance::{Assumption, Constraint, Instance, Number};
 
 pub(super) type Numbers<const W: usize> = Bits<W, Number>;
 

@@ -10,8 +10,8 @@ mod steps;
 
 use self::search::Bitboard;
 use self::steps::{Lanes, Steps, Touching};
-use super::instance::{Constraint, Instance};
 use super::kernel::Kernel;
+use crate::instance::{Constraint, Instance};
 
 /// The nodes without a solution after which learning is likely to pay.
 const PATIENCE: u64 = 1500;

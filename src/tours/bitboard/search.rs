@@ -4,8 +4,7 @@
 use super::domains::{Domains, Wipeout};
 use super::steps::{Cell, Steps};
 use crate::board::{Bits, Member};
-use crate::tours::facts::Assumption;
-use crate::tours::instance::{Instance, Number};
+use crate::instance::{Assumption, Instance, Number};
 use crate::tours::kernel::{Context, Kernel, Leftovers, declined};
 
 /// A cell with few numbers is a better choice than a number with as few cells.

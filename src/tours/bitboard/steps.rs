@@ -7,7 +7,7 @@
 //! ```
 
 use crate::board::{Bits, index_type};
-use crate::tours::graph::{Graph, Vertex};
+use crate::instance::{Graph, Vertex};
 
 index_type! {
     /// A square or a hole, in reading order.

@@ -10,7 +10,7 @@ use index_vec::{IndexVec, index_vec};
 use super::model::{Literal, Values, Variable};
 use super::state::{ClauseId, Conflict, Reason, State};
 use crate::board::Bits;
-use crate::tours::instance::Number;
+use crate::instance::Number;
 
 /// A conflict clause, whose first literal is the only one left possible at `level`.
 pub(super) struct Learnt<const W: usize> {

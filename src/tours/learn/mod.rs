@@ -17,8 +17,8 @@ mod search;
 mod state;
 
 use self::search::Learner;
-use super::instance::{Constraint, Instance};
 use super::kernel::Kernel;
+use crate::instance::{Constraint, Instance};
 
 /// Half of the clauses are forgotten when there are this many.
 const MOST_CLAUSES: usize = 4000;

@@ -8,9 +8,7 @@
 use index_vec::{IndexVec, index_vec};
 
 use crate::board::{Bits, index_type};
-use crate::tours::graph::Vertex;
-use crate::tours::instance::{Instance, Number};
-use crate::tours::reach::{self, Candidates};
+use crate::instance::{Candidates, Instance, Number, Vertex, reach};
 
 index_type! {
     pub(super) struct Variable = u16;

@@ -4,9 +4,7 @@
 use super::model::{Literal, Values, Variable};
 use super::state::State;
 use crate::board::Bits;
-use crate::tours::facts::Assumption;
-use crate::tours::graph::Vertex;
-use crate::tours::instance::Number;
+use crate::instance::{Assumption, Number, Vertex};
 
 /// Each conflict counts this much more than the one before.
 const RECENCY: f32 = 1.1;

@@ -18,9 +18,7 @@ use super::propagator::Propagators;
 use super::propagators;
 use super::state::{Conflict, PropagatorId, Reason, State};
 use crate::board::Bits;
-use crate::tours::facts::{Assumption, Path};
-use crate::tours::graph::Vertex;
-use crate::tours::instance::{Instance, Number};
+use crate::instance::{Assumption, Instance, Number, Path, Vertex};
 use crate::tours::kernel::{Context, Kernel, Leftovers};
 
 /// The database is also reduced when its literals take this much.
@@ -189,6 +187,8 @@ impl<const W: usize> Search<'_, W> {
         let database = &self.clauses.database;
         if database.len() > self.most_clauses || database.bytes() > MOST_CLAUSE_BYTES {
             self.backtrack(0);
+            // With ever more room, forgetting cannot send the search round in circles.
+            self.most_clauses += 1;
             let reduced = self.clauses.reduce(&mut self.state);
             return self.at_root(reduced);
         }

@@ -4,7 +4,7 @@ use index_vec::{IndexVec, index_vec};
 
 use super::model::{Literal, Model, UNUSED, USED, Values, Variable};
 use crate::board::{Bits, index_type};
-use crate::tours::graph::Vertex;
+use crate::instance::Vertex;
 
 index_type! {
     pub(super) struct PropagatorId = u8;

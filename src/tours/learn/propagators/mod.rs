@@ -4,7 +4,7 @@ mod permutation;
 mod steps;
 
 use super::propagator::{Propagator, Propagators};
-use crate::tours::instance::{Constraint, Instance};
+use crate::instance::{Constraint, Instance};
 
 /// So many of the first propagators are cheaper than the clauses.
 pub(super) const CHEAP: usize = 2;

@@ -1,8 +1,7 @@
 //! Each number is on exactly one vertex.
 
 use crate::board::Bits;
-use crate::tours::graph::Vertex;
-use crate::tours::instance::Number;
+use crate::instance::{Number, Vertex};
 use crate::tours::learn::model::{Literal, Values};
 use crate::tours::learn::propagator::{Past, Propagator};
 use crate::tours::learn::state::{Conflict, PropagatorId, Reason, State};

@@ -1,8 +1,7 @@
 //! Consecutive numbers are joined by edges: two at each vertex, or one where the path ends.
 
 use crate::board::Bits;
-use crate::tours::graph::Vertex;
-use crate::tours::instance::Number;
+use crate::instance::{Number, Vertex};
 use crate::tours::learn::model::{Link, UNUSED, USED, Values, Variable};
 use crate::tours::learn::propagator::{Past, Propagator};
 use crate::tours::learn::state::{Conflict, PropagatorId, Reason, Slots, State};

@@ -1,54 +1,13 @@
 //! Counting one pair of ends for each class that symmetry makes alike.
 
-use index_vec::IndexVec;
-
 use super::edges::Gap;
-use super::facts::{Assumption, Fact};
-use super::graph::{Graph, Vertex};
-use super::instance::{Constraint, Instance, Number};
-use crate::board::Square;
 use crate::engine::Subproblem;
-
-type Map = IndexVec<Vertex, Vertex>;
-
-/// The turns and reflections of the grid that map the squares onto themselves.
-fn candidates(graph: &Graph) -> impl Iterator<Item = Map> {
-    let span = |axis: fn(&Square) -> u16| {
-        let widen = |(low, high): (u16, u16), at| (low.min(at), high.max(at));
-        graph.squares.iter().map(axis).fold((u16::MAX, 0), widen)
-    };
-    let ((top, bottom), (left, right)) = (span(|square| square.row), span(|square| square.column));
-    let image = move |how: u8, square: &Square| {
-        let down = if how & 1 == 0 { square.row - top } else { bottom - square.row };
-        let across = if how & 2 == 0 { square.column - left } else { right - square.column };
-        let (down, across) = if how & 4 == 0 { (down, across) } else { (across, down) };
-        graph.vertex(Square::new(top + down, left + across))
-    };
-    (0..8).filter_map(move |how| graph.squares.iter().map(|square| image(how, square)).collect())
-}
-
-/// The candidates that keep the edges and the constraints, and so map solutions to solutions.
-pub(super) fn automorphisms(Instance { graph, length: _, constraints }: &Instance) -> Vec<Map> {
-    let preserves = |map: &Map| {
-        constraints.iter().all(|constraint| match *constraint {
-            Constraint::Given(_, vertex) => map[vertex] == vertex,
-            Constraint::Closed => true,
-        }) && graph.edges().all(|(a, b)| graph.are_adjacent(map[a], map[b]))
-    };
-    candidates(graph).filter(preserves).collect()
-}
-
-/// Whether a solution stays one when each number `n` is replaced by `renumber(n)`.
-fn survives(instance: &Instance, renumber: impl Fn(Number) -> Number) -> bool {
-    instance.constraints.iter().all(|constraint| match *constraint {
-        Constraint::Given(number, _) => renumber(number) == number,
-        Constraint::Closed => true,
-    })
-}
+use crate::instance::symmetry::{automorphisms, survives};
+use crate::instance::{Assumption, Fact, Instance, Vertex};
 
 /// Weighted subproblems that add up to the count, each with the ends of the [`Gap`] placed. The
 /// edge kernel must accept the instance.
-pub(super) fn roots(instance: &Instance) -> Option<Vec<Subproblem<Fact>>> {
+pub(super) fn by_symmetry(instance: &Instance) -> Option<Vec<Subproblem<Fact>>> {
     let (graph, size, placements) = (&instance.graph, instance.length, instance.placements());
     let (ends, mut maps) = (Gap::of(instance, &placements)?.ends, automorphisms(instance));
     let (mut shared, mut weight, mut places) = (None, 1, Vec::from_iter(graph.vertices()));

@@ -3,14 +3,14 @@
 use index_vec::IndexVec;
 
 use super::graph::Vertex;
-use super::instance::{Instance, Number};
+use super::{Instance, Number};
 use crate::board::Bits;
 
 /// For each number, the vertices that it may be on.
-pub(super) type Candidates<const W: usize> = IndexVec<Number, Bits<W, Vertex>>;
+pub(crate) type Candidates<const W: usize> = IndexVec<Number, Bits<W, Vertex>>;
 
 /// A given number is on its vertex, and any other on a vertex without a given.
-pub(super) fn unnarrowed<const W: usize>(instance: &Instance) -> Candidates<W> {
+pub(crate) fn unnarrowed<const W: usize>(instance: &Instance) -> Candidates<W> {
     let placements = instance.placements();
     let free = Bits::below(instance.graph.len()) - placements.iter().flatten().copied().collect();
     placements.iter().map(|given| given.map_or(free, Bits::single)).collect()
@@ -18,7 +18,7 @@ pub(super) fn unnarrowed<const W: usize>(instance: &Instance) -> Candidates<W> {
 
 /// The vertices that a walk between the givens could put each number on. Givens stay, so that one
 /// impossible stretch does not spread to the others.
-pub(super) fn candidates<const W: usize>(instance: &Instance) -> Candidates<W> {
+pub(crate) fn candidates<const W: usize>(instance: &Instance) -> Candidates<W> {
     let (mut candidates, placements) = (unnarrowed(instance), instance.placements());
     let (givens, size) = (instance.givens(), instance.length);
     if let Some((&(first, _), &(last, _))) = givens.first().zip(givens.last()) {
@@ -36,7 +36,7 @@ pub(super) fn candidates<const W: usize>(instance: &Instance) -> Candidates<W> {
 }
 
 /// For each pair of consecutive numbers in turn, keeps the second a step from the first.
-pub(super) fn narrow<const W: usize>(
+pub(crate) fn narrow<const W: usize>(
     candidates: &mut Candidates<W>,
     neighbours: &IndexVec<Vertex, Bits<W, Vertex>>,
     pairs: impl Iterator<Item = (Number, Number)>,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::graph::Vertex;
-use super::instance::{Instance, Number};
+use super::{Instance, Number};
 use crate::board::Square;
 
 /// The squares of 1, 2, 3 and so on. Journals store this form.
@@ -23,7 +23,7 @@ pub(crate) enum Fact {
 
 /// A fact in the graph's terms, with whether it is affirmed or denied.
 #[derive(Clone, Copy)]
-pub(super) enum Assumption {
+pub(crate) enum Assumption {
     At(Number, Vertex, bool),
     /// The vertices are adjacent.
     Edge(Vertex, Vertex, bool),
@@ -31,7 +31,7 @@ pub(super) enum Assumption {
 
 impl Instance {
     /// `None` if a fact affirms something that is off the board. To deny that says nothing.
-    pub(super) fn assumptions(&self, facts: &[Fact]) -> Option<Vec<Assumption>> {
+    pub fn assumptions(&self, facts: &[Fact]) -> Option<Vec<Assumption>> {
         let vertex = |square| self.graph.vertex(square);
         let meaning = |fact, holds| match fact {
             Fact::At(written, square) | Fact::NotAt(written, square) => {
@@ -54,7 +54,7 @@ impl Instance {
         Some(assumptions)
     }
 
-    pub(super) fn fact(&self, assumption: Assumption) -> Fact {
+    pub fn fact(&self, assumption: Assumption) -> Fact {
         let squares = &self.graph.squares;
         match assumption {
             Assumption::At(number, vertex, true) => Fact::At(number.raw() + 1, squares[vertex]),
@@ -64,11 +64,11 @@ impl Instance {
         }
     }
 
-    pub(super) fn facts(&self, assumptions: &[Assumption]) -> Vec<Fact> {
+    pub fn facts(&self, assumptions: &[Assumption]) -> Vec<Fact> {
         assumptions.iter().map(|&assumption| self.fact(assumption)).collect()
     }
 
-    pub(super) fn path(&self, vertices: impl IntoIterator<Item = Vertex>) -> Path {
+    pub fn path(&self, vertices: impl IntoIterator<Item = Vertex>) -> Path {
         vertices.into_iter().map(|vertex| self.graph.squares[vertex]).collect()
     }
 }

@@ -3,12 +3,11 @@
 use std::fmt::Display;
 use std::sync::OnceLock;
 
-use super::facts::{Assumption, Fact, Path};
-use super::instance::Instance;
 use super::kernel::{Context, Kernel};
-use super::{bitboard, edges, learn, obstacle, reference, rotation, symmetry};
+use super::{bitboard, edges, learn, reference, roots, rotation};
 use crate::board::Square;
 use crate::engine::{Problem, Subproblem, Tuning};
+use crate::instance::{Assumption, Fact, Instance, Path, obstacle};
 
 /// What the solutions are wanted for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -105,7 +104,7 @@ impl Problem for Portfolio<'_> {
         if self.is_roomy && self.obstacle().is_some() {
             return Vec::new();
         }
-        let classes = self.uses_symmetry.then(|| symmetry::roots(&self.instance)).flatten();
+        let classes = self.uses_symmetry.then(|| roots::by_symmetry(&self.instance)).flatten();
         classes.unwrap_or_else(|| vec![Subproblem::new(Vec::new())])
     }
 

@@ -4,10 +4,9 @@
 use petgraph::algo::articulation_points::articulation_points;
 use petgraph::graph::UnGraph;
 
-use super::graph::{Graph, Vertex, VertexSet};
-use super::instance::{Constraint, Instance, Number};
-use super::reach::{self, Candidates};
-use super::two_factor;
+use super::{
+    Candidates, Constraint, Graph, Instance, Number, Vertex, VertexSet, reach, two_factor,
+};
 
 /// With more edges for each vertex, cuts and flows are slow to find, and all but never matter.
 const DENSE: usize = 16;
@@ -20,7 +19,7 @@ fn accepts(Instance { graph, length, constraints }: &Instance) -> bool {
 }
 
 /// The first argument that applies, in words.
-pub(super) fn find(instance: &Instance) -> Option<String> {
+pub(crate) fn find(instance: &Instance) -> Option<String> {
     let (graph, is_closed) = (&instance.graph, instance.is_closed());
     if !accepts(instance) || (graph.len() <= 2 && is_closed) {
         return (graph.len() == 1).then(|| "a single square is not a step from itself".to_owned());

@@ -9,7 +9,7 @@ use petgraph::algo::{dinics, kosaraju_scc};
 use petgraph::graph::DiGraph;
 use petgraph::unionfind::UnionFind;
 
-use super::graph::{Graph, Vertex, VertexSet};
+use super::{Graph, Vertex, VertexSet};
 
 /// `ends` are where the path may start and end, unless it is closed.
 pub(super) fn obstacle(graph: &Graph, ends: Option<[VertexSet; 2]>) -> Option<String> {

@@ -1,8 +1,17 @@
 //! A tour puzzle as the solvers see it: a graph, a path length and constraints.
 
+mod facts;
+mod graph;
+pub mod obstacle;
+pub mod reach;
+pub mod symmetry;
+mod two_factor;
+
 use index_vec::{IndexVec, index_vec};
 
-use super::graph::{Graph, Vertex};
+pub(crate) use self::facts::{Assumption, Fact, Path};
+pub(crate) use self::graph::{Graph, Vertex, VertexSet};
+pub(crate) use self::reach::Candidates;
 use crate::board::index_type;
 use crate::puzzle::{Cell, Tour};
 
