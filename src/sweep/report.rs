@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::Error;
 use crate::engine::{Options, Outcome, Recheck, Shard, Stopped, Tally, Verdict};
 use crate::puzzle::{Numbering, Puzzle, Rules, Solution};
-use crate::towers::Trail;
+use crate::towers::PackedRoute;
 use crate::{check, tours};
 
 /// What a search of a puzzle found. It serialises as the JSON report of `docs/formats.md`.
@@ -28,13 +28,13 @@ pub struct Report {
 /// A solution in its solver's compact form.
 #[derive(Clone, Debug)]
 pub(crate) enum Stored {
-    Trail(Trail),
+    PackedRoute(PackedRoute),
     Path(tours::Path),
 }
 
-impl From<Trail> for Stored {
-    fn from(trail: Trail) -> Self {
-        Self::Trail(trail)
+impl From<PackedRoute> for Stored {
+    fn from(packed: PackedRoute) -> Self {
+        Self::PackedRoute(packed)
     }
 }
 
@@ -109,7 +109,7 @@ impl Report {
 
     fn unpack(&self, stored: &Stored) -> Solution {
         match stored {
-            Stored::Trail(trail) => Solution::Route(trail.route(self.puzzle.shape())),
+            Stored::PackedRoute(packed) => Solution::Route(packed.route(self.puzzle.shape())),
             Stored::Path(path) => Solution::Numbering(Numbering::new(path.to_vec())),
         }
     }

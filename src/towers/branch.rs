@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use multiversion::multiversion;
 
-use super::chain::{Chain, Setting};
+use super::chain::{Chain, Model};
 use super::endgame::Endgame;
-use super::{Fact, Trail};
+use super::facts::Fact;
+use super::packed::PackedRoute;
 use crate::board::Bits;
 use crate::engine::Context;
 use crate::puzzle::Height;
@@ -17,8 +18,8 @@ const ENDGAME_MOVES: usize = 21;
 const TYPICAL_SQUARES: usize = 8;
 
 pub(super) struct Brancher<'s, 'a, const W: usize> {
-    pub setting: &'s Setting<'s, W>,
-    pub cx: &'s mut Context<'a, Fact, Trail>,
+    pub model: &'s Model<'s, W>,
+    pub cx: &'s mut Context<'a, Fact, PackedRoute>,
     /// The choices that led to the current node.
     pub facts: Vec<Fact>,
     /// The squares of every move, once for each level of the tree.
@@ -28,7 +29,7 @@ pub(super) struct Brancher<'s, 'a, const W: usize> {
 
 /// Where a subproblem begins. A branch inherits it, which saves propagating its facts again.
 #[derive(Clone)]
-pub(super) struct Start<const W: usize> {
+pub(super) struct Snapshot<const W: usize> {
     pub chain: Chain<W>,
     pub squares: Vec<Bits<W>>,
 }
@@ -43,18 +44,18 @@ enum Choice {
 /// Heights come first for as long as they decide where clues fall. What follows the last clue
 /// comes last, so that all the ways to end share one search of the rest.
 #[inline(always)]
-fn needs_height<const W: usize>(setting: &Setting<W>, chain: &Chain<W>) -> bool {
-    let state = chain.state(setting);
-    let has_unknown_ahead = chain.last < setting.timetable.last_write
-        && !(setting.map.unknown - chain.taken).is_empty();
-    state.most_moves_left > 0
-        && (state.has_clue_ahead || has_unknown_ahead || !setting.plan.knows_scores)
+fn needs_height<const W: usize>(model: &Model<W>, chain: &Chain<W>) -> bool {
+    let node = chain.node(model);
+    let has_unknown_ahead =
+        chain.last < model.timetable.last_write && !(model.map.unknown - chain.taken).is_empty();
+    node.most_moves_left > 0
+        && (node.has_clue_ahead || has_unknown_ahead || !model.plan.knows_scores)
 }
 
 #[inline(always)]
-fn is_nearly_settled<const W: usize>(setting: &Setting<W>, chain: &Chain<W>) -> bool {
+fn is_nearly_settled<const W: usize>(model: &Model<W>, chain: &Chain<W>) -> bool {
     // Most ways to end are shorter than the longest.
-    let tail = usize::from(chain.state(setting).most_moves_left);
+    let tail = usize::from(chain.node(model).most_moves_left);
     chain.open.len() + tail - (tail / 2).min(6) <= ENDGAME_MOVES
 }
 
@@ -76,17 +77,17 @@ fn tightest<const W: usize>(chain: &Chain<W>, squares: &[Bits<W>]) -> Choice {
 /// Searches below `chain`, whose squares are the last of the brancher's levels.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub(super) fn search<const W: usize>(brancher: &mut Brancher<'_, '_, W>, mut chain: Chain<W>) {
-    let setting = brancher.setting;
+    let model = brancher.model;
     let mark = brancher.cx.enter();
-    let level = brancher.levels.len() - setting.timetable.writes.len();
+    let level = brancher.levels.len() - model.timetable.writes.len();
     let squares = &mut brancher.levels[level..];
-    if chain.propagate(setting, squares).is_err() {
+    if chain.propagate(model, squares).is_err() {
         return;
     }
-    let choice = if needs_height(setting, &chain) {
+    let choice = if needs_height(model, &chain) {
         Choice::Height
-    } else if is_nearly_settled(setting, &chain)
-        && brancher.endgame.play(setting, &chain, squares, brancher.cx).is_ok()
+    } else if is_nearly_settled(model, &chain)
+        && brancher.endgame.play(model, &chain, squares, brancher.cx).is_ok()
     {
         return;
     } else {
@@ -95,7 +96,7 @@ pub(super) fn search<const W: usize>(brancher: &mut Brancher<'_, '_, W>, mut cha
     match choice {
         Choice::Square(at) => {
             for square in squares[at] {
-                let fact = setting.map.landing(at, square);
+                let fact = model.map.landing(at, square);
                 brancher
                     .descend(mark, fact, chain, |chain, squares| chain.fix(squares, at, square));
             }
@@ -108,10 +109,10 @@ pub(super) fn search<const W: usize>(brancher: &mut Brancher<'_, '_, W>, mut cha
                     chain,
                     |chain, squares| {
                         chain.extend(
-                            setting,
+                            model,
                             squares,
                             height,
-                            chain.next_squares(setting, squares, height),
+                            chain.next_squares(model, squares, height),
                         );
                     },
                 );
@@ -131,10 +132,10 @@ impl<const W: usize> Brancher<'_, '_, W> {
     ) {
         self.facts.push(fact);
         let level = self.levels.len();
-        self.levels.extend_from_within(level - self.setting.timetable.writes.len()..);
+        self.levels.extend_from_within(level - self.model.timetable.writes.len()..);
         apply(&mut chain, &mut self.levels[level..]);
         if self.cx.must_hand_back(mark) {
-            let start = Start { chain, squares: self.levels[level..].to_vec() };
+            let start = Snapshot { chain, squares: self.levels[level..].to_vec() };
             self.cx.hand_back_with(self.facts.clone(), Arc::new(start));
         } else {
             search(self, chain);

@@ -1,32 +1,39 @@
 //! The moves whose heights are settled, each with the squares it may land on, and the rules that
 //! narrow those squares.
 
-use super::facts::Demands;
+use super::facts::Assumptions;
 use super::map::Map;
-use super::plan::{Plan, State, StateId};
-use super::trail::score_after;
+use super::plan::{NodeId, Plan, PlanNode};
+use super::score::score_after;
 use crate::board::Bits;
 use crate::puzzle::{Height, Timetable};
 
 /// All that is fixed within one subproblem.
-pub(super) struct Setting<'a, const W: usize> {
+pub(super) struct Model<'a, const W: usize> {
     pub map: &'a Map<'a, W>,
     pub plan: &'a Plan<W>,
     pub timetable: &'a Timetable,
-    pub demands: &'a Demands<W>,
+    pub assumed: &'a Assumptions<W>,
     /// The moves on which a score is written.
     pub writes: Bits<W>,
 }
 
 /// The rules have no solution left.
-pub(super) struct Dead;
+pub(super) struct Conflict;
 
 /// The squares of each move are kept apart from this, in a slice, to keep stack frames small.
+///
+/// ```text
+/// move    0 1 2 3 4 5 6 | 7 ...   last = 6; later heights are not settled
+/// high    1 1 0 0 1 1 0 |
+/// open    0 1 1 0 1 0 1 |         0, 3 and 5 have one square each
+/// loose   0 0 0 0 1 0 0 |         the squares of 1 all lie in one region
+/// ```
 #[derive(Clone, Copy)]
 pub(super) struct Chain<const W: usize> {
-    /// The last settled move, and the plan's state after it.
+    /// The last settled move, and the plan's node after it.
     pub last: usize,
-    pub state: StateId,
+    pub node: NodeId,
     score: u64,
     /// Moves that land on a tower.
     pub high: Bits<W>,
@@ -43,13 +50,13 @@ pub(super) struct Chain<const W: usize> {
 }
 
 impl<const W: usize> Chain<W> {
-    pub fn at_start(setting: &Setting<W>, state: StateId, squares: &mut [Bits<W>]) -> Self {
+    pub fn at_start(model: &Model<W>, node: NodeId, squares: &mut [Bits<W>]) -> Self {
         let (start, none) = (Bits::single(0), Bits::EMPTY);
-        let high = start.when(setting.demands.start_height == Height::Tower);
-        squares[0] = Bits::single(setting.map.puzzle.start_index());
+        let high = start.when(model.assumed.start_height == Height::Tower);
+        squares[0] = Bits::single(model.map.puzzle.start_index());
         Self {
             last: 0,
-            state,
+            node,
             score: 0,
             high,
             open: start,
@@ -66,25 +73,20 @@ impl<const W: usize> Chain<W> {
     }
 
     #[inline(always)]
-    pub fn state<'a>(&self, setting: &Setting<'a, W>) -> &'a State<W> {
-        &setting.plan.states[self.state as usize]
+    pub fn node<'a>(&self, model: &Model<'a, W>) -> &'a PlanNode<W> {
+        &model.plan.nodes[self.node as usize]
     }
 
     /// Where the move after the last may land, at `height`. The chain must not be at its end.
     #[inline(always)]
-    pub fn next_squares(
-        &self,
-        setting: &Setting<W>,
-        squares: &[Bits<W>],
-        height: Height,
-    ) -> Bits<W> {
-        let Setting { map, plan, demands, .. } = setting;
+    pub fn next_squares(&self, model: &Model<W>, squares: &[Bits<W>], height: Height) -> Bits<W> {
+        let Model { map, plan, assumed, .. } = model;
         let (number, from) = (self.last + 1, self.height(self.last));
-        let mut next = self.state(setting).steps[height as usize].squares
-            & demands.allowed[number][height as usize];
+        let mut next = self.node(model).edges[height as usize].squares
+            & assumed.allowed[number][height as usize];
         if !plan.knows_scores {
             next &= match score_after(self.score, number, from, height) {
-                Some(score) if setting.writes.contains(number) => map.showing(score) | map.wild(),
+                Some(score) if model.writes.contains(number) => map.showing(score) | map.wild(),
                 score => Bits::FULL.when(score.is_some()),
             };
         }
@@ -97,15 +99,16 @@ impl<const W: usize> Chain<W> {
     #[inline(always)]
     pub fn extend(
         &mut self,
-        setting: &Setting<W>,
+        model: &Model<W>,
         squares: &mut [Bits<W>],
         height: Height,
         next: Bits<W>,
     ) {
         let (number, from) = (self.last + 1, self.height(self.last));
         let this = Bits::single(number);
-        self.score = score_after(self.score, number, from, height).unwrap_or(0);
-        self.state = self.state(setting).steps[height as usize].to;
+        debug_assert!((next - self.next_squares(model, squares, height)).is_empty());
+        self.score = score_after(self.score, number, from, height).expect("a landing is exact");
+        self.node = self.node(model).edges[height as usize].to;
         self.last = number;
         self.high |= this.when(height == Height::Tower);
         self.loose |= this.when(height == Height::Tower);
@@ -117,56 +120,69 @@ impl<const W: usize> Chain<W> {
     /// Puts an open move on one of its squares.
     #[inline(always)]
     pub fn fix(&mut self, squares: &mut [Bits<W>], at: usize, square: usize) {
+        debug_assert!(self.open.contains(at) && squares[at].contains(square));
         squares[at] = Bits::single(square);
         self.changed |= Bits::single(at);
     }
 
     #[inline(always)]
-    fn narrow(&mut self, squares: &mut [Bits<W>], at: usize, to: Bits<W>) -> Result<(), Dead> {
+    fn narrow(&mut self, squares: &mut [Bits<W>], at: usize, to: Bits<W>) -> Result<(), Conflict> {
         let narrowed = squares[at] & to;
         self.changed |= Bits::single(at).when(narrowed != squares[at]);
         squares[at] = narrowed;
-        if narrowed.is_empty() { Err(Dead) } else { Ok(()) }
+        if narrowed.is_empty() { Err(Conflict) } else { Ok(()) }
     }
 
     /// Applies every rule until none changes anything.
     #[inline(always)]
-    pub fn propagate(&mut self, setting: &Setting<W>, squares: &mut [Bits<W>]) -> Result<(), Dead> {
+    pub fn propagate(&mut self, model: &Model<W>, squares: &mut [Bits<W>]) -> Result<(), Conflict> {
         loop {
-            self.follow_plan(setting, squares)?;
+            self.follow_plan(model, squares)?;
             if self.changed.is_empty() {
-                self.cover_regions(setting, squares)?;
-                self.cover_clues(setting, squares)?;
+                self.cover_regions(model, squares)?;
+                self.cover_clues(model, squares)?;
                 if self.changed.is_empty() {
+                    debug_assert!(self.is_consistent(model, squares));
                     return Ok(());
                 }
             }
-            let touched = self.link_moves(setting.map, squares)?;
+            let touched = self.link_moves(model.map, squares)?;
             self.take_squares(squares, touched)?;
-            self.claim_regions(setting.map, squares, touched)?;
+            self.claim_regions(model.map, squares, touched)?;
         }
+    }
+
+    /// What holds of a propagated chain.
+    fn is_consistent(&self, model: &Model<W>, squares: &[Bits<W>]) -> bool {
+        let fixed = Bits::below(self.last + 1) - self.open;
+        let regions = model.map.regions.iter().filter(|region| region.meets(self.claimed));
+        fixed.into_iter().fold(Bits::EMPTY, |all, at| all | squares[at]) == self.taken
+            && fixed.len() == self.taken.len()
+            && regions.count() == (self.high - self.loose).len()
+            && (self.loose - (self.high & self.open)).is_empty()
+            && self.open.into_iter().all(|at| !squares[at].meets(self.taken))
     }
 
     /// Where the plan leaves one height for the next move, every solution has that height.
     #[inline(always)]
-    fn follow_plan(&mut self, setting: &Setting<W>, squares: &mut [Bits<W>]) -> Result<(), Dead> {
-        while self.state(setting).most_moves_left > 0 {
-            let ground = self.next_squares(setting, squares, Height::Ground);
-            let tower = self.next_squares(setting, squares, Height::Tower);
+    fn follow_plan(&mut self, model: &Model<W>, squares: &mut [Bits<W>]) -> Result<(), Conflict> {
+        while self.node(model).most_moves_left > 0 {
+            let ground = self.next_squares(model, squares, Height::Ground);
+            let tower = self.next_squares(model, squares, Height::Tower);
             match (ground.is_empty(), tower.is_empty()) {
-                (true, true) => return Err(Dead),
-                (false, true) => self.extend(setting, squares, Height::Ground, ground),
-                (true, false) => self.extend(setting, squares, Height::Tower, tower),
+                (true, true) => return Err(Conflict),
+                (false, true) => self.extend(model, squares, Height::Ground, ground),
+                (true, false) => self.extend(model, squares, Height::Tower, tower),
                 (false, false) => return Ok(()),
             }
         }
-        if self.last < setting.demands.fewest_moves { Err(Dead) } else { Ok(()) }
+        if self.last < model.assumed.fewest_moves { Err(Conflict) } else { Ok(()) }
     }
 
     /// A move lands one move from the one before it, and one from the one after.
     /// Returns the moves that it found changed.
     #[inline(always)]
-    fn link_moves(&mut self, map: &Map<W>, squares: &mut [Bits<W>]) -> Result<Bits<W>, Dead> {
+    fn link_moves(&mut self, map: &Map<W>, squares: &mut [Bits<W>]) -> Result<Bits<W>, Conflict> {
         let climbs = self.high ^ self.high.raised(1);
         let mut touched = Bits::EMPTY;
         while let Some(at) = self.changed.pop_first() {
@@ -183,12 +199,12 @@ impl<const W: usize> Chain<W> {
 
     /// No square is visited twice.
     #[inline(always)]
-    fn take_squares(&mut self, squares: &mut [Bits<W>], touched: Bits<W>) -> Result<(), Dead> {
+    fn take_squares(&mut self, squares: &mut [Bits<W>], touched: Bits<W>) -> Result<(), Conflict> {
         let before = self.taken;
         for at in self.open & touched {
             if !squares[at].has_several() {
                 if squares[at].meets(self.taken) {
-                    return Err(Dead);
+                    return Err(Conflict);
                 }
                 self.taken |= squares[at];
                 self.open.remove(at);
@@ -204,13 +220,13 @@ impl<const W: usize> Chain<W> {
         map: &Map<W>,
         squares: &mut [Bits<W>],
         touched: Bits<W>,
-    ) -> Result<(), Dead> {
+    ) -> Result<(), Conflict> {
         let before = self.claimed;
         for at in self.loose & touched {
-            let region = map.site(squares[at].first().ok_or(Dead)?).region;
+            let region = map.vertex(squares[at].first().ok_or(Conflict)?).region;
             if (squares[at] - region).is_empty() {
                 if region.meets(self.claimed) {
-                    return Err(Dead);
+                    return Err(Conflict);
                 }
                 self.claimed |= region;
                 self.loose.remove(at);
@@ -225,7 +241,7 @@ impl<const W: usize> Chain<W> {
         squares: &mut [Bits<W>],
         moves: Bits<W>,
         barred: Bits<W>,
-    ) -> Result<(), Dead> {
+    ) -> Result<(), Conflict> {
         for at in moves.when(!barred.is_empty()) {
             self.narrow(squares, at, Bits::FULL - barred)?;
         }
@@ -235,13 +251,13 @@ impl<const W: usize> Chain<W> {
     /// Every region has a tower. Those that no settled move can reach are left to the moves after
     /// the chain; if that uses them all up, a region that one move alone can reach gets that move.
     #[inline(always)]
-    fn cover_regions(&mut self, setting: &Setting<W>, squares: &mut [Bits<W>]) -> Result<(), Dead> {
-        let regions = &setting.map.regions;
+    fn cover_regions(&mut self, model: &Model<W>, squares: &mut [Bits<W>]) -> Result<(), Conflict> {
+        let regions = &model.map.regions;
         let reachable = self.loose.into_iter().fold(self.claimed, |all, at| all | squares[at]);
         let unreached = regions.iter().filter(|region| !region.meets(reachable)).count();
         let later_towers = regions.len() - self.high.len();
         if unreached > later_towers {
-            return Err(Dead);
+            return Err(Conflict);
         }
         if unreached == later_towers && !self.loose.is_empty() {
             let claimed = self.claimed;
@@ -258,8 +274,8 @@ impl<const W: usize> Chain<W> {
     /// Every clue is written. So only `erased` writes miss the clues, and once all writes are
     /// settled, a clue that one write alone can reach gets that write.
     #[inline(always)]
-    fn cover_clues(&mut self, setting: &Setting<W>, squares: &mut [Bits<W>]) -> Result<(), Dead> {
-        let (map, writes) = (setting.map, setting.writes & Bits::below(self.last + 1));
+    fn cover_clues(&mut self, model: &Model<W>, squares: &mut [Bits<W>]) -> Result<(), Conflict> {
+        let (map, writes) = (model.map, model.writes & Bits::below(self.last + 1));
         let unvisited = map.clues - self.taken;
         if unvisited.is_empty() {
             return Ok(());
@@ -270,9 +286,9 @@ impl<const W: usize> Chain<W> {
             once |= squares[at];
             misses += usize::from(!squares[at].meets(map.clues));
         }
-        let all_settled = self.last >= setting.timetable.last_write;
+        let all_settled = self.last >= model.timetable.last_write;
         if misses > map.puzzle.erased() || (all_settled && !(unvisited - once).is_empty()) {
-            return Err(Dead);
+            return Err(Conflict);
         }
         for at in writes & self.open {
             let only_here = squares[at] & (unvisited - twice);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Trail;
+use super::packed::PackedRoute;
 use crate::board::{Bits, Square};
 use crate::engine::Subproblem;
 use crate::puzzle::{Height, Towers};
@@ -32,7 +32,7 @@ pub(super) fn roots(puzzle: &Towers) -> Vec<Subproblem<Fact>> {
 }
 
 /// A subproblem's facts, arranged by move.
-pub(super) struct Demands<const W: usize> {
+pub(super) struct Assumptions<const W: usize> {
     /// The position of its K among the puzzle's intervals.
     pub group: usize,
     k: Option<usize>,
@@ -45,7 +45,7 @@ pub(super) struct Demands<const W: usize> {
     pub opening: Vec<usize>,
 }
 
-impl<const W: usize> Demands<W> {
+impl<const W: usize> Assumptions<W> {
     /// `None` if the facts leave the board. They always begin with those of a [root](roots).
     pub fn new(puzzle: &Towers, facts: &[Fact]) -> Option<Self> {
         let shape = puzzle.shape();
@@ -82,7 +82,7 @@ impl<const W: usize> Demands<W> {
     }
 
     /// The solution with this subproblem's K and start height.
-    pub fn trail(&self, squares: Box<[u8]>) -> Trail {
-        Trail { k: self.k, height: self.start_height, squares }
+    pub fn solution(&self, squares: Box<[u8]>) -> PackedRoute {
+        PackedRoute { k: self.k, height: self.start_height, squares }
     }
 }

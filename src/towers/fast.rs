@@ -7,18 +7,18 @@ use crossbeam::utils::CachePadded;
 use parking_lot::Mutex;
 use thread_local::ThreadLocal;
 
-use super::branch::{Brancher, Start, search};
-use super::chain::{Chain, Setting};
+use super::branch::{Brancher, Snapshot, search};
+use super::chain::{Chain, Model};
 use super::endgame::Endgame;
-use super::facts::{self, Demands};
+use super::facts::{self, Assumptions, Fact};
 use super::map::Map;
-use super::plan::{Fate, Plan};
-use super::{Fact, Trail};
+use super::packed::PackedRoute;
+use super::plan::{Arithmetic, Plan};
 use crate::board::Bits;
 use crate::engine::{Context, Problem, Subproblem, Tuning};
 use crate::puzzle::{Height, Towers};
 
-/// The arithmetic states allowed to all plans together, and to one. They bound the memory.
+/// The keys allowed to all plans together, and to one. They bound the memory.
 const MOST_KEYS: usize = 1 << 22;
 const MOST_KEYS_IN_ONE_PLAN: usize = 1 << 18;
 
@@ -46,16 +46,20 @@ impl<'a, const W: usize> Fast<'a, W> {
         Self { map, plans, most_keys, endgames: ThreadLocal::new() }
     }
 
-    fn plan(&self, demands: &Demands<W>, cx: &mut Context<Fact, Trail>) -> Option<&Plan<W>> {
-        let lazy = &self.plans[demands.group][demands.start_height as usize];
+    fn plan(
+        &self,
+        assumed: &Assumptions<W>,
+        cx: &mut Context<Fact, PackedRoute>,
+    ) -> Option<&Plan<W>> {
+        let lazy = &self.plans[assumed.group][assumed.start_height as usize];
         lazy.plan.get().or_else(|| {
             let _alone = lazy.planning.lock();
             if lazy.plan.get().is_none() && !cx.is_stopping() {
-                let timetable = &self.map.timetables[demands.group];
+                let timetable = &self.map.timetables[assumed.group];
                 let plan = Plan::new(
                     &self.map,
                     timetable,
-                    demands.start_height,
+                    assumed.start_height,
                     self.most_keys,
                     &mut || cx.is_stopping(),
                 )?;
@@ -69,55 +73,55 @@ impl<'a, const W: usize> Fast<'a, W> {
     fn open(
         &self,
         facts: &[Fact],
-        cx: &mut Context<Fact, Trail>,
+        cx: &mut Context<Fact, PackedRoute>,
         go: impl FnOnce(&mut Brancher<W>, Chain<W>),
     ) {
-        let Some(demands) = Demands::new(self.map.puzzle, facts) else { return };
-        let Some(plan) = self.plan(&demands, cx) else { return cx.hand_back(Vec::new()) };
+        let Some(assumed) = Assumptions::new(self.map.puzzle, facts) else { return };
+        let Some(plan) = self.plan(&assumed, cx) else { return cx.hand_back(Vec::new()) };
         // A K that arithmetic alone rules out has no nodes: that is how reports tell.
-        let Fate::Open(start) = plan.start else { return };
+        let Arithmetic::Feasible(start) = plan.start else { return };
         if !start.squares.contains(self.map.puzzle.start_index()) {
             cx.enter();
             return;
         }
-        let timetable = &self.map.timetables[demands.group];
+        let timetable = &self.map.timetables[assumed.group];
         let writes = (0..=timetable.last_write).filter(|&at| timetable.writes[at]).collect();
-        let setting = Setting { map: &self.map, plan, timetable, demands: &demands, writes };
-        let Start { chain, squares: levels } = cx.inherited().cloned().unwrap_or_else(|| {
+        let model = Model { map: &self.map, plan, timetable, assumed: &assumed, writes };
+        let Snapshot { chain, squares: levels } = cx.inherited().cloned().unwrap_or_else(|| {
             let mut squares = vec![Bits::EMPTY; timetable.writes.len()];
-            Start { chain: Chain::at_start(&setting, start.to, &mut squares), squares }
+            Snapshot { chain: Chain::at_start(&model, start.to, &mut squares), squares }
         });
         let endgame = &mut self.endgames.get_or_default().borrow_mut();
-        go(&mut Brancher { setting: &setting, cx, facts: Vec::new(), levels, endgame }, chain);
+        go(&mut Brancher { model: &model, cx, facts: Vec::new(), levels, endgame }, chain);
     }
 }
 
 /// Hands back each square that the next move of the opening may land on.
 fn split_opening<const W: usize>(brancher: &mut Brancher<W>, mut chain: Chain<W>) {
-    let (setting, squares) = (brancher.setting, &mut brancher.levels[..]);
-    let at = setting.demands.opening.len() + 1;
-    if chain.propagate(setting, squares).is_err() {
+    let (model, squares) = (brancher.model, &mut brancher.levels[..]);
+    let at = model.assumed.opening.len() + 1;
+    if chain.propagate(model, squares).is_err() {
         brancher.cx.enter();
         return;
     }
     let landings = if at <= chain.last {
         squares[at]
-    } else if chain.state(setting).most_moves_left > 0 {
-        chain.next_squares(setting, squares, Height::Ground)
-            | chain.next_squares(setting, squares, Height::Tower)
+    } else if chain.node(model).most_moves_left > 0 {
+        chain.next_squares(model, squares, Height::Ground)
+            | chain.next_squares(model, squares, Height::Tower)
     } else {
         // The opening is a whole route.
         return search(brancher, chain);
     };
     brancher.cx.enter();
     for square in landings {
-        brancher.cx.hand_back(vec![setting.map.landing(at, square)]);
+        brancher.cx.hand_back(vec![model.map.landing(at, square)]);
     }
 }
 
 impl<const W: usize> Problem for Fast<'_, W> {
     type Fact = Fact;
-    type Solution = Trail;
+    type Solution = PackedRoute;
 
     fn identity(&self) -> String {
         self.map.puzzle.to_string()
@@ -127,16 +131,16 @@ impl<const W: usize> Problem for Fast<'_, W> {
         facts::roots(self.map.puzzle)
     }
 
-    fn split(&self, facts: &[Fact], cx: &mut Context<Fact, Trail>) {
+    fn split(&self, facts: &[Fact], cx: &mut Context<Fact, PackedRoute>) {
         self.open(facts, cx, split_opening);
     }
 
-    fn run(&self, facts: &[Fact], cx: &mut Context<Fact, Trail>) {
+    fn run(&self, facts: &[Fact], cx: &mut Context<Fact, PackedRoute>) {
         self.open(facts, cx, search);
     }
 
     fn tuning(&self) -> Tuning {
-        let solution_bytes = Trail::heap_bytes(self.map.puzzle.shape());
+        let solution_bytes = PackedRoute::heap_bytes(self.map.puzzle.shape());
         Tuning {
             // Each opening move that is fixed repeats the search of the heights.
             split_depth: 1,
@@ -154,7 +158,7 @@ mod tests {
     use crate::engine::{self, Options};
     use crate::towers::tests::towers;
 
-    fn solutions<const W: usize>(puzzle: &Towers, most_keys: usize) -> Vec<Trail> {
+    fn solutions<const W: usize>(puzzle: &Towers, most_keys: usize) -> Vec<PackedRoute> {
         engine::solve(&Fast::<W> { most_keys, ..Fast::new(puzzle) }, None, &Options::default())
             .unwrap()
             .solutions

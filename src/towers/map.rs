@@ -1,17 +1,27 @@
 //! A tower puzzle's board as bitboards.
+//!
+//! Squares are bits in reading order, with no padding. A shift by 1 would wrap round the edge, so
+//! sideways shifts are masked first.
+//!
+//! ```text
+//! bits         can slide right by 2
+//! 0 1  2  3    1 1 0 0
+//! 4 5  6  7    1 1 0 0
+//! 8 9 10 11    1 1 0 0
+//! ```
 
 use std::collections::BTreeMap;
 
-use super::Fact;
+use super::facts::Fact;
 use crate::board::{Bits, Leap};
 use crate::puzzle::{Clue, Timetable, Towers};
 
 /// Two squares in a straight line: the move up or down.
 const CLIMB: Leap = Leap::new(0, 2);
 
-/// Where one square leads, and what it belongs to.
+/// A square: where it leads, and what it belongs to.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Site<const W: usize> {
+pub(super) struct Vertex<const W: usize> {
     /// The targets of a level move, and of a move up or down.
     pub moves: [Bits<W>; 2],
     pub region: Bits<W>,
@@ -20,7 +30,7 @@ pub(super) struct Site<const W: usize> {
 pub(super) struct Map<'a, const W: usize> {
     pub puzzle: &'a Towers,
     /// Of a fixed size, so that a look-up needs no bounds check.
-    sites: Box<[[Site<W>; 64]; W]>,
+    vertices: Box<[[Vertex<W>; 64]; W]>,
     pub regions: Vec<Bits<W>>,
     /// By group.
     pub timetables: Vec<Timetable>,
@@ -49,14 +59,14 @@ impl<'a, const W: usize> Map<'a, W> {
             .map(|id| those(&|index| puzzle.regions()[index] == id))
             .collect();
         let offsets = [Leap::KNIGHT, CLIMB].map(|leap| Leap::offsets(&[leap]));
-        let mut sites = Box::new([[Site::default(); 64]; W]);
+        let mut vertices = Box::new([[Vertex::default(); 64]; W]);
         for (index, square) in shape.squares().enumerate() {
             let targets = |offsets: &Vec<_>| {
                 offsets.iter().filter_map(|&by| shape.index(shape.offset(square, by)?)).collect()
             };
             let (moves, region) =
                 (offsets.each_ref().map(targets), regions[puzzle.regions()[index]]);
-            sites.as_flattened_mut()[index] = Site { moves, region };
+            vertices.as_flattened_mut()[index] = Vertex { moves, region };
         }
         let mut scores = BTreeMap::new();
         for (index, clue) in puzzle.clues().iter().enumerate() {
@@ -66,7 +76,7 @@ impl<'a, const W: usize> Map<'a, W> {
         }
         Self {
             puzzle,
-            sites,
+            vertices,
             regions,
             timetables: puzzle.intervals().into_iter().map(|k| puzzle.timetable(k)).collect(),
             clues: those(&|index| puzzle.clues()[index] != Clue::Blank),
@@ -83,8 +93,8 @@ impl<'a, const W: usize> Map<'a, W> {
     }
 
     #[inline(always)]
-    pub fn site(&self, square: impl Into<usize>) -> &Site<W> {
-        &self.sites.as_flattened()[square.into() % (64 * W)]
+    pub fn vertex(&self, square: impl Into<usize>) -> &Vertex<W> {
+        &self.vertices.as_flattened()[square.into() % (64 * W)]
     }
 
     /// The fact that move `at` lands on `square`.

@@ -10,18 +10,20 @@ mod endgame;
 mod facts;
 mod fast;
 mod map;
+mod packed;
 mod plan;
 mod reference;
-mod trail;
+mod score;
 
 pub(crate) use facts::Fact;
-pub(crate) use trail::{Trail, score_after};
+pub(crate) use packed::PackedRoute;
+pub(crate) use score::score_after;
 
 use crate::engine::Problem;
 use crate::puzzle::Towers;
 
 /// A search whose group `i` is the `i`th of the puzzle's intervals.
-pub(crate) type Search<'a> = Box<dyn Problem<Fact = Fact, Solution = Trail> + 'a>;
+pub(crate) type Search<'a> = Box<dyn Problem<Fact = Fact, Solution = PackedRoute> + 'a>;
 
 pub(crate) fn fast(puzzle: &Towers) -> Search<'_> {
     match puzzle.shape().area() {
@@ -72,9 +74,9 @@ mod tests {
              start = [0, 1]
              schedule = { every = 1, until = 1 }",
         );
-        let trails =
+        let found =
             engine::solve(&*reference(&puzzle), None, &Options::default()).unwrap().solutions;
-        let routes: Vec<_> = trails.iter().map(|trail| trail.route(puzzle.shape())).collect();
+        let routes: Vec<_> = found.iter().map(|packed| packed.route(puzzle.shape())).collect();
         let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(0);
         for _ in 0..200 {
             let route = routes.choose(&mut random).unwrap();

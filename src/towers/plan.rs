@@ -1,30 +1,30 @@
 //! Arithmetic first: the sequences of heights whose scores can match the clues.
 //!
 //! Scores depend on heights alone, so they are worked out before any route, as a graph in which
-//! sequences with the same future share their states. Each step of the graph also holds the squares
+//! sequences with the same future share their nodes. Each edge of the graph also holds the squares
 //! from which that future could be walked if squares and regions could be used twice.
 
 use rustc_hash::FxHashMap;
 
 use super::map::Map;
-use super::trail::score_after;
+use super::score::score_after;
 use crate::board::Bits;
 use crate::puzzle::{Height, Timetable};
 
-pub(super) type StateId = u32;
+pub(super) type NodeId = u32;
 
 /// The next move, at one height.
 #[derive(Clone, Copy)]
-pub(super) struct Step<const W: usize> {
+pub(super) struct Edge<const W: usize> {
     /// Where it may land. Empty if the move is impossible.
     pub squares: Bits<W>,
-    pub to: StateId,
+    pub to: NodeId,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct State<const W: usize> {
+pub(super) struct PlanNode<const W: usize> {
     /// By the height that they land at.
-    pub steps: [Step<W>; 2],
+    pub edges: [Edge<W>; 2],
     /// The longest way to an end. At 0, every tower is visited.
     pub most_moves_left: u16,
     /// Whether a readable clue is still to be written.
@@ -32,18 +32,18 @@ pub(super) struct State<const W: usize> {
 }
 
 pub(super) struct Plan<const W: usize> {
-    pub states: Vec<State<W>>,
-    pub start: Fate<W>,
+    pub nodes: Vec<PlanNode<W>>,
+    pub start: Arithmetic<W>,
     /// Whether scores were tracked. If not, the search has to check them itself.
     pub knows_scores: bool,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Fate<const W: usize> {
+pub(super) enum Arithmetic<const W: usize> {
     /// No sequence of heights gives the clues.
     RuledOut,
     /// Some do, and they can be walked from these squares, if there are any.
-    Open(Step<W>),
+    Feasible(Edge<W>),
 }
 
 /// All that the future depends on.
@@ -70,12 +70,12 @@ struct Planner<'a, const W: usize> {
     knows_scores: bool,
     keys_left: usize,
     is_stopping: &'a mut dyn FnMut() -> bool,
-    fates: FxHashMap<Key<W>, Fate<W>>,
-    states: Vec<State<W>>,
+    memo: FxHashMap<Key<W>, Arithmetic<W>>,
+    nodes: Vec<PlanNode<W>>,
 }
 
 impl<const W: usize> Plan<W> {
-    /// If the arithmetic has more than `most_keys` states, plans without scores, which is always
+    /// If the arithmetic has more than `most_keys` keys, plans without scores, which is always
     /// small. Returns `None` if told to stop.
     pub fn new(
         map: &Map<W>,
@@ -93,12 +93,12 @@ impl<const W: usize> Plan<W> {
             wild_left: (map.unknown.len() + map.puzzle.erased()) as u8,
         };
         for (knows_scores, keys_left) in [(true, most_keys), (false, usize::MAX)] {
-            let (fates, states) =
+            let (memo, nodes) =
                 (FxHashMap::with_capacity_and_hasher(200, Default::default()), Vec::new());
             let mut planner =
-                Planner { map, timetable, knows_scores, keys_left, is_stopping, fates, states };
-            match planner.fate(start) {
-                Ok(start) => return Some(Self { states: planner.states, start, knows_scores }),
+                Planner { map, timetable, knows_scores, keys_left, is_stopping, memo, nodes };
+            match planner.visit(start) {
+                Ok(start) => return Some(Self { nodes: planner.nodes, start, knows_scores }),
                 Err(Abandoned::TooLarge) => {}
                 Err(Abandoned::Stopped) => break,
             }
@@ -108,28 +108,28 @@ impl<const W: usize> Plan<W> {
 }
 
 impl<const W: usize> Planner<'_, W> {
-    fn fate(&mut self, key: Key<W>) -> Result<Fate<W>, Abandoned> {
+    fn visit(&mut self, key: Key<W>) -> Result<Arithmetic<W>, Abandoned> {
         let moves = usize::from(key.moves);
         // The knight stops at the last tower, and a move visits at most one.
         let ends_early = key.towers_left == 0 && moves < self.timetable.last_write;
         let ends_late = usize::from(key.towers_left) > self.timetable.last_move - moves;
         if ends_early || ends_late || self.overshoots(&key) {
-            return Ok(Fate::RuledOut);
+            return Ok(Arithmetic::RuledOut);
         }
         // Sequences seldom meet, so looking for that every few moves is enough.
         let is_remembered = moves.is_multiple_of(4);
-        if is_remembered && let Some(&fate) = self.fates.get(&key) {
-            return Ok(fate);
+        if is_remembered && let Some(&found) = self.memo.get(&key) {
+            return Ok(found);
         }
         self.keys_left = self.keys_left.checked_sub(1).ok_or(Abandoned::TooLarge)?;
         if self.keys_left.is_multiple_of(4096) && (self.is_stopping)() {
             return Err(Abandoned::Stopped);
         }
-        let fate = self.explore(key)?;
+        let found = self.explore(key)?;
         if is_remembered {
-            self.fates.insert(key, fate);
+            self.memo.insert(key, found);
         }
-        Ok(fate)
+        Ok(found)
     }
 
     /// Whether the score can never come down to the smallest clue that is still to be written.
@@ -144,42 +144,45 @@ impl<const W: usize> Planner<'_, W> {
         })
     }
 
-    fn explore(&mut self, key: Key<W>) -> Result<Fate<W>, Abandoned> {
-        let nowhere = Step { squares: Bits::EMPTY, to: 0 };
+    fn explore(&mut self, key: Key<W>) -> Result<Arithmetic<W>, Abandoned> {
+        let nowhere = Edge { squares: Bits::EMPTY, to: 0 };
         let has_clue_ahead = key.matched.len() < (self.map.clues - self.map.unknown).len();
-        let mut state = State { steps: [nowhere; 2], most_moves_left: 0, has_clue_ahead };
+        let mut node = PlanNode { edges: [nowhere; 2], most_moves_left: 0, has_clue_ahead };
         let mut squares = Bits::FULL;
         if key.towers_left > 0 {
-            let mut is_open = false;
+            let mut is_feasible = false;
             squares = Bits::EMPTY;
             for height in Height::BOTH {
-                let Fate::Open(step) = self.step(key, height)? else { continue };
-                is_open = true;
-                if !step.squares.is_empty() {
-                    state.steps[height as usize] = step;
-                    state.most_moves_left = state
-                        .most_moves_left
-                        .max(self.states[step.to as usize].most_moves_left + 1);
-                    squares |= self.map.spread(step.squares, height != key.height);
+                let Arithmetic::Feasible(edge) = self.edge(key, height)? else { continue };
+                is_feasible = true;
+                if !edge.squares.is_empty() {
+                    node.edges[height as usize] = edge;
+                    node.most_moves_left =
+                        node.most_moves_left.max(self.nodes[edge.to as usize].most_moves_left + 1);
+                    squares |= self.map.spread(edge.squares, height != key.height);
                 }
             }
             if squares.is_empty() {
-                return Ok(if is_open { Fate::Open(nowhere) } else { Fate::RuledOut });
+                return Ok(if is_feasible {
+                    Arithmetic::Feasible(nowhere)
+                } else {
+                    Arithmetic::RuledOut
+                });
             }
         }
-        self.states.push(state);
-        Ok(Fate::Open(Step { squares, to: self.states.len() as StateId - 1 }))
+        self.nodes.push(node);
+        Ok(Arithmetic::Feasible(Edge { squares, to: self.nodes.len() as NodeId - 1 }))
     }
 
     /// The next move, if it lands at `height`.
-    fn step(&mut self, key: Key<W>, height: Height) -> Result<Fate<W>, Abandoned> {
+    fn edge(&mut self, key: Key<W>, height: Height) -> Result<Arithmetic<W>, Abandoned> {
         let (map, number) = (self.map, usize::from(key.moves) + 1);
         let score = if self.knows_scores {
             score_after(key.score.into(), number, key.height, height)
         } else {
             Some(0)
         };
-        let Some(score) = score else { return Ok(Fate::RuledOut) };
+        let Some(score) = score else { return Ok(Arithmetic::RuledOut) };
         let towers_left = key.towers_left - u8::from(height == Height::Tower);
         // Scores stay below the cube of the number of squares.
         let next = Key { score: score as u32, moves: number as u8, height, towers_left, ..key };
@@ -194,24 +197,26 @@ impl<const W: usize> Planner<'_, W> {
         let as_wild = key.wild_left.checked_sub(1).map(|wild_left| Key { wild_left, ..next });
         let Some(clue) = (showing - key.matched).first() else {
             return as_wild
-                .map_or(Ok(Fate::RuledOut), |next| self.land(next, showing | map.wild()));
+                .map_or(Ok(Arithmetic::RuledOut), |next| self.land(next, showing | map.wild()));
         };
         // Matching a clue at the first chance loses nothing: it saves a wild write, which can
         // stand in if the same score comes again. The square may still be a wild one, but only if
         // there is a future in which the clue is matched later.
         let mut squares = showing;
         if let Some(next) = as_wild
-            && let Fate::Open(step) = self.land(next, map.wild())?
+            && let Arithmetic::Feasible(edge) = self.land(next, map.wild())?
         {
-            squares |= step.squares;
+            squares |= edge.squares;
         }
         self.land(Key { matched: key.matched | Bits::single(clue), ..next }, squares)
     }
 
-    fn land(&mut self, key: Key<W>, squares: Bits<W>) -> Result<Fate<W>, Abandoned> {
-        Ok(match self.fate(key)? {
-            Fate::Open(step) => Fate::Open(Step { squares: step.squares & squares, ..step }),
-            Fate::RuledOut => Fate::RuledOut,
+    fn land(&mut self, key: Key<W>, squares: Bits<W>) -> Result<Arithmetic<W>, Abandoned> {
+        Ok(match self.visit(key)? {
+            Arithmetic::Feasible(edge) => {
+                Arithmetic::Feasible(Edge { squares: edge.squares & squares, ..edge })
+            }
+            Arithmetic::RuledOut => Arithmetic::RuledOut,
         })
     }
 }

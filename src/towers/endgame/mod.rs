@@ -8,10 +8,11 @@ mod routes;
 
 use std::ops::Range;
 
-use self::routes::{Front, Leg, Routes, TooLarge};
-use super::chain::{Chain, Setting};
-use super::plan::StateId;
-use super::{Fact, Trail};
+use self::routes::{Extension, Layer, Routes, TooLarge};
+use super::chain::{Chain, Model};
+use super::facts::Fact;
+use super::packed::PackedRoute;
+use super::plan::NodeId;
 use crate::board::Bits;
 use crate::engine::Context;
 use crate::puzzle::Height;
@@ -22,12 +23,12 @@ const ROUTES_PER_NODE: usize = 32;
 /// A gap of up to this many moves is filled last.
 const SHORT_GAP: usize = 2;
 
-/// A front, and how far along the plan it is.
-struct Party {
-    front: Front,
+/// A layer, and how far along the plan it is.
+struct Batch {
+    layer: Layer,
     last: usize,
     height: Height,
-    state: StateId,
+    node: NodeId,
 }
 
 /// Buffers that one endgame leaves for the next.
@@ -36,8 +37,8 @@ pub(super) struct Endgame<const W: usize> {
     routes: Routes<W>,
     /// The runs of open moves.
     gaps: Vec<Range<usize>>,
-    waiting: Vec<Party>,
-    finished: Vec<Party>,
+    waiting: Vec<Batch>,
+    finished: Vec<Batch>,
 }
 
 impl<const W: usize> Endgame<W> {
@@ -46,28 +47,29 @@ impl<const W: usize> Endgame<W> {
     #[inline(always)]
     pub fn play(
         &mut self,
-        setting: &Setting<W>,
+        model: &Model<W>,
         chain: &Chain<W>,
         squares: &[Bits<W>],
-        cx: &mut Context<Fact, Trail>,
+        cx: &mut Context<Fact, PackedRoute>,
     ) -> Result<(), TooLarge> {
-        let Some(root) = self.routes.begin(setting, chain, squares) else { return Ok(()) };
-        let walked = self.walk(setting, chain, squares, root);
+        let Some(root) = self.routes.begin(model, chain, squares) else { return Ok(()) };
+        let walked = self.walk(model, chain, squares, root);
         cx.add_nodes((self.routes.made / ROUTES_PER_NODE) as u64);
-        walked.map(|()| self.report(setting, &squares[..=chain.last], cx))
+        walked.map(|()| self.report(model, &squares[..=chain.last], cx))
     }
 
     #[inline(always)]
     fn walk(
         &mut self,
-        setting: &Setting<W>,
+        model: &Model<W>,
         chain: &Chain<W>,
         squares: &[Bits<W>],
-        root: Front,
+        root: Layer,
     ) -> Result<(), TooLarge> {
         self.gaps.clear();
         for first in chain.open - chain.open.raised(1) {
-            let length = (Bits::FULL - chain.open.lowered(first)).first().unwrap_or(0);
+            let beyond = Bits::FULL - chain.open.lowered(first);
+            let length = beyond.first().expect("the start is fixed, so a gap has an end");
             self.gaps.push(first..first + length);
         }
         // Gaps with few ways through go first, but the very shortest seldom fail and would only
@@ -77,17 +79,11 @@ impl<const W: usize> Endgame<W> {
         self.gaps.sort_unstable_by_key(|gap| (waits(gap), has_free_end(gap), gap.len(), gap.start));
         let early = self.gaps.partition_point(|gap| !waits(gap));
 
-        let front = fill(&self.gaps[..early], &mut self.routes, setting, chain, squares, root)?;
-        self.follow_plan(setting, chain, squares, front)?;
-        for Party { front, .. } in &mut self.finished {
-            *front = fill(
-                &self.gaps[early..],
-                &mut self.routes,
-                setting,
-                chain,
-                squares,
-                front.clone(),
-            )?;
+        let layer = fill(&self.gaps[..early], &mut self.routes, model, chain, squares, root)?;
+        self.follow_plan(model, chain, squares, layer)?;
+        for Batch { layer, .. } in &mut self.finished {
+            *layer =
+                fill(&self.gaps[early..], &mut self.routes, model, chain, squares, layer.clone())?;
         }
         Ok(())
     }
@@ -96,33 +92,33 @@ impl<const W: usize> Endgame<W> {
     #[inline(always)]
     fn follow_plan(
         &mut self,
-        setting: &Setting<W>,
+        model: &Model<W>,
         chain: &Chain<W>,
         squares: &[Bits<W>],
-        front: Front,
+        layer: Layer,
     ) -> Result<(), TooLarge> {
-        let (last, height, state) = (chain.last, chain.height(chain.last), chain.state);
+        let (last, height, node) = (chain.last, chain.height(chain.last), chain.node);
         self.finished.clear();
         self.waiting.clear();
-        self.waiting.extend((!front.is_empty()).then_some(Party { front, last, height, state }));
-        while let Some(party) = self.waiting.pop() {
-            let (state, at) = (&setting.plan.states[party.state as usize], party.last + 1);
-            if state.most_moves_left == 0 {
-                self.finished.extend((party.last >= setting.demands.fewest_moves).then_some(party));
+        self.waiting.extend((!layer.is_empty()).then_some(Batch { layer, last, height, node }));
+        while let Some(batch) = self.waiting.pop() {
+            let (node, at) = (&model.plan.nodes[batch.node as usize], batch.last + 1);
+            if node.most_moves_left == 0 {
+                self.finished.extend((batch.last >= model.assumed.fewest_moves).then_some(batch));
                 continue;
             }
-            let starts_gap = party.last == chain.last && !chain.open.contains(chain.last);
+            let starts_gap = batch.last == chain.last && !chain.open.contains(chain.last);
             for height in Height::BOTH {
-                let (step, climbs) = (state.steps[height as usize], height != party.height);
+                let (edge, climbs) = (node.edges[height as usize], height != batch.height);
                 let squares = match starts_gap {
-                    true => chain.next_squares(setting, squares, height),
-                    false => step.squares & setting.demands.allowed[at][height as usize],
+                    true => chain.next_squares(model, squares, height),
+                    false => edge.squares & model.assumed.allowed[at][height as usize],
                 };
                 if !squares.is_empty() {
-                    let leg = Leg { at, squares, height, climbs, starts_gap };
-                    let front = self.routes.advance(setting, party.front.clone(), leg)?;
-                    if !front.is_empty() {
-                        self.waiting.push(Party { front, last: at, height, state: step.to });
+                    let extension = Extension { at, squares, height, climbs, starts_gap };
+                    let layer = self.routes.advance(model, batch.layer.clone(), extension)?;
+                    if !layer.is_empty() {
+                        self.waiting.push(Batch { layer, last: at, height, node: edge.to });
                     }
                 }
             }
@@ -130,16 +126,16 @@ impl<const W: usize> Endgame<W> {
         Ok(())
     }
 
-    fn report(&self, setting: &Setting<W>, fixed: &[Bits<W>], cx: &mut Context<Fact, Trail>) {
-        for party in &self.finished {
-            for index in party.front.clone() {
+    fn report(&self, model: &Model<W>, fixed: &[Bits<W>], cx: &mut Context<Fact, PackedRoute>) {
+        for batch in &self.finished {
+            for index in batch.layer.clone() {
                 cx.found(|| {
-                    let mut squares = vec![0; party.last + 1];
+                    let mut squares = vec![0; batch.last + 1];
                     for (square, fixed) in squares.iter_mut().zip(fixed) {
-                        *square = fixed.first().unwrap_or(0) as u8;
+                        *square = fixed.first().expect("a propagated move has a square") as u8;
                     }
                     self.routes.trace(index, &mut squares);
-                    setting.demands.trail(squares.into())
+                    model.assumed.solution(squares.into())
                 });
             }
         }
@@ -151,24 +147,24 @@ impl<const W: usize> Endgame<W> {
 fn fill<const W: usize>(
     gaps: &[Range<usize>],
     routes: &mut Routes<W>,
-    setting: &Setting<W>,
+    model: &Model<W>,
     chain: &Chain<W>,
     squares: &[Bits<W>],
-    mut front: Front,
-) -> Result<Front, TooLarge> {
+    mut layer: Layer,
+) -> Result<Layer, TooLarge> {
     for gap in gaps {
         for at in gap.clone() {
             let (height, starts_gap) = (chain.height(at), at == gap.start);
             let climbs = height != chain.height(at - 1);
-            front = routes.advance(
-                setting,
-                front,
-                Leg { at, squares: squares[at], height, climbs, starts_gap },
+            layer = routes.advance(
+                model,
+                layer,
+                Extension { at, squares: squares[at], height, climbs, starts_gap },
             )?;
-            if front.is_empty() {
-                return Ok(front);
+            if layer.is_empty() {
+                return Ok(layer);
             }
         }
     }
-    Ok(front)
+    Ok(layer)
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::board::Bits;
 use crate::puzzle::Height;
-use crate::towers::chain::{Chain, Setting};
+use crate::towers::chain::{Chain, Model};
 use crate::towers::map::Map;
 
 /// Past this many partial routes, branching first is quicker.
@@ -14,11 +14,11 @@ const MOST_ROUTES: usize = 1 << 13;
 pub(in crate::towers) struct TooLarge;
 
 /// Partial routes that have made the same moves at the same heights.
-pub(super) type Front = Range<usize>;
+pub(super) type Layer = Range<usize>;
 
 /// A move to be made.
 #[derive(Clone, Copy)]
-pub(super) struct Leg<const W: usize> {
+pub(super) struct Extension<const W: usize> {
     pub at: usize,
     pub squares: Bits<W>,
     pub height: Height,
@@ -55,16 +55,16 @@ impl<const W: usize> Routes<W> {
     #[inline(always)]
     pub fn begin(
         &mut self,
-        setting: &Setting<W>,
+        model: &Model<W>,
         chain: &Chain<W>,
         squares: &[Bits<W>],
-    ) -> Option<Front> {
-        let (map, fixed) = (setting.map, Bits::below(chain.last + 1) - chain.open);
-        let misses = (setting.writes & fixed).len() - (map.clues & chain.taken).len();
+    ) -> Option<Layer> {
+        let (map, fixed) = (model.map, Bits::below(chain.last + 1) - chain.open);
+        let misses = (model.writes & fixed).len() - (map.clues & chain.taken).len();
         let erased_left = map.puzzle.erased().checked_sub(misses)? as u8;
         let mut towered = Bits::EMPTY;
         for at in chain.high & fixed {
-            towered |= map.site(squares[at].first()?).region;
+            towered |= map.vertex(squares[at].first()?).region;
         }
         at_least(&mut self.partials, 1)[0] =
             Partial { visited: chain.taken, towered, erased_left, ..Partial::default() };
@@ -72,25 +72,25 @@ impl<const W: usize> Routes<W> {
         Some(0..1)
     }
 
-    /// Makes a move from each of `front` in every way possible.
+    /// Makes a move from each of `layer` in every way possible.
     #[inline(always)]
     pub fn advance(
         &mut self,
-        setting: &Setting<W>,
-        front: Front,
-        leg: Leg<W>,
-    ) -> Result<Front, TooLarge> {
-        let misses = setting.map.blank.when(setting.writes.contains(leg.at));
+        model: &Model<W>,
+        layer: Layer,
+        extension: Extension<W>,
+    ) -> Result<Layer, TooLarge> {
+        let misses = model.map.blank.when(model.writes.contains(extension.at));
         // Most moves neither write nor land on a tower, and get loops without those checks.
-        if misses.is_empty() && leg.height == Height::Ground {
+        if misses.is_empty() && extension.height == Height::Ground {
             self.advance_with(
-                setting.map,
-                front,
-                Leg { height: Height::Ground, ..leg },
+                model.map,
+                layer,
+                Extension { height: Height::Ground, ..extension },
                 Bits::EMPTY,
             )
         } else {
-            self.advance_with(setting.map, front, leg, misses)
+            self.advance_with(model.map, layer, extension, misses)
         }
     }
 
@@ -99,17 +99,18 @@ impl<const W: usize> Routes<W> {
     fn advance_with(
         &mut self,
         map: &Map<W>,
-        front: Front,
-        leg: Leg<W>,
+        layer: Layer,
+        extension: Extension<W>,
         misses: Bits<W>,
-    ) -> Result<Front, TooLarge> {
-        let on_tower = leg.height == Height::Tower;
-        let (movers, mut queued, mut children) = (at_least(&mut self.movers, front.len()), 0, 0);
-        for (route, index) in self.partials[front.clone()].iter().zip(front.start as u32..) {
-            let near = map.site(route.square).moves[usize::from(leg.climbs)];
+    ) -> Result<Layer, TooLarge> {
+        let on_tower = extension.height == Height::Tower;
+        let (movers, mut queued, mut children) = (at_least(&mut self.movers, layer.len()), 0, 0);
+        for (route, index) in self.partials[layer.clone()].iter().zip(layer.start as u32..) {
+            let near = map.vertex(route.square).moves[usize::from(extension.climbs)];
             let barred =
                 route.visited | route.towered.when(on_tower) | misses.when(route.erased_left == 0);
-            let targets = (leg.squares & (near | Bits::FULL.when(leg.starts_gap))) - barred;
+            let targets =
+                (extension.squares & (near | Bits::FULL.when(extension.starts_gap))) - barred;
             movers[queued] = (index, targets);
             queued += usize::from(!targets.is_empty());
             children += targets.len();
@@ -123,15 +124,16 @@ impl<const W: usize> Routes<W> {
         let movers = at_least(&mut self.movers, children + 1);
         for (turn, child) in new.iter_mut().enumerate() {
             let (parent, mut targets) = movers[turn];
-            let (from, square) = (&old[parent as usize], targets.pop_first().unwrap_or(0));
+            let from = &old[parent as usize];
+            let square = targets.pop_first().expect("only routes with targets are queued");
             // One with targets left queues again, so no turn waits for the one before it.
             movers[queued] = (parent, targets);
             queued += usize::from(!targets.is_empty());
             *child = Partial {
                 visited: from.visited | Bits::single(square),
-                towered: from.towered | map.site(square).region.when(on_tower),
+                towered: from.towered | map.vertex(square).region.when(on_tower),
                 parent,
-                at: leg.at as u8,
+                at: extension.at as u8,
                 square: square as u8,
                 erased_left: from.erased_left - u8::from(misses.contains(square)),
             };

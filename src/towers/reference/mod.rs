@@ -5,9 +5,9 @@ mod stage;
 mod walk;
 
 use self::stage::Stages;
-use super::facts::{self, Demands};
+use super::facts::{self, Assumptions, Fact};
 use super::map::Map;
-use super::{Fact, Trail};
+use super::packed::PackedRoute;
 use crate::engine::{Context, Problem, Subproblem, Tuning};
 use crate::puzzle::Towers;
 
@@ -25,7 +25,7 @@ impl<'a, const W: usize> Reference<'a, W> {
 
 impl<const W: usize> Problem for Reference<'_, W> {
     type Fact = Fact;
-    type Solution = Trail;
+    type Solution = PackedRoute;
 
     fn identity(&self) -> String {
         self.map.puzzle.to_string()
@@ -35,15 +35,15 @@ impl<const W: usize> Problem for Reference<'_, W> {
         facts::roots(self.map.puzzle)
     }
 
-    fn run(&self, facts: &[Fact], cx: &mut Context<Fact, Trail>) {
-        if let Some(demands) = Demands::new(self.map.puzzle, facts) {
-            let stages = Stages::new(&self.map, &demands, self.most_stages);
-            walk::search(&self.map, &demands, stages, cx);
+    fn run(&self, facts: &[Fact], cx: &mut Context<Fact, PackedRoute>) {
+        if let Some(assumed) = Assumptions::new(self.map.puzzle, facts) {
+            let stages = Stages::new(&self.map, &assumed, self.most_stages);
+            walk::search(&self.map, &assumed, stages, cx);
         }
     }
 
     fn tuning(&self) -> Tuning {
-        let solution_bytes = Trail::heap_bytes(self.map.puzzle.shape());
+        let solution_bytes = PackedRoute::heap_bytes(self.map.puzzle.shape());
         Tuning {
             split_depth: 6,
             node_budget: 1 << 16,
@@ -56,9 +56,9 @@ impl<const W: usize> Problem for Reference<'_, W> {
 
 #[cfg(test)]
 mod tests {
+    use super::tests::towers;
     use super::*;
     use crate::engine::{self, Options};
-    use crate::towers::tests::towers;
 
     #[test]
     fn forgetting_stages_changes_nothing() {

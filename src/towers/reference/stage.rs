@@ -7,15 +7,15 @@ use rustc_hash::FxHashMap;
 
 use crate::board::Bits;
 use crate::puzzle::{Height, Timetable};
-use crate::towers::facts::Demands;
+use crate::towers::facts::Assumptions;
 use crate::towers::map::Map;
-use crate::towers::score_after;
+use crate::towers::score::score_after;
 
 pub(super) type StageId = usize;
 
-/// What is so after some move.
+/// The moves so far, without their squares.
 #[derive(Clone, Copy)]
-pub(super) struct State<const W: usize> {
+pub(super) struct Prefix<const W: usize> {
     pub moves: usize,
     pub height: Height,
     pub towers_left: usize,
@@ -23,10 +23,10 @@ pub(super) struct State<const W: usize> {
     unwritten: Bits<W>,
 }
 
-/// A state, and where its next move may land at each height.
+/// A prefix, and where its next move may land at each height.
 #[derive(Clone, Copy)]
 pub(super) struct Stage<const W: usize> {
-    pub state: State<W>,
+    pub prefix: Prefix<W>,
     pub landings: [Bits<W>; 2],
     /// The landings that are worth entering. The others are only counted.
     pub hopeful: [Bits<W>; 2],
@@ -37,7 +37,7 @@ pub(super) struct Stage<const W: usize> {
 pub(super) struct Stages<'s, const W: usize> {
     map: &'s Map<'s, W>,
     timetable: &'s Timetable,
-    demands: &'s Demands<W>,
+    assumed: &'s Assumptions<W>,
     stages: Vec<Stage<W>>,
     /// Stages past this many are forgotten as soon as the walk leaves them.
     most_kept: StageId,
@@ -57,13 +57,13 @@ impl<const W: usize> std::ops::Index<StageId> for Stages<'_, W> {
 impl<'s, const W: usize> Stages<'s, W> {
     pub const START: StageId = 0;
 
-    pub fn new(map: &'s Map<'s, W>, demands: &'s Demands<W>, most_kept: u16) -> Self {
-        let (timetable, height) = (&map.timetables[demands.group], demands.start_height);
+    pub fn new(map: &'s Map<'s, W>, assumed: &'s Assumptions<W>, most_kept: u16) -> Self {
+        let (timetable, height) = (&map.timetables[assumed.group], assumed.start_height);
         let towers_left = map.regions.len() - usize::from(height == Height::Tower);
         let (stages, on_clue) = Default::default();
         let mut this =
-            Self { map, timetable, demands, stages, most_kept: most_kept.into(), on_clue };
-        this.push(State { moves: 0, height, towers_left, score: 0, unwritten: map.clues });
+            Self { map, timetable, assumed, stages, most_kept: most_kept.into(), on_clue };
+        this.push(Prefix { moves: 0, height, towers_left, score: 0, unwritten: map.clues });
         this
     }
 
@@ -101,33 +101,33 @@ impl<'s, const W: usize> Stages<'s, W> {
         } else if id < self.most_kept {
             self.on_clue.insert((from, height, square), id);
         }
-        self.push(self[from].state.after(height, square));
+        self.push(self[from].prefix.after(height, square));
         id
     }
 
-    fn push(&mut self, state: State<W>) {
-        let (landings, mut hopeful) = (self.landings(&state), [Bits::EMPTY; 2]);
+    fn push(&mut self, prefix: Prefix<W>) {
+        let (landings, mut hopeful) = (self.landings(&prefix), [Bits::EMPTY; 2]);
         for height in Height::BOTH {
             let mut squares = landings[height as usize];
             while let Some((first, alike)) = self.first_alike(squares) {
-                hopeful[height as usize] |= alike & self.hopeful(&state.after(height, first));
+                hopeful[height as usize] |= alike & self.hopeful(&prefix.after(height, first));
                 squares -= alike;
             }
         }
-        self.stages.push(Stage { state, landings, hopeful, on_blank: [None; 2] });
+        self.stages.push(Stage { prefix, landings, hopeful, on_blank: [None; 2] });
     }
 
-    /// The squares on which a position in this state is worth entering.
-    pub fn hopeful(&self, state: &State<W>) -> Bits<W> {
-        match state.towers_left {
+    /// The squares on which a position with this prefix is worth entering.
+    pub fn hopeful(&self, prefix: &Prefix<W>) -> Bits<W> {
+        match prefix.towers_left {
             0 => Bits::FULL,
             // A position with no move counts the same whether it is entered or not.
-            _ if self.landings(state) == [Bits::EMPTY; 2] => Bits::EMPTY,
-            _ => self.within_reach(state),
+            _ if self.landings(prefix) == [Bits::EMPTY; 2] => Bits::EMPTY,
+            _ => self.within_reach(prefix),
         }
     }
 
-    fn landings(&self, from: &State<W>) -> [Bits<W>; 2] {
+    fn landings(&self, from: &Prefix<W>) -> [Bits<W>; 2] {
         let (map, number) = (self.map, from.moves + 1);
         // Bounds 1 and 2: the walk ends on the last tower, and a move visits at most one.
         if from.towers_left == 0 || from.moves + from.towers_left > self.timetable.last_move {
@@ -142,23 +142,23 @@ impl<'s, const W: usize> Stages<'s, W> {
                 }
                 Some(_) => map.blank,
             };
-            fitting & self.demands.allowed[number][height as usize]
+            fitting & self.assumed.allowed[number][height as usize]
         })
     }
 
-    fn writes_after(&self, state: &State<W>) -> impl Iterator<Item = usize> {
-        (state.moves + 1..=self.timetable.last_write).filter(|&at| self.timetable.writes[at])
+    fn writes_after(&self, prefix: &Prefix<W>) -> impl Iterator<Item = usize> {
+        (prefix.moves + 1..=self.timetable.last_write).filter(|&at| self.timetable.writes[at])
     }
 
-    fn has_erased_left(&self, state: &State<W>) -> bool {
-        self.map.puzzle.erased() > 0 && self.writes_after(state).count() > state.unwritten.len()
+    fn has_erased_left(&self, prefix: &Prefix<W>) -> bool {
+        self.map.puzzle.erased() > 0 && self.writes_after(prefix).count() > prefix.unwritten.len()
     }
 
     /// Bounds 3 and 4 of `docs/search.md`: the next write must have a clue in reach.
-    fn within_reach(&self, state: &State<W>) -> Bits<W> {
-        let (map, unwritten) = (self.map, state.unwritten);
+    fn within_reach(&self, prefix: &Prefix<W>) -> Bits<W> {
+        let (map, unwritten) = (self.map, prefix.unwritten);
         // An erased write may be anywhere and of any value, and a `?` of any value.
-        let Some(due) = self.writes_after(state).next().filter(|_| !self.has_erased_left(state))
+        let Some(due) = self.writes_after(prefix).next().filter(|_| !self.has_erased_left(prefix))
         else {
             return Bits::FULL;
         };
@@ -168,18 +168,18 @@ impl<'s, const W: usize> Stages<'s, W> {
             _ => u64::MAX,
         };
         let (mut near, board) = (unwritten, Bits::below(map.puzzle.shape().area()));
-        for number in state.moves + 1..=due {
+        for number in prefix.moves + 1..=due {
             if near != board {
                 near |= (map.spread(near, false) | map.spread(near, true)) & board;
             }
             // Only a division lowers the score, and by the move's number at most.
             highest = highest.saturating_mul(number as u64);
         }
-        near.when(state.score <= highest)
+        near.when(prefix.score <= highest)
     }
 }
 
-impl<const W: usize> State<W> {
+impl<const W: usize> Prefix<W> {
     /// The move must be legal.
     fn after(&self, height: Height, square: usize) -> Self {
         let moves = self.moves + 1;
@@ -187,7 +187,7 @@ impl<const W: usize> State<W> {
             moves,
             height,
             towers_left: self.towers_left - usize::from(height == Height::Tower),
-            score: score_after(self.score, moves, self.height, height).unwrap_or(0),
+            score: score_after(self.score, moves, self.height, height).expect("a landing is exact"),
             unwritten: self.unwritten - Bits::single(square),
         }
     }

@@ -6,13 +6,13 @@ use super::stage::{Stage, StageId, Stages};
 use crate::board::Bits;
 use crate::engine::Context;
 use crate::puzzle::{Height, Towers};
-use crate::towers::facts::Demands;
-use crate::towers::map::{Map, Site};
-use crate::towers::{Fact, Trail};
+use crate::towers::facts::{Assumptions, Fact};
+use crate::towers::map::{Map, Vertex};
+use crate::towers::packed::PackedRoute;
 
 /// What a route has used up.
 #[derive(Clone, Copy)]
-struct Tracks<const W: usize> {
+struct Used<const W: usize> {
     visited: Bits<W>,
     /// The regions that have their tower.
     towered: Bits<W>,
@@ -22,23 +22,23 @@ struct Tracks<const W: usize> {
 
 struct Walk<'s, 'a, const W: usize> {
     map: &'s Map<'s, W>,
-    demands: &'s Demands<W>,
+    assumed: &'s Assumptions<W>,
     stages: Stages<'s, W>,
     /// The square of each move so far.
     route: [u8; Towers::MAX_SQUARES],
-    cx: &'s mut Context<'a, Fact, Trail>,
+    cx: &'s mut Context<'a, Fact, PackedRoute>,
 }
 
 pub(super) fn search<'s, const W: usize>(
     map: &'s Map<W>,
-    demands: &'s Demands<W>,
+    assumed: &'s Assumptions<W>,
     stages: Stages<'s, W>,
-    cx: &mut Context<Fact, Trail>,
+    cx: &mut Context<Fact, PackedRoute>,
 ) {
-    let mut walk = Walk { map, demands, stages, route: [0; _], cx };
-    let Some((tracks, stage, square)) = walk.after_opening() else { return };
-    if walk.stages.hopeful(&walk.stages[stage].state).contains(square) {
-        enter_each(&mut walk, &tracks, stage, Bits::single(square), 0);
+    let mut walk = Walk { map, assumed, stages, route: [0; _], cx };
+    let Some((used, stage, square)) = walk.after_opening() else { return };
+    if walk.stages.hopeful(&walk.stages[stage].prefix).contains(square) {
+        enter_each(&mut walk, &used, stage, Bits::single(square), 0);
     } else {
         walk.cx.add_nodes(1);
     }
@@ -48,51 +48,51 @@ pub(super) fn search<'s, const W: usize>(
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn enter_each<const W: usize>(
     walk: &mut Walk<'_, '_, W>,
-    tracks: &Tracks<W>,
+    used: &Used<W>,
     id: StageId,
     squares: Bits<W>,
     mark: u64,
 ) {
     let stage = walk.stages[id];
     for square in squares {
-        walk.route[stage.state.moves % Towers::MAX_SQUARES] = square as u8;
+        walk.route[stage.prefix.moves % Towers::MAX_SQUARES] = square as u8;
         if walk.cx.must_hand_back(mark) {
-            walk.hand_back(stage.state.moves);
+            walk.hand_back(stage.prefix.moves);
             continue;
         }
         let mark = walk.cx.enter();
-        if stage.state.towers_left == 0 {
-            walk.finish(stage.state.moves);
+        if stage.prefix.towers_left == 0 {
+            walk.finish(stage.prefix.moves);
             continue;
         }
-        let site = walk.map.site(square);
-        let tracks = tracks.with(square, site, stage.state.height);
-        let targets = tracks.targets(site, stage.state.height, &stage);
+        let vertex = walk.map.vertex(square);
+        let used = used.with(square, vertex, stage.prefix.height);
+        let targets = used.targets(vertex, stage.prefix.height, &stage);
         let hopeful = [targets[0] & stage.hopeful[0], targets[1] & stage.hopeful[1]];
         walk.cx.add_nodes(((targets[0] | targets[1]) - hopeful[0] - hopeful[1]).len() as u64);
-        walk.go_on(&tracks, id, Height::Ground, hopeful[0], mark);
-        walk.go_on(&tracks, id, Height::Tower, hopeful[1], mark);
+        walk.go_on(&used, id, Height::Ground, hopeful[0], mark);
+        walk.go_on(&used, id, Height::Tower, hopeful[1], mark);
     }
 }
 
-impl<const W: usize> Tracks<W> {
+impl<const W: usize> Used<W> {
     #[inline(always)]
-    fn with(&self, square: usize, site: &Site<W>, height: Height) -> Self {
+    fn with(&self, square: usize, vertex: &Vertex<W>, height: Height) -> Self {
         let visited = self.visited | Bits::single(square);
-        let unvisited = site.region - visited;
+        let unvisited = vertex.region - visited;
         Self {
             visited,
-            towered: self.towered | site.region.when(height == Height::Tower),
+            towered: self.towered | vertex.region.when(height == Height::Tower),
             last_chances: self.last_chances | unvisited.when(!unvisited.has_several()),
         }
     }
 
-    /// Where the next move from `site` may land, at each height.
+    /// Where the next move from `vertex` may land, at each height.
     #[inline(always)]
-    fn targets(&self, site: &Site<W>, height: Height, stage: &Stage<W>) -> [Bits<W>; 2] {
+    fn targets(&self, vertex: &Vertex<W>, height: Height, stage: &Stage<W>) -> [Bits<W>; 2] {
         let is_high = usize::from(height == Height::Tower);
-        let ground = (site.moves[is_high] & stage.landings[0]) - self.visited;
-        let tower = (site.moves[1 - is_high] & stage.landings[1]) - self.visited;
+        let ground = (vertex.moves[is_high] & stage.landings[0]) - self.visited;
+        let tower = (vertex.moves[1 - is_high] & stage.landings[1]) - self.visited;
         // A region has one tower, and must keep a square for it.
         [ground - (self.last_chances - self.towered), tower - self.towered]
     }
@@ -101,28 +101,28 @@ impl<const W: usize> Tracks<W> {
 impl<const W: usize> Walk<'_, '_, W> {
     /// The knight about to land on the last square of the subproblem's opening. The nodes before
     /// that were counted by the split.
-    fn after_opening(&mut self) -> Option<(Tracks<W>, StageId, usize)> {
+    fn after_opening(&mut self) -> Option<(Used<W>, StageId, usize)> {
         let (map, none) = (self.map, Bits::EMPTY);
         let lone_squares = map.regions.iter().filter(|region| !region.has_several());
         let last_chances = lone_squares.fold(none, |all, &region| all | region);
-        let mut tracks = Tracks { visited: none, towered: none, last_chances };
+        let mut used = Used { visited: none, towered: none, last_chances };
         let (mut id, mut square) = (Stages::<W>::START, map.puzzle.start_index());
-        for (number, &next) in self.demands.opening.iter().enumerate() {
-            let (site, stage) = (map.site(square), &self.stages[id]);
+        for (number, &next) in self.assumed.opening.iter().enumerate() {
+            let (vertex, stage) = (map.vertex(square), &self.stages[id]);
             self.route[number] = square as u8;
-            tracks = tracks.with(square, site, stage.state.height);
-            let targets = tracks.targets(site, stage.state.height, stage);
+            used = used.with(square, vertex, stage.prefix.height);
+            let targets = used.targets(vertex, stage.prefix.height, stage);
             let height =
                 Height::BOTH.into_iter().find(|&height| targets[height as usize].contains(next))?;
             (id, square) = (self.stages.after(id, height, next), next);
         }
-        Some((tracks, id, square))
+        Some((used, id, square))
     }
 
     #[inline(always)]
     fn go_on(
         &mut self,
-        tracks: &Tracks<W>,
+        used: &Used<W>,
         from: StageId,
         height: Height,
         mut squares: Bits<W>,
@@ -131,16 +131,16 @@ impl<const W: usize> Walk<'_, '_, W> {
         while let Some((first, alike)) = self.stages.first_alike(squares) {
             let id = self.stages.after(from, height, first);
             let stage = &self.stages[id];
-            if stage.state.towers_left > 0 && (stage.hopeful[0] | stage.hopeful[1]).is_empty() {
+            if stage.prefix.towers_left > 0 && (stage.hopeful[0] | stage.hopeful[1]).is_empty() {
                 // Nothing is entered below these, so they and their moves need only be counted.
                 for square in alike {
-                    let site = self.map.site(square);
+                    let vertex = self.map.vertex(square);
                     let [ground, tower] =
-                        tracks.with(square, site, height).targets(site, height, stage);
+                        used.with(square, vertex, height).targets(vertex, height, stage);
                     self.cx.add_nodes(1 + (ground | tower).len() as u64);
                 }
             } else {
-                enter_each(self, tracks, id, alike, mark);
+                enter_each(self, used, id, alike, mark);
             }
             self.stages.leave(id);
             squares -= alike;
@@ -150,15 +150,15 @@ impl<const W: usize> Walk<'_, '_, W> {
     /// The knight has visited every tower, and stops.
     #[inline(never)]
     fn finish(&mut self, moves: usize) {
-        let demands = self.demands;
-        if moves >= self.map.timetables[demands.group].last_write.max(demands.fewest_moves) {
-            self.cx.found(|| demands.trail(self.route[..=moves].into()));
+        let assumed = self.assumed;
+        if moves >= self.map.timetables[assumed.group].last_write.max(assumed.fewest_moves) {
+            self.cx.found(|| assumed.solution(self.route[..=moves].into()));
         }
     }
 
     #[cold]
     fn hand_back(&mut self, moves: usize) {
         let landing = |at: usize| self.map.landing(at, self.route[at].into());
-        self.cx.hand_back((self.demands.opening.len() + 1..=moves).map(landing).collect());
+        self.cx.hand_back((self.assumed.opening.len() + 1..=moves).map(landing).collect());
     }
 }
