@@ -23,6 +23,10 @@ impl Quota {
         Self { taken: AtomicUsize::new(0), size, when_full }
     }
 
+    pub fn is_limit(&self) -> bool {
+        self.when_full == Stopped::SolutionLimit
+    }
+
     /// Takes room for some solutions, and gives the reason to stop if none is left.
     pub fn take(&self, solutions: usize) -> Option<Stopped> {
         (self.taken.fetch_add(solutions, Ordering::Relaxed) + solutions >= self.size)

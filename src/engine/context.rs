@@ -25,6 +25,13 @@ pub(super) struct Harvest<F, S> {
     pub branches: Vec<Branch<F>>,
 }
 
+/// What came of [`Context::attempt`].
+pub(crate) struct Attempt {
+    /// Not yet counted, since they may be another search's and of another size.
+    pub nodes: u64,
+    pub is_kept: bool,
+}
+
 /// Counts a subproblem's nodes, takes its solutions, and says when to give up the rest.
 ///
 /// The budget and every reason to stop look alike from inside: [`must_hand_back`] turns true.
@@ -137,6 +144,27 @@ impl<'a, F, S> Context<'a, F, S> {
     /// Whether solutions are only counted, so that [`add_count`](Self::add_count) may be used.
     pub fn is_counting(&self) -> bool {
         self.quota.is_none()
+    }
+
+    /// Whether the search ends once it has some number of solutions.
+    pub(crate) fn has_limit(&self) -> bool {
+        self.quota.is_some_and(Quota::is_limit)
+    }
+
+    /// Runs `search` on the whole subproblem with a budget of its own. If it finishes or stores a
+    /// solution, its result is the subproblem's. Otherwise it leaves no trace.
+    pub(crate) fn attempt(&mut self, budget: u64, search: &mut dyn FnMut(&mut Self)) -> Attempt {
+        debug_assert!(self.harvest.count == 0 && self.harvest.branches.is_empty());
+        let harvest = Harvest { nodes: 0, count: 0, solutions: Vec::new(), branches: Vec::new() };
+        let (next_check, next_poll) = (budget.min(self.poll_interval), self.poll_interval);
+        let mut inner = Self { harvest, next_check, next_poll, budget, live_nodes: None, ..*self };
+        search(&mut inner);
+        let Harvest { nodes, ref solutions, ref branches, .. } = inner.harvest;
+        let is_kept = branches.is_empty() || !solutions.is_empty();
+        if is_kept {
+            self.harvest = Harvest { nodes: self.harvest.nodes, ..inner.harvest };
+        }
+        Attempt { nodes, is_kept }
     }
 
     /// Reports many solutions at once.

@@ -94,9 +94,14 @@ impl<P: Problem + ?Sized> Pool<'_, P> {
         children
     }
 
+    /// Each further group makes room for its own first tasks, so that all groups get a turn.
+    fn longest_rota(&self) -> usize {
+        LONGEST_ROTA + 16 * self.before.len().saturating_sub(1)
+    }
+
     /// The next task of a lone worker.
     pub fn next(&self, queue: &mut VecDeque<Task<P::Fact>>) -> Option<Task<P::Fact>> {
-        if self.take_turns && queue.len() < LONGEST_ROTA {
+        if self.take_turns && queue.len() < self.longest_rota() {
             queue.pop_front()
         } else {
             queue.pop_back()
@@ -121,7 +126,7 @@ impl<P: Problem + ?Sized> Pool<'_, P> {
         scope: &rayon::Scope<'s>,
     ) {
         // Rayon runs the newest job first. To take turns, a job runs the oldest task instead of its own.
-        let own = if self.take_turns && rota.len() < LONGEST_ROTA {
+        let own = if self.take_turns && rota.len() < self.longest_rota() {
             rota.push(task);
             None
         } else {

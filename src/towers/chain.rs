@@ -1,40 +1,30 @@
 //! The moves whose heights are settled, each with the squares it may land on, and the rules that
 //! narrow those squares.
 
-use super::facts::Assumptions;
 use super::map::Map;
-use super::plan::{NodeId, Plan, PlanNode};
-use super::score::score_after;
+use super::model::{Cursor, Model};
+use super::plan::NodeId;
 use crate::board::Bits;
-use crate::puzzle::{Height, Timetable};
-
-/// All that is fixed within one subproblem.
-pub(super) struct Model<'a, const W: usize> {
-    pub map: &'a Map<'a, W>,
-    pub plan: &'a Plan<W>,
-    pub timetable: &'a Timetable,
-    pub assumed: &'a Assumptions<W>,
-    /// The moves on which a score is written.
-    pub writes: Bits<W>,
-}
+use crate::puzzle::Height;
 
 /// The rules have no solution left.
-pub(super) struct Conflict;
+pub(super) struct Conflict {
+    /// The move that ran out of squares, or one that took part.
+    pub at: usize,
+}
 
 /// The squares of each move are kept apart from this, in a slice, to keep stack frames small.
 ///
 /// ```text
-/// move    0 1 2 3 4 5 6 | 7 ...   last = 6; later heights are not settled
+/// move    0 1 2 3 4 5 6 | 7 ...   end.at = 6; later heights are not settled
 /// high    1 1 0 0 1 1 0 |
 /// open    0 1 1 0 1 0 1 |         0, 3 and 5 have one square each
 /// loose   0 0 0 0 1 0 0 |         the squares of 1 all lie in one region
 /// ```
 #[derive(Clone, Copy)]
 pub(super) struct Chain<const W: usize> {
-    /// The last settled move, and the plan's node after it.
-    pub last: usize,
-    pub node: NodeId,
-    score: u64,
+    /// The last settled move.
+    pub end: Cursor,
     /// Moves that land on a tower.
     pub high: Bits<W>,
     /// Moves whose square is not fixed.
@@ -55,9 +45,7 @@ impl<const W: usize> Chain<W> {
         let high = start.when(model.assumed.start_height == Height::Tower);
         squares[0] = Bits::single(model.map.puzzle.start_index());
         Self {
-            last: 0,
-            node,
-            score: 0,
+            end: Cursor { at: 0, height: model.assumed.start_height, node, score: 0 },
             high,
             open: start,
             loose: high,
@@ -72,25 +60,17 @@ impl<const W: usize> Chain<W> {
         if self.high.contains(at) { Height::Tower } else { Height::Ground }
     }
 
+    /// Whether some change has yet to be [propagated](Self::propagate).
     #[inline(always)]
-    pub fn node<'a>(&self, model: &Model<'a, W>) -> &'a PlanNode<W> {
-        &model.plan.nodes[self.node as usize]
+    pub fn has_changed(&self) -> bool {
+        !self.changed.is_empty()
     }
 
     /// Where the move after the last may land, at `height`. The chain must not be at its end.
     #[inline(always)]
     pub fn next_squares(&self, model: &Model<W>, squares: &[Bits<W>], height: Height) -> Bits<W> {
-        let Model { map, plan, assumed, .. } = model;
-        let (number, from) = (self.last + 1, self.height(self.last));
-        let mut next = self.node(model).edges[height as usize].squares
-            & assumed.allowed[number][height as usize];
-        if !plan.knows_scores {
-            next &= match score_after(self.score, number, from, height) {
-                Some(score) if model.writes.contains(number) => map.showing(score) | map.wild(),
-                score => Bits::FULL.when(score.is_some()),
-            };
-        }
-        (next & map.spread(squares[self.last], height != from))
+        let near = model.map.spread(squares[self.end.at], height != self.end.height);
+        (model.landings(self.end, height) & near)
             - self.taken
             - self.claimed.when(height == Height::Tower)
     }
@@ -104,17 +84,14 @@ impl<const W: usize> Chain<W> {
         height: Height,
         next: Bits<W>,
     ) {
-        let (number, from) = (self.last + 1, self.height(self.last));
-        let this = Bits::single(number);
         debug_assert!((next - self.next_squares(model, squares, height)).is_empty());
-        self.score = score_after(self.score, number, from, height).expect("a landing is exact");
-        self.node = self.node(model).edges[height as usize].to;
-        self.last = number;
+        self.end = model.after(self.end, height);
+        let this = Bits::single(self.end.at);
         self.high |= this.when(height == Height::Tower);
         self.loose |= this.when(height == Height::Tower);
         self.open |= this;
         self.changed |= this;
-        squares[number] = next;
+        squares[self.end.at] = next;
     }
 
     /// Puts an open move on one of its squares.
@@ -126,25 +103,26 @@ impl<const W: usize> Chain<W> {
     }
 
     #[inline(always)]
-    fn narrow(&mut self, squares: &mut [Bits<W>], at: usize, to: Bits<W>) -> Result<(), Conflict> {
+    pub fn narrow(
+        &mut self,
+        squares: &mut [Bits<W>],
+        at: usize,
+        to: Bits<W>,
+    ) -> Result<(), Conflict> {
         let narrowed = squares[at] & to;
         self.changed |= Bits::single(at).when(narrowed != squares[at]);
         squares[at] = narrowed;
-        if narrowed.is_empty() { Err(Conflict) } else { Ok(()) }
+        if narrowed.is_empty() { Err(Conflict { at }) } else { Ok(()) }
     }
 
-    /// Applies every rule until none changes anything.
+    /// Applies the rules between moves until none changes anything.
     #[inline(always)]
     pub fn propagate(&mut self, model: &Model<W>, squares: &mut [Bits<W>]) -> Result<(), Conflict> {
         loop {
             self.follow_plan(model, squares)?;
             if self.changed.is_empty() {
-                self.cover_regions(model, squares)?;
-                self.cover_clues(model, squares)?;
-                if self.changed.is_empty() {
-                    debug_assert!(self.is_consistent(model, squares));
-                    return Ok(());
-                }
+                debug_assert!(self.is_consistent(model, squares));
+                return Ok(());
             }
             let touched = self.link_moves(model.map, squares)?;
             self.take_squares(squares, touched)?;
@@ -154,7 +132,7 @@ impl<const W: usize> Chain<W> {
 
     /// What holds of a propagated chain.
     fn is_consistent(&self, model: &Model<W>, squares: &[Bits<W>]) -> bool {
-        let fixed = Bits::below(self.last + 1) - self.open;
+        let fixed = Bits::below(self.end.at + 1) - self.open;
         let regions = model.map.regions.iter().filter(|region| region.meets(self.claimed));
         fixed.into_iter().fold(Bits::EMPTY, |all, at| all | squares[at]) == self.taken
             && fixed.len() == self.taken.len()
@@ -166,17 +144,21 @@ impl<const W: usize> Chain<W> {
     /// Where the plan leaves one height for the next move, every solution has that height.
     #[inline(always)]
     fn follow_plan(&mut self, model: &Model<W>, squares: &mut [Bits<W>]) -> Result<(), Conflict> {
-        while self.node(model).most_moves_left > 0 {
+        while model.node(self.end).most_moves_left > 0 {
             let ground = self.next_squares(model, squares, Height::Ground);
             let tower = self.next_squares(model, squares, Height::Tower);
             match (ground.is_empty(), tower.is_empty()) {
-                (true, true) => return Err(Conflict),
+                (true, true) => return Err(Conflict { at: self.end.at }),
                 (false, true) => self.extend(model, squares, Height::Ground, ground),
                 (true, false) => self.extend(model, squares, Height::Tower, tower),
                 (false, false) => return Ok(()),
             }
         }
-        if self.last < model.assumed.fewest_moves { Err(Conflict) } else { Ok(()) }
+        if self.end.at < model.assumed.fewest_moves {
+            Err(Conflict { at: self.end.at })
+        } else {
+            Ok(())
+        }
     }
 
     /// A move lands one move from the one before it, and one from the one after.
@@ -187,7 +169,7 @@ impl<const W: usize> Chain<W> {
         let mut touched = Bits::EMPTY;
         while let Some(at) = self.changed.pop_first() {
             touched.insert(at);
-            if at < self.last {
+            if at < self.end.at {
                 self.narrow(squares, at + 1, map.spread(squares[at], climbs.contains(at + 1)))?;
             }
             if at > 0 {
@@ -204,7 +186,7 @@ impl<const W: usize> Chain<W> {
         for at in self.open & touched {
             if !squares[at].has_several() {
                 if squares[at].meets(self.taken) {
-                    return Err(Conflict);
+                    return Err(Conflict { at });
                 }
                 self.taken |= squares[at];
                 self.open.remove(at);
@@ -223,10 +205,10 @@ impl<const W: usize> Chain<W> {
     ) -> Result<(), Conflict> {
         let before = self.claimed;
         for at in self.loose & touched {
-            let region = map.vertex(squares[at].first().ok_or(Conflict)?).region;
+            let region = map.vertex(squares[at].first().ok_or(Conflict { at })?).region;
             if (squares[at] - region).is_empty() {
                 if region.meets(self.claimed) {
-                    return Err(Conflict);
+                    return Err(Conflict { at });
                 }
                 self.claimed |= region;
                 self.loose.remove(at);
@@ -236,7 +218,7 @@ impl<const W: usize> Chain<W> {
     }
 
     #[inline(always)]
-    fn bar(
+    pub fn bar(
         &mut self,
         squares: &mut [Bits<W>],
         moves: Bits<W>,
@@ -244,59 +226,6 @@ impl<const W: usize> Chain<W> {
     ) -> Result<(), Conflict> {
         for at in moves.when(!barred.is_empty()) {
             self.narrow(squares, at, Bits::FULL - barred)?;
-        }
-        Ok(())
-    }
-
-    /// Every region has a tower. Those that no settled move can reach are left to the moves after
-    /// the chain; if that uses them all up, a region that one move alone can reach gets that move.
-    #[inline(always)]
-    fn cover_regions(&mut self, model: &Model<W>, squares: &mut [Bits<W>]) -> Result<(), Conflict> {
-        let regions = &model.map.regions;
-        let reachable = self.loose.into_iter().fold(self.claimed, |all, at| all | squares[at]);
-        let unreached = regions.iter().filter(|region| !region.meets(reachable)).count();
-        let later_towers = regions.len() - self.high.len();
-        if unreached > later_towers {
-            return Err(Conflict);
-        }
-        if unreached == later_towers && !self.loose.is_empty() {
-            let claimed = self.claimed;
-            for &region in regions.iter().filter(|region| !region.meets(claimed)) {
-                let mut moves = self.loose.into_iter().filter(|&at| squares[at].meets(region));
-                if let (Some(at), None) = (moves.next(), moves.next()) {
-                    self.narrow(squares, at, region)?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Every clue is written. So only `erased` writes miss the clues, and once all writes are
-    /// settled, a clue that one write alone can reach gets that write.
-    #[inline(always)]
-    fn cover_clues(&mut self, model: &Model<W>, squares: &mut [Bits<W>]) -> Result<(), Conflict> {
-        let (map, writes) = (model.map, model.writes & Bits::below(self.last + 1));
-        let unvisited = map.clues - self.taken;
-        if unvisited.is_empty() {
-            return Ok(());
-        }
-        let (mut once, mut twice, mut misses) = (Bits::EMPTY, Bits::EMPTY, 0);
-        for at in writes {
-            twice |= once & squares[at];
-            once |= squares[at];
-            misses += usize::from(!squares[at].meets(map.clues));
-        }
-        let all_settled = self.last >= model.timetable.last_write;
-        if misses > map.puzzle.erased() || (all_settled && !(unvisited - once).is_empty()) {
-            return Err(Conflict);
-        }
-        for at in writes & self.open {
-            let only_here = squares[at] & (unvisited - twice);
-            if all_settled && !only_here.is_empty() {
-                self.narrow(squares, at, only_here.when(!only_here.has_several()))?;
-            } else if misses == map.puzzle.erased() && squares[at].meets(map.clues) {
-                self.narrow(squares, at, map.clues)?;
-            }
         }
         Ok(())
     }

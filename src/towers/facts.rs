@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::packed::PackedRoute;
 use crate::board::{Bits, Square};
-use crate::engine::Subproblem;
+use crate::engine::{Context, Problem, Subproblem};
 use crate::puzzle::{Height, Towers};
 
 /// Something true of a route. The start is move 0, and a fact about a move implies that the route
@@ -19,6 +19,10 @@ pub(crate) enum Fact {
     /// This move lands on this square.
     At(u16, Square),
 }
+
+/// A search whose group `i` is the `i`th of the puzzle's intervals.
+pub(crate) type Search<'a> = Box<dyn Problem<Fact = Fact, Solution = PackedRoute> + Send + 'a>;
+pub(super) type Cx<'a> = Context<'a, Fact, PackedRoute>;
 
 /// One subproblem for each K and start height.
 pub(super) fn roots(puzzle: &Towers) -> Vec<Subproblem<Fact>> {
@@ -79,6 +83,11 @@ impl<const W: usize> Assumptions<W> {
         let opening = named[1..].iter().map_while(|index| index.map(usize::from)).collect();
         let k = puzzle.searched_intervals().map(|intervals| intervals.start() + group);
         Some(Self { group, k, start_height, allowed, fewest_moves, opening })
+    }
+
+    /// Whether nothing is assumed beyond K and the start height.
+    pub fn is_root(&self) -> bool {
+        self.fewest_moves == 0
     }
 
     /// The solution with this subproblem's K and start height.

@@ -8,25 +8,40 @@ use parking_lot::Mutex;
 use thread_local::ThreadLocal;
 
 use super::branch::{Brancher, Snapshot, search};
-use super::chain::{Chain, Model};
+use super::chain::Chain;
 use super::endgame::Endgame;
-use super::facts::{self, Assumptions, Fact};
+use super::facts::{self, Assumptions, Cx, Fact, Search};
+use super::hunt::hunt;
 use super::map::Map;
+use super::model::Model;
 use super::packed::PackedRoute;
-use super::plan::{Arithmetic, Plan};
+use super::plan::{Arithmetic, Limits, Plan};
+use super::reference::reference;
 use crate::board::Bits;
-use crate::engine::{Context, Problem, Subproblem, Tuning};
+use crate::engine::{Problem, Subproblem, Tuning};
 use crate::puzzle::{Height, Towers};
 
-/// The keys allowed to all plans together, and to one. They bound the memory.
-const MOST_KEYS: usize = 1 << 22;
-const MOST_KEYS_IN_ONE_PLAN: usize = 1 << 18;
+/// The keys allowed to all plans together, and to one. They bound the time and the memory.
+const ALL_PLANS: Limits = Limits { arithmetic: 1 << 18, geometry: 1 << 22 };
+const ONE_PLAN: Limits = Limits { arithmetic: 1 << 15, geometry: 1 << 18 };
+/// The reference enters this many nodes in the time that a key takes, and that a node here takes.
+const REFERENCE_NODES_PER_KEY: u64 = 2;
+const REFERENCE_NODES_PER_NODE: u64 = 32;
 
-pub(super) struct Fast<'a, const W: usize> {
+pub(crate) fn fast(puzzle: &Towers) -> Search<'_> {
+    match puzzle.shape().area() {
+        ..=64 => Box::new(Fast::<1>::new(puzzle)),
+        65..=128 => Box::new(Fast::<2>::new(puzzle)),
+        _ => Box::new(Fast::<4>::new(puzzle)),
+    }
+}
+
+struct Fast<'a, const W: usize> {
     map: Map<'a, W>,
     /// By group and start height. Whichever worker first needs one makes it.
     plans: Vec<[LazyPlan<W>; 2]>,
-    most_keys: usize,
+    limits: Limits,
+    reference: OnceLock<Search<'a>>,
     /// Growing its buffers afresh would take a tenth of each subproblem.
     endgames: ThreadLocal<CachePadded<RefCell<Endgame<W>>>>,
 }
@@ -39,45 +54,68 @@ struct LazyPlan<const W: usize> {
 }
 
 impl<'a, const W: usize> Fast<'a, W> {
-    pub fn new(puzzle: &'a Towers) -> Self {
+    fn new(puzzle: &'a Towers) -> Self {
         let map = Map::new(puzzle);
         let plans: Vec<_> = map.timetables.iter().map(|_| Default::default()).collect();
-        let most_keys = (MOST_KEYS / (2 * plans.len())).min(MOST_KEYS_IN_ONE_PLAN);
-        Self { map, plans, most_keys, endgames: ThreadLocal::new() }
+        let limits = Limits {
+            arithmetic: ONE_PLAN.arithmetic.min(ALL_PLANS.arithmetic / (2 * plans.len())),
+            geometry: ONE_PLAN.geometry.min(ALL_PLANS.geometry / (2 * plans.len())),
+        };
+        Self { map, plans, limits, reference: OnceLock::new(), endgames: ThreadLocal::new() }
     }
 
-    fn plan(
-        &self,
-        assumed: &Assumptions<W>,
-        cx: &mut Context<Fact, PackedRoute>,
-    ) -> Option<&Plan<W>> {
+    /// `None` if the subproblem has been dealt with: handed back, or settled by the reference.
+    ///
+    /// Planning can cost far more than walking. So once arithmetic alone has proved too large, the
+    /// reference races the planner for a root. Races that it loses count no nodes, so it makes no
+    /// difference whether the plan was there already.
+    fn plan(&self, facts: &[Fact], assumed: &Assumptions<W>, cx: &mut Cx) -> Option<&Plan<W>> {
         let lazy = &self.plans[assumed.group][assumed.start_height as usize];
-        lazy.plan.get().or_else(|| {
-            let _alone = lazy.planning.lock();
-            if lazy.plan.get().is_none() && !cx.is_stopping() {
-                let timetable = &self.map.timetables[assumed.group];
-                let plan = Plan::new(
-                    &self.map,
-                    timetable,
-                    assumed.start_height,
-                    self.most_keys,
-                    &mut || cx.is_stopping(),
-                )?;
-                lazy.plan.get_or_init(|| plan);
+        if let Some(plan) = lazy.plan.get() {
+            return Some(plan);
+        }
+        let _alone = lazy.planning.lock();
+        let (mut next_race, mut is_settled) = (self.limits.arithmetic, false);
+        let mut should_stop = |keys: usize| {
+            if assumed.is_root() && keys > next_race {
+                next_race = 3 * keys;
+                is_settled = self.race(facts, keys as u64 * REFERENCE_NODES_PER_KEY, cx);
             }
-            lazy.plan.get()
-        })
+            is_settled || cx.is_stopping()
+        };
+        if lazy.plan.get().is_none() && !should_stop(0) {
+            let (timetable, height) = (&self.map.timetables[assumed.group], assumed.start_height);
+            if let Some(plan) =
+                Plan::new(&self.map, timetable, height, self.limits, &mut should_stop)
+            {
+                return Some(lazy.plan.get_or_init(|| plan));
+            }
+        }
+        if lazy.plan.get().is_none() && !is_settled {
+            cx.hand_back(Vec::new());
+        }
+        lazy.plan.get()
     }
 
-    /// Calls `go` with the subproblem's chain at the start square, if the plan leaves it open.
+    /// Whether the reference settles the subproblem within `budget` of its own nodes.
+    fn race(&self, facts: &[Fact], budget: u64, cx: &mut Cx) -> bool {
+        let reference = self.reference.get_or_init(|| reference(self.map.puzzle));
+        let attempt = cx.attempt(budget, &mut |cx| reference.run(facts, cx));
+        if attempt.is_kept {
+            cx.add_nodes(attempt.nodes.div_ceil(REFERENCE_NODES_PER_NODE));
+        }
+        attempt.is_kept
+    }
+
+    /// Calls `go` with the subproblem's first chain, if the plan leaves it open.
     fn open(
         &self,
         facts: &[Fact],
-        cx: &mut Context<Fact, PackedRoute>,
-        go: impl FnOnce(&mut Brancher<W>, Chain<W>),
+        cx: &mut Cx,
+        go: &dyn Fn(&Model<W>, Snapshot<W>, &mut Endgame<W>, &mut Cx),
     ) {
         let Some(assumed) = Assumptions::new(self.map.puzzle, facts) else { return };
-        let Some(plan) = self.plan(&assumed, cx) else { return cx.hand_back(Vec::new()) };
+        let Some(plan) = self.plan(facts, &assumed, cx) else { return };
         // A K that arithmetic alone rules out has no nodes: that is how reports tell.
         let Arithmetic::Feasible(start) = plan.start else { return };
         if !start.squares.contains(self.map.puzzle.start_index()) {
@@ -87,12 +125,12 @@ impl<'a, const W: usize> Fast<'a, W> {
         let timetable = &self.map.timetables[assumed.group];
         let writes = (0..=timetable.last_write).filter(|&at| timetable.writes[at]).collect();
         let model = Model { map: &self.map, plan, timetable, assumed: &assumed, writes };
-        let Snapshot { chain, squares: levels } = cx.inherited().cloned().unwrap_or_else(|| {
+        let snapshot = cx.inherited().cloned().unwrap_or_else(|| {
             let mut squares = vec![Bits::EMPTY; timetable.writes.len()];
-            Snapshot { chain: Chain::at_start(&model, start.to, &mut squares), squares }
+            let chain = Chain::at_start(&model, start.to, &mut squares);
+            Snapshot { chain, squares, history: None }
         });
-        let endgame = &mut self.endgames.get_or_default().borrow_mut();
-        go(&mut Brancher { model: &model, cx, facts: Vec::new(), levels, endgame }, chain);
+        go(&model, snapshot, &mut self.endgames.get_or_default().borrow_mut(), cx);
     }
 }
 
@@ -104,9 +142,9 @@ fn split_opening<const W: usize>(brancher: &mut Brancher<W>, mut chain: Chain<W>
         brancher.cx.enter();
         return;
     }
-    let landings = if at <= chain.last {
+    let landings = if at <= chain.end.at {
         squares[at]
-    } else if chain.node(model).most_moves_left > 0 {
+    } else if model.node(chain.end).most_moves_left > 0 {
         chain.next_squares(model, squares, Height::Ground)
             | chain.next_squares(model, squares, Height::Tower)
     } else {
@@ -131,12 +169,24 @@ impl<const W: usize> Problem for Fast<'_, W> {
         facts::roots(self.map.puzzle)
     }
 
-    fn split(&self, facts: &[Fact], cx: &mut Context<Fact, PackedRoute>) {
-        self.open(facts, cx, split_opening);
+    fn split(&self, facts: &[Fact], cx: &mut Cx) {
+        // A hunt may end in its first root, and should not have to plan all the others first.
+        if cx.has_limit() {
+            return self.run(facts, cx);
+        }
+        self.open(facts, cx, &|model, Snapshot { chain, squares, .. }, endgame, cx| {
+            split_opening(&mut Brancher::new(model, squares, endgame, cx), chain);
+        });
     }
 
-    fn run(&self, facts: &[Fact], cx: &mut Context<Fact, PackedRoute>) {
-        self.open(facts, cx, search);
+    fn run(&self, facts: &[Fact], cx: &mut Cx) {
+        self.open(facts, cx, &|model, snapshot, endgame, cx| {
+            if cx.has_limit() {
+                hunt(model, snapshot, endgame, &|budget, cx| self.race(facts, budget, cx), cx);
+            } else {
+                search(&mut Brancher::new(model, snapshot.squares, endgame, cx), snapshot.chain);
+            }
+        });
     }
 
     fn tuning(&self) -> Tuning {
@@ -158,19 +208,19 @@ mod tests {
     use crate::engine::{self, Options};
     use crate::towers::tests::towers;
 
-    fn solutions<const W: usize>(puzzle: &Towers, most_keys: usize) -> Vec<PackedRoute> {
-        engine::solve(&Fast::<W> { most_keys, ..Fast::new(puzzle) }, None, &Options::default())
-            .unwrap()
-            .solutions
+    fn solutions<const W: usize>(puzzle: &Towers, limits: Limits) -> Vec<PackedRoute> {
+        let fast = Fast::<W> { limits, ..Fast::new(puzzle) };
+        engine::solve(&fast, None, &Options::default()).unwrap().solutions
     }
 
     #[test]
-    fn wider_bitboards_and_plans_without_scores_find_the_same() {
+    fn wider_bitboards_and_each_kind_of_plan_find_the_same() {
         let puzzle = towers(include_str!("../../tests/fixtures/format-1/puzzle.toml"));
-        let expected = solutions::<1>(&puzzle, MOST_KEYS);
+        let expected = solutions::<1>(&puzzle, ONE_PLAN);
         assert_eq!(expected.len(), 177);
-        assert_eq!(solutions::<1>(&puzzle, 0), expected);
-        assert_eq!(solutions::<2>(&puzzle, MOST_KEYS), expected);
-        assert_eq!(solutions::<4>(&puzzle, MOST_KEYS), expected);
+        assert_eq!(solutions::<1>(&puzzle, Limits { arithmetic: 0, ..ONE_PLAN }), expected);
+        assert_eq!(solutions::<1>(&puzzle, Limits { arithmetic: 0, geometry: 0 }), expected);
+        assert_eq!(solutions::<2>(&puzzle, ONE_PLAN), expected);
+        assert_eq!(solutions::<4>(&puzzle, ONE_PLAN), expected);
     }
 }

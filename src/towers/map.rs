@@ -13,6 +13,7 @@
 use std::collections::BTreeMap;
 
 use super::facts::Fact;
+use super::matching::Regions;
 use crate::board::{Bits, Leap};
 use crate::puzzle::{Clue, Timetable, Towers};
 
@@ -32,6 +33,9 @@ pub(super) struct Map<'a, const W: usize> {
     /// Of a fixed size, so that a look-up needs no bounds check.
     vertices: Box<[[Vertex<W>; 64]; W]>,
     pub regions: Vec<Bits<W>>,
+    pub board: Bits<W>,
+    /// Squares that are a whole region, and so have a tower.
+    pub lone: Bits<W>,
     /// By group.
     pub timetables: Vec<Timetable>,
     /// Squares with a clue of either kind.
@@ -77,6 +81,8 @@ impl<'a, const W: usize> Map<'a, W> {
         Self {
             puzzle,
             vertices,
+            board: Bits::below(shape.area()),
+            lone: those(&|index| !regions[puzzle.regions()[index]].has_several()),
             regions,
             timetables: puzzle.intervals().into_iter().map(|k| puzzle.timetable(k)).collect(),
             clues: those(&|index| puzzle.clues()[index] != Clue::Blank),
@@ -95,6 +101,17 @@ impl<'a, const W: usize> Map<'a, W> {
     #[inline(always)]
     pub fn vertex(&self, square: impl Into<usize>) -> &Vertex<W> {
         &self.vertices.as_flattened()[square.into() % (64 * W)]
+    }
+
+    /// The regions that have one of `squares`.
+    #[inline(always)]
+    pub fn regions_of(&self, mut squares: Bits<W>) -> Regions {
+        let mut regions = Regions::EMPTY;
+        while let Some(square) = squares.first() {
+            regions.insert(self.puzzle.regions()[square]);
+            squares -= self.vertex(square).region;
+        }
+        regions
     }
 
     /// The fact that move `at` lands on `square`.

@@ -1,55 +1,42 @@
 //! The search trees of tower puzzles.
 //!
 //! `reference` is a plain depth-first search. `fast` does the arithmetic first (`plan`), keeps a
-//! bitboard of squares for each move (`chain`), branches on towers first (`branch`), and finishes
-//! with a bare walk (`endgame`).
+//! bitboard of squares for each move (`chain`, `cover`), branches (`branch`, `order`), and finishes
+//! with a bare walk (`endgame`). If only a few solutions are wanted, it also restarts (`hunt`).
 
+mod beliefs;
 mod branch;
 mod chain;
+mod cover;
 mod endgame;
 mod facts;
 mod fast;
+mod hunt;
 mod map;
+mod matching;
+mod model;
+mod order;
 mod packed;
 mod plan;
 mod reference;
 mod score;
 
-pub(crate) use facts::Fact;
+pub(crate) use fast::fast;
 pub(crate) use packed::PackedRoute;
+pub(crate) use reference::reference;
 pub(crate) use score::score_after;
-
-use crate::engine::Problem;
-use crate::puzzle::Towers;
-
-/// A search whose group `i` is the `i`th of the puzzle's intervals.
-pub(crate) type Search<'a> = Box<dyn Problem<Fact = Fact, Solution = PackedRoute> + 'a>;
-
-pub(crate) fn fast(puzzle: &Towers) -> Search<'_> {
-    match puzzle.shape().area() {
-        ..=64 => Box::new(fast::Fast::<1>::new(puzzle)),
-        65..=128 => Box::new(fast::Fast::<2>::new(puzzle)),
-        _ => Box::new(fast::Fast::<4>::new(puzzle)),
-    }
-}
-
-pub(crate) fn reference(puzzle: &Towers) -> Search<'_> {
-    match puzzle.shape().area() {
-        ..=64 => Box::new(reference::Reference::<1>::new(puzzle)),
-        _ => Box::new(reference::Reference::<4>::new(puzzle)),
-    }
-}
 
 #[cfg(test)]
 mod tests {
     use rand::seq::IndexedRandom;
     use rand::{Rng, SeedableRng};
 
+    use super::facts::Fact;
     use super::*;
     use crate::engine::testing::count_under;
     use crate::engine::{self, Options};
     use crate::format::{Hints, parse_puzzle};
-    use crate::puzzle::{Route, Rules};
+    use crate::puzzle::{Route, Rules, Towers};
 
     pub fn towers(text: &str) -> Towers {
         match parse_puzzle(text, &Hints::default()).unwrap().rules {

@@ -11,6 +11,10 @@ use super::score::score_after;
 use crate::board::Bits;
 use crate::puzzle::{Height, Timetable};
 
+/// After the last write, scores only decide where the knight may come down. Tracking them for
+/// more moves than this would multiply the plan for little gain.
+const LONGEST_SCORED_TAIL: usize = 12;
+
 pub(super) type NodeId = u32;
 
 /// The next move, at one height.
@@ -34,15 +38,15 @@ pub(super) struct PlanNode<const W: usize> {
 pub(super) struct Plan<const W: usize> {
     pub nodes: Vec<PlanNode<W>>,
     pub start: Arithmetic<W>,
-    /// Whether scores were tracked. If not, the search has to check them itself.
-    pub knows_scores: bool,
+    /// Scores were tracked up to this move. The search has to check later ones itself.
+    pub scored_until: usize,
 }
 
 #[derive(Clone, Copy)]
 pub(super) enum Arithmetic<const W: usize> {
     /// No sequence of heights gives the clues.
     RuledOut,
-    /// Some do, and they can be walked from these squares, if there are any.
+    /// Some may, and they can be walked from these squares, if there are any.
     Feasible(Edge<W>),
 }
 
@@ -51,12 +55,32 @@ pub(super) enum Arithmetic<const W: usize> {
 struct Key<const W: usize> {
     /// One square for each readable clue that is accounted for.
     matched: Bits<W>,
+    /// Where the knight may stand; everywhere, in a pass that does not follow it.
+    reach: Bits<W>,
     score: u32,
     moves: u8,
     height: Height,
     towers_left: u8,
     /// The writes still to come that need no readable clue: `?` and erased ones.
     wild_left: u8,
+    /// Whether it only serves to see if a clue that was passed over could be matched later.
+    is_probe: bool,
+}
+
+/// How many keys a plan may have, by arithmetic alone and then with the knight followed.
+#[derive(Clone, Copy)]
+pub(super) struct Limits {
+    pub arithmetic: usize,
+    pub geometry: usize,
+}
+
+/// One try at a plan.
+#[derive(Clone, Copy)]
+struct Pass {
+    scored_until: usize,
+    /// The knight is followed from the start for this many moves.
+    followed_until: usize,
+    most_keys: usize,
 }
 
 enum Abandoned {
@@ -67,39 +91,55 @@ enum Abandoned {
 struct Planner<'a, const W: usize> {
     map: &'a Map<'a, W>,
     timetable: &'a Timetable,
-    knows_scores: bool,
-    keys_left: usize,
-    is_stopping: &'a mut dyn FnMut() -> bool,
+    pass: Pass,
+    keys: usize,
+    should_stop: &'a mut dyn FnMut(usize) -> bool,
     memo: FxHashMap<Key<W>, Arithmetic<W>>,
     nodes: Vec<PlanNode<W>>,
 }
 
 impl<const W: usize> Plan<W> {
-    /// If the arithmetic has more than `most_keys` keys, plans without scores, which is always
-    /// small. Returns `None` if told to stop.
+    /// Tries arithmetic alone, which can rule a K out; then only the sequences that the knight
+    /// could walk; and then a plan without scores, which is always small.
+    ///
+    /// Now and then it calls `should_stop`, with the keys spent so far, and on `true` returns `None`.
     pub fn new(
         map: &Map<W>,
         timetable: &Timetable,
         height: Height,
-        most_keys: usize,
-        is_stopping: &mut dyn FnMut() -> bool,
+        limits: Limits,
+        should_stop: &mut dyn FnMut(usize) -> bool,
     ) -> Option<Self> {
         let start = Key {
             matched: Bits::EMPTY,
+            reach: Bits::single(map.puzzle.start_index()),
             score: 0,
             moves: 0,
+            is_probe: false,
             height,
             towers_left: map.regions.len() as u8 - u8::from(height == Height::Tower),
             wild_left: (map.unknown.len() + map.puzzle.erased()) as u8,
         };
-        for (knows_scores, keys_left) in [(true, most_keys), (false, usize::MAX)] {
+        let Timetable { last_write, last_move, .. } = *timetable;
+        let scored_until =
+            if last_move - last_write <= LONGEST_SCORED_TAIL { last_move } else { last_write };
+        let passes = [
+            Pass { scored_until, followed_until: 0, most_keys: limits.arithmetic },
+            Pass { scored_until, followed_until: scored_until, most_keys: limits.geometry },
+            Pass { scored_until: 0, followed_until: 0, most_keys: usize::MAX },
+        ];
+        let mut keys = 0;
+        for mut pass in passes {
+            pass.most_keys = pass.most_keys.saturating_add(keys);
             let (memo, nodes) =
                 (FxHashMap::with_capacity_and_hasher(200, Default::default()), Vec::new());
-            let mut planner =
-                Planner { map, timetable, knows_scores, keys_left, is_stopping, memo, nodes };
+            let mut planner = Planner { map, timetable, pass, keys, should_stop, memo, nodes };
             match planner.visit(start) {
-                Ok(start) => return Some(Self { nodes: planner.nodes, start, knows_scores }),
-                Err(Abandoned::TooLarge) => {}
+                Ok(start) => {
+                    let scored_until = pass.scored_until;
+                    return Some(Self { nodes: planner.nodes, start, scored_until });
+                }
+                Err(Abandoned::TooLarge) => keys = planner.keys,
                 Err(Abandoned::Stopped) => break,
             }
         }
@@ -116,13 +156,16 @@ impl<const W: usize> Planner<'_, W> {
         if ends_early || ends_late || self.overshoots(&key) {
             return Ok(Arithmetic::RuledOut);
         }
-        // Sequences seldom meet, so looking for that every few moves is enough.
-        let is_remembered = moves.is_multiple_of(4);
+        // Sequences with scores seldom meet, so looking for that every few moves is enough.
+        let is_remembered = moves.is_multiple_of(4) || moves > self.pass.scored_until;
         if is_remembered && let Some(&found) = self.memo.get(&key) {
             return Ok(found);
         }
-        self.keys_left = self.keys_left.checked_sub(1).ok_or(Abandoned::TooLarge)?;
-        if self.keys_left.is_multiple_of(4096) && (self.is_stopping)() {
+        self.keys += 1;
+        if self.keys > self.pass.most_keys {
+            return Err(Abandoned::TooLarge);
+        }
+        if self.keys.is_multiple_of(1024) && (self.should_stop)(self.keys) {
             return Err(Abandoned::Stopped);
         }
         let found = self.explore(key)?;
@@ -177,19 +220,25 @@ impl<const W: usize> Planner<'_, W> {
     /// The next move, if it lands at `height`.
     fn edge(&mut self, key: Key<W>, height: Height) -> Result<Arithmetic<W>, Abandoned> {
         let (map, number) = (self.map, usize::from(key.moves) + 1);
-        let score = if self.knows_scores {
+        let knows_score = number <= self.pass.scored_until;
+        let score = if knows_score {
             score_after(key.score.into(), number, key.height, height)
         } else {
             Some(0)
         };
         let Some(score) = score else { return Ok(Arithmetic::RuledOut) };
         let towers_left = key.towers_left - u8::from(height == Height::Tower);
+        let reach = match number <= self.pass.followed_until {
+            true => map.spread(key.reach, height != key.height),
+            false => Bits::FULL,
+        };
         // Scores stay below the cube of the number of squares.
-        let next = Key { score: score as u32, moves: number as u8, height, towers_left, ..key };
+        let next =
+            Key { reach, score: score as u32, moves: number as u8, height, towers_left, ..key };
         if !self.timetable.writes[number] {
             return self.land(next, map.blank);
         }
-        if !self.knows_scores {
+        if !knows_score {
             return self.land(next, map.clues | map.wild());
         }
 
@@ -202,16 +251,26 @@ impl<const W: usize> Planner<'_, W> {
         // Matching a clue at the first chance loses nothing: it saves a wild write, which can
         // stand in if the same score comes again. The square may still be a wild one, but only if
         // there is a future in which the clue is matched later.
-        let mut squares = showing;
-        if let Some(next) = as_wild
-            && let Arithmetic::Feasible(edge) = self.land(next, map.wild())?
-        {
-            squares |= edge.squares;
-        }
-        self.land(Key { matched: key.matched | Bits::single(clue), ..next }, squares)
+        let elsewhere = match as_wild {
+            None => Bits::EMPTY,
+            // Probes within probes would go through every subset of the clues.
+            Some(_) if key.is_probe => map.wild(),
+            Some(next) => match self.land(Key { is_probe: true, ..next }, map.wild())? {
+                Arithmetic::Feasible(edge) => edge.squares,
+                Arithmetic::RuledOut => Bits::EMPTY,
+            },
+        };
+        self.land(Key { matched: key.matched | Bits::single(clue), ..next }, showing | elsewhere)
     }
 
-    fn land(&mut self, key: Key<W>, squares: Bits<W>) -> Result<Arithmetic<W>, Abandoned> {
+    fn land(&mut self, mut key: Key<W>, squares: Bits<W>) -> Result<Arithmetic<W>, Abandoned> {
+        let squares = (squares & key.reach) - self.map.lone.when(key.height == Height::Ground);
+        if usize::from(key.moves) <= self.pass.followed_until {
+            if squares.is_empty() {
+                return Ok(Arithmetic::Feasible(Edge { squares, to: 0 }));
+            }
+            key.reach = squares;
+        }
         Ok(match self.visit(key)? {
             Arithmetic::Feasible(edge) => {
                 Arithmetic::Feasible(Edge { squares: edge.squares & squares, ..edge })

@@ -9,10 +9,10 @@ mod routes;
 use std::ops::Range;
 
 use self::routes::{Extension, Layer, Routes, TooLarge};
-use super::chain::{Chain, Model};
+use super::chain::Chain;
 use super::facts::Fact;
+use super::model::{Cursor, Model};
 use super::packed::PackedRoute;
-use super::plan::NodeId;
 use crate::board::Bits;
 use crate::engine::Context;
 use crate::puzzle::Height;
@@ -20,15 +20,15 @@ use crate::puzzle::Height;
 /// This many partial routes cost as much as one propagation, and count as one node. Budgets and
 /// estimates rely on nodes being alike.
 const ROUTES_PER_NODE: usize = 32;
-/// A gap of up to this many moves is filled last.
+/// A gap of up to this many moves is filled last, unless more moves than this may follow the
+/// chain: those would roam over the squares that the gap needs.
 const SHORT_GAP: usize = 2;
+pub(super) const SHORT_TAIL: u16 = 10;
 
 /// A layer, and how far along the plan it is.
 struct Batch {
     layer: Layer,
-    last: usize,
-    height: Height,
-    node: NodeId,
+    end: Cursor,
 }
 
 /// Buffers that one endgame leaves for the next.
@@ -42,8 +42,7 @@ pub(super) struct Endgame<const W: usize> {
 }
 
 impl<const W: usize> Endgame<W> {
-    /// Finds every solution of a propagated chain. Any moves after the chain follow the plan
-    /// unchecked, so it must know its scores.
+    /// Finds every solution of a propagated chain.
     #[inline(always)]
     pub fn play(
         &mut self,
@@ -55,7 +54,7 @@ impl<const W: usize> Endgame<W> {
         let Some(root) = self.routes.begin(model, chain, squares) else { return Ok(()) };
         let walked = self.walk(model, chain, squares, root);
         cx.add_nodes((self.routes.made / ROUTES_PER_NODE) as u64);
-        walked.map(|()| self.report(model, &squares[..=chain.last], cx))
+        walked.map(|()| self.report(model, &squares[..=chain.end.at], cx))
     }
 
     #[inline(always)]
@@ -74,8 +73,9 @@ impl<const W: usize> Endgame<W> {
         }
         // Gaps with few ways through go first, but the very shortest seldom fail and would only
         // multiply the work. The plan's moves must come right after the gap with the free end.
-        let has_free_end = |gap: &Range<usize>| gap.end > chain.last;
-        let waits = |gap: &Range<usize>| gap.len() <= SHORT_GAP && !has_free_end(gap);
+        let has_free_end = |gap: &Range<usize>| gap.end > chain.end.at;
+        let ends_soon = model.node(chain.end).most_moves_left <= SHORT_TAIL;
+        let waits = |gap: &Range<usize>| ends_soon && gap.len() <= SHORT_GAP && !has_free_end(gap);
         self.gaps.sort_unstable_by_key(|gap| (waits(gap), has_free_end(gap), gap.len(), gap.start));
         let early = self.gaps.partition_point(|gap| !waits(gap));
 
@@ -97,28 +97,27 @@ impl<const W: usize> Endgame<W> {
         squares: &[Bits<W>],
         layer: Layer,
     ) -> Result<(), TooLarge> {
-        let (last, height, node) = (chain.last, chain.height(chain.last), chain.node);
         self.finished.clear();
         self.waiting.clear();
-        self.waiting.extend((!layer.is_empty()).then_some(Batch { layer, last, height, node }));
+        self.waiting.extend((!layer.is_empty()).then_some(Batch { layer, end: chain.end }));
         while let Some(batch) = self.waiting.pop() {
-            let (node, at) = (&model.plan.nodes[batch.node as usize], batch.last + 1);
-            if node.most_moves_left == 0 {
-                self.finished.extend((batch.last >= model.assumed.fewest_moves).then_some(batch));
+            let from = batch.end;
+            if model.node(from).most_moves_left == 0 {
+                self.finished.extend((from.at >= model.assumed.fewest_moves).then_some(batch));
                 continue;
             }
-            let starts_gap = batch.last == chain.last && !chain.open.contains(chain.last);
+            let starts_gap = from.at == chain.end.at && !chain.open.contains(from.at);
             for height in Height::BOTH {
-                let (edge, climbs) = (node.edges[height as usize], height != batch.height);
                 let squares = match starts_gap {
                     true => chain.next_squares(model, squares, height),
-                    false => edge.squares & model.assumed.allowed[at][height as usize],
+                    false => model.landings(from, height),
                 };
                 if !squares.is_empty() {
+                    let (at, climbs) = (from.at + 1, height != from.height);
                     let extension = Extension { at, squares, height, climbs, starts_gap };
                     let layer = self.routes.advance(model, batch.layer.clone(), extension)?;
                     if !layer.is_empty() {
-                        self.waiting.push(Batch { layer, last: at, height, node: edge.to });
+                        self.waiting.push(Batch { layer, end: model.after(from, height) });
                     }
                 }
             }
@@ -130,7 +129,7 @@ impl<const W: usize> Endgame<W> {
         for batch in &self.finished {
             for index in batch.layer.clone() {
                 cx.found(|| {
-                    let mut squares = vec![0; batch.last + 1];
+                    let mut squares = vec![0; batch.end.at + 1];
                     for (square, fixed) in squares.iter_mut().zip(fixed) {
                         *square = fixed.first().expect("a propagated move has a square") as u8;
                     }

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use crate::board::Bits;
 use crate::puzzle::Height;
-use crate::towers::chain::{Chain, Model};
-use crate::towers::map::Map;
+use crate::towers::chain::Chain;
+use crate::towers::map::{Map, Vertex};
+use crate::towers::model::Model;
 
 /// Past this many partial routes, branching first is quicker.
 const MOST_ROUTES: usize = 1 << 13;
@@ -59,7 +60,7 @@ impl<const W: usize> Routes<W> {
         chain: &Chain<W>,
         squares: &[Bits<W>],
     ) -> Option<Layer> {
-        let (map, fixed) = (model.map, Bits::below(chain.last + 1) - chain.open);
+        let (map, fixed) = (model.map, Bits::below(chain.end.at + 1) - chain.open);
         let misses = (model.writes & fixed).len() - (map.clues & chain.taken).len();
         let erased_left = map.puzzle.erased().checked_sub(misses)? as u8;
         let mut towered = Bits::EMPTY;
@@ -106,11 +107,15 @@ impl<const W: usize> Routes<W> {
         let on_tower = extension.height == Height::Tower;
         let (movers, mut queued, mut children) = (at_least(&mut self.movers, layer.len()), 0, 0);
         for (route, index) in self.partials[layer.clone()].iter().zip(layer.start as u32..) {
-            let near = map.vertex(route.square).moves[usize::from(extension.climbs)];
+            let Vertex { moves, region } = *map.vertex(route.square);
+            let near = moves[usize::from(extension.climbs)];
+            // A region without a tower must keep a square for it.
+            let is_alive = !(region - (route.visited - route.towered)).is_empty();
             let barred =
                 route.visited | route.towered.when(on_tower) | misses.when(route.erased_left == 0);
             let targets =
                 (extension.squares & (near | Bits::FULL.when(extension.starts_gap))) - barred;
+            let targets = targets.when(is_alive);
             movers[queued] = (index, targets);
             queued += usize::from(!targets.is_empty());
             children += targets.len();

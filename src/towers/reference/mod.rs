@@ -5,20 +5,27 @@ mod stage;
 mod walk;
 
 use self::stage::Stages;
-use super::facts::{self, Assumptions, Fact};
+use super::facts::{self, Assumptions, Fact, Search};
 use super::map::Map;
 use super::packed::PackedRoute;
 use crate::engine::{Context, Problem, Subproblem, Tuning};
 use crate::puzzle::Towers;
 
-pub(super) struct Reference<'a, const W: usize> {
+pub(crate) fn reference(puzzle: &Towers) -> Search<'_> {
+    match puzzle.shape().area() {
+        ..=64 => Box::new(Reference::<1>::new(puzzle)),
+        _ => Box::new(Reference::<4>::new(puzzle)),
+    }
+}
+
+struct Reference<'a, const W: usize> {
     map: Map<'a, W>,
     /// How many stages a subproblem may keep. It bounds the memory.
     most_stages: u16,
 }
 
 impl<'a, const W: usize> Reference<'a, W> {
-    pub fn new(puzzle: &'a Towers) -> Self {
+    fn new(puzzle: &'a Towers) -> Self {
         Self { map: Map::new(puzzle), most_stages: u16::MAX }
     }
 }

@@ -167,7 +167,7 @@ impl<'s, const W: usize> Stages<'s, W> {
             Some(&(score, _)) if !unwritten.meets(map.unknown) => score,
             _ => u64::MAX,
         };
-        let (mut near, board) = (unwritten, Bits::below(map.puzzle.shape().area()));
+        let (mut near, board) = (unwritten, map.board);
         for number in prefix.moves + 1..=due {
             if near != board {
                 near |= (map.spread(near, false) | map.spread(near, true)) & board;

@@ -35,6 +35,10 @@ pub(super) fn search<'s, const W: usize>(
     stages: Stages<'s, W>,
     cx: &mut Context<Fact, PackedRoute>,
 ) {
+    // The start, like any landing, must leave its region a square for the tower.
+    if assumed.start_height == Height::Ground && map.lone.contains(map.puzzle.start_index()) {
+        return cx.add_nodes(1);
+    }
     let mut walk = Walk { map, assumed, stages, route: [0; _], cx };
     let Some((used, stage, square)) = walk.after_opening() else { return };
     if walk.stages.hopeful(&walk.stages[stage].prefix).contains(square) {
@@ -103,9 +107,7 @@ impl<const W: usize> Walk<'_, '_, W> {
     /// that were counted by the split.
     fn after_opening(&mut self) -> Option<(Used<W>, StageId, usize)> {
         let (map, none) = (self.map, Bits::EMPTY);
-        let lone_squares = map.regions.iter().filter(|region| !region.has_several());
-        let last_chances = lone_squares.fold(none, |all, &region| all | region);
-        let mut used = Used { visited: none, towered: none, last_chances };
+        let mut used = Used { visited: none, towered: none, last_chances: map.lone };
         let (mut id, mut square) = (Stages::<W>::START, map.puzzle.start_index());
         for (number, &next) in self.assumed.opening.iter().enumerate() {
             let (vertex, stage) = (map.vertex(square), &self.stages[id]);

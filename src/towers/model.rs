@@ -1,0 +1,59 @@
+//! All that is fixed within one subproblem.
+
+use super::facts::Assumptions;
+use super::map::Map;
+use super::plan::{NodeId, Plan, PlanNode};
+use super::score::score_after;
+use crate::board::Bits;
+use crate::puzzle::{Height, Timetable};
+
+pub(super) struct Model<'a, const W: usize> {
+    pub map: &'a Map<'a, W>,
+    pub plan: &'a Plan<W>,
+    pub timetable: &'a Timetable,
+    pub assumed: &'a Assumptions<W>,
+    /// The moves on which a score is written.
+    pub writes: Bits<W>,
+}
+
+/// Where a sequence of heights has led.
+#[derive(Clone, Copy)]
+pub(super) struct Cursor {
+    /// Its last move.
+    pub at: usize,
+    pub height: Height,
+    pub node: NodeId,
+    pub score: u64,
+}
+
+impl<'a, const W: usize> Model<'a, W> {
+    #[inline(always)]
+    pub fn node(&self, cursor: Cursor) -> &'a PlanNode<W> {
+        &self.plan.nodes[cursor.node as usize]
+    }
+
+    /// Where the next move may land at `height`, wherever the knight stands. There must be a move
+    /// left.
+    #[inline(always)]
+    pub fn landings(&self, from: Cursor, height: Height) -> Bits<W> {
+        let (map, at) = (self.map, from.at + 1);
+        let planned = self.node(from).edges[height as usize].squares
+            & self.assumed.allowed[at][height as usize];
+        if at <= self.plan.scored_until {
+            return planned;
+        }
+        planned
+            & match score_after(from.score, at, from.height, height) {
+                Some(score) if self.writes.contains(at) => map.showing(score) | map.wild(),
+                score => Bits::FULL.when(score.is_some()),
+            }
+    }
+
+    /// One move on, at a height that has [`landings`](Self::landings).
+    #[inline(always)]
+    pub fn after(&self, from: Cursor, height: Height) -> Cursor {
+        let (at, node) = (from.at + 1, self.node(from).edges[height as usize].to);
+        let score = score_after(from.score, at, from.height, height).expect("a landing is exact");
+        Cursor { at, height, node, score }
+    }
+}
