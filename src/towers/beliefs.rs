@@ -9,8 +9,9 @@ use std::ops::Range;
 
 use super::chain::Chain;
 use super::cover::later_towers;
+use super::indices::{Domains, Move, SquareId};
+use super::matching::Regions;
 use super::model::Model;
-use crate::board::Bits;
 use crate::puzzle::Towers;
 
 const FIRST_ROUNDS: usize = 10;
@@ -23,7 +24,7 @@ const WORK_PER_NODE: usize = 512;
 /// A move on one of its squares.
 #[derive(Clone, Copy)]
 struct Candidate {
-    square: usize,
+    square: SquareId,
     region: usize,
     /// The product of its messages.
     weight: f64,
@@ -35,7 +36,7 @@ struct Candidate {
 
 /// An open move.
 struct Layer {
-    at: usize,
+    at: Move,
     is_loose: bool,
     candidates: Range<usize>,
     /// Empty if the move before is fixed.
@@ -70,13 +71,14 @@ impl Beliefs {
         &mut self,
         model: &Model<W>,
         chain: &Chain<W>,
-        squares: &[Bits<W>],
+        squares: &Domains<W>,
     ) -> u64 {
         let (map, later) = (model.map, later_towers(model, chain, squares));
         let rounds = if self.layers.is_empty() { FIRST_ROUNDS } else { LATER_ROUNDS };
         let owed = map.clues.when(chain.end.at >= model.timetable.last_write);
         let area = map.puzzle.shape().area();
-        self.squares.reset(squares.len(), (0..area).map(|square| !owed.contains(square)));
+        self.squares
+            .reset(squares.len(), (0..area).map(|square| !owed.contains(SquareId::new(square))));
         self.regions.reset(squares.len(), map.regions.iter().map(|region| region.meets(later)));
         self.layers.clear();
         self.candidates.clear();
@@ -89,9 +91,9 @@ impl Beliefs {
             let climbs = usize::from(chain.height(at) != chain.height(at - 1));
             for square in squares[at] {
                 for from in map.vertex(square).moves[climbs] & before {
-                    self.links.push((latest[from], self.candidates.len() as u32));
+                    self.links.push((latest[from.index()], self.candidates.len() as u32));
                 }
-                let region = map.puzzle.regions()[square];
+                let region = map.puzzle.regions()[square.index()];
                 let [weight, forward, backward, chance] = [0.0; _];
                 self.candidates.push(Candidate {
                     square,
@@ -103,7 +105,7 @@ impl Beliefs {
                 });
             }
             for (candidate, index) in self.candidates[first..].iter().zip(first as u32..) {
-                latest[candidate.square] = index;
+                latest[candidate.square.index()] = index;
             }
             let (candidates, links) = (first..self.candidates.len(), first_link..self.links.len());
             self.layers.push(Layer { at, is_loose: chain.loose.contains(at), candidates, links });
@@ -117,7 +119,7 @@ impl Beliefs {
     }
 
     /// The move with the least doubt, and the chance of each of its squares.
-    pub fn most_certain(&self) -> (usize, impl Iterator<Item = (usize, f64)>) {
+    pub fn most_certain(&self) -> (Move, impl Iterator<Item = (SquareId, f64)>) {
         let candidates = |layer: &Layer| self.candidates[layer.candidates.clone()].iter();
         let certainty = |layer| candidates(layer).map(|it| it.chance * it.chance).sum::<f64>();
         let ranked = self.layers.iter().map(|layer| (certainty(layer), layer));
@@ -128,7 +130,7 @@ impl Beliefs {
     fn count_forwards(&mut self) {
         for layer in &self.layers {
             for it in &mut self.candidates[layer.candidates.clone()] {
-                it.weight = self.squares.message(layer.at, it.square);
+                it.weight = self.squares.message(layer.at, it.square.index());
                 if layer.is_loose {
                     it.weight *= self.regions.message(layer.at, it.region);
                 }
@@ -167,10 +169,10 @@ impl Beliefs {
         for layer in &self.layers {
             let candidates = &self.candidates[layer.candidates.clone()];
             for it in candidates {
-                self.squares.claim(layer.at, it.square, it.chance);
+                self.squares.claim(layer.at, it.square.index(), it.chance);
             }
             if layer.is_loose {
-                let (mut chances, mut regions) = ([0.0; Towers::MAX_REGIONS], Bits::<1>::EMPTY);
+                let (mut chances, mut regions) = ([0.0; Towers::MAX_REGIONS], Regions::EMPTY);
                 for it in candidates {
                     chances[it.region] += it.chance;
                     regions.insert(it.region);
@@ -193,13 +195,13 @@ impl Places {
         self.messages.resize(moves * self.vacancies.len(), 1.0);
     }
 
-    fn message(&self, at: usize, place: usize) -> f64 {
-        self.messages[at * self.vacancies.len() + place]
+    fn message(&self, at: Move, place: usize) -> f64 {
+        self.messages[at.index() * self.vacancies.len() + place]
     }
 
     /// Move `at` is here with this chance, which the last message has already weighed.
-    fn claim(&mut self, at: usize, place: usize, chance: f64) {
-        let index = at * self.vacancies.len() + place;
+    fn claim(&mut self, at: Move, place: usize, chance: f64) {
+        let index = at.index() * self.vacancies.len() + place;
         let odds = chance / ((1.0 - chance + NEVER) * self.messages[index]);
         self.totals[place] += odds;
         self.claims.push((index, place, odds));

@@ -8,9 +8,9 @@ use super::chain::{Chain, Conflict};
 use super::cover;
 use super::endgame::{Endgame, SHORT_TAIL};
 use super::facts::{Cx, Fact};
+use super::indices::{Domains, Squares};
 use super::model::Model;
 use super::order::{self, Choice, History, Order};
-use crate::board::Bits;
 
 /// With this few moves open, the bare walk is quicker than more propagation.
 const ENDGAME_MOVES: usize = 21;
@@ -21,7 +21,7 @@ pub(super) struct Brancher<'s, 'a, const W: usize> {
     /// The choices that led to the current node.
     facts: Vec<Fact>,
     /// The squares of every move, once for each level of the tree.
-    pub levels: Vec<Bits<W>>,
+    pub levels: Vec<Squares<W>>,
     endgame: &'s mut Endgame<W>,
     /// A hunt's order. A sweep takes the [tightest](order::tightest) choice.
     pub order: Option<&'s mut Order>,
@@ -33,7 +33,7 @@ pub(super) struct Brancher<'s, 'a, const W: usize> {
 #[derive(Clone)]
 pub(super) struct Snapshot<const W: usize> {
     pub chain: Chain<W>,
-    pub squares: Vec<Bits<W>>,
+    pub squares: Vec<Squares<W>>,
     pub history: Option<History>,
 }
 
@@ -58,7 +58,7 @@ fn is_nearly_settled<const W: usize>(model: &Model<W>, chain: &Chain<W>) -> bool
 fn propagate<const W: usize>(
     model: &Model<W>,
     chain: &mut Chain<W>,
-    squares: &mut [Bits<W>],
+    squares: &mut Domains<W>,
 ) -> Result<(), Conflict> {
     loop {
         chain.propagate(model, squares)?;
@@ -81,7 +81,7 @@ pub(super) fn search<const W: usize>(brancher: &mut Brancher<'_, '_, W>, mut cha
     let model = brancher.model;
     let mark = brancher.cx.enter();
     let level = brancher.levels.len() - model.timetable.writes.len();
-    let squares = &mut brancher.levels[level..];
+    let squares = Domains::from_slice_mut(&mut brancher.levels[level..]);
     if let Err(conflict) = propagate(model, &mut chain, squares) {
         if let Some(order) = &mut brancher.order {
             order.history.blame(conflict);
@@ -108,7 +108,7 @@ pub(super) fn search<const W: usize>(brancher: &mut Brancher<'_, '_, W>, mut cha
 impl<'s, 'a, const W: usize> Brancher<'s, 'a, W> {
     pub fn new(
         model: &'s Model<'s, W>,
-        squares: Vec<Bits<W>>,
+        squares: Vec<Squares<W>>,
         endgame: &'s mut Endgame<W>,
         cx: &'s mut Cx<'a>,
     ) -> Self {
@@ -120,11 +120,11 @@ impl<'s, 'a, const W: usize> Brancher<'s, 'a, W> {
     fn descend(&mut self, mark: u64, choice: Choice, mut chain: Chain<W>) {
         let (model, level) = (self.model, self.levels.len());
         self.levels.extend_from_within(level - model.timetable.writes.len()..);
-        let squares = &mut self.levels[level..];
+        let squares = Domains::from_slice_mut(&mut self.levels[level..]);
         self.facts.push(match choice {
             Choice::Height(height) => {
                 chain.extend(model, squares, height, chain.next_squares(model, squares, height));
-                Fact::Height(chain.end.at as u16, height)
+                Fact::Height(chain.end.at.raw(), height)
             }
             Choice::Square { at, square } => {
                 chain.fix(squares, at, square);
@@ -133,7 +133,7 @@ impl<'s, 'a, const W: usize> Brancher<'s, 'a, W> {
         });
         if self.is_splitting || self.cx.must_hand_back(mark) {
             let history = self.order.as_mut().map(|order| order.bequeath());
-            let snapshot = Snapshot { chain, squares: squares.to_vec(), history };
+            let snapshot = Snapshot { chain, squares: squares.raw.to_vec(), history };
             self.cx.hand_back_with(self.facts.clone(), Arc::new(snapshot));
         } else {
             search(self, chain);

@@ -1,16 +1,16 @@
 //! The moves whose heights are settled, each with the squares it may land on, and the rules that
 //! narrow those squares.
 
+use super::indices::{Domains, Move, Moves, SquareId, Squares};
 use super::map::Map;
 use super::model::{Cursor, Model};
 use super::plan::NodeId;
-use crate::board::Bits;
 use crate::puzzle::Height;
 
 /// The rules have no solution left.
 pub(super) struct Conflict {
     /// The move that ran out of squares, or one that took part.
-    pub at: usize,
+    pub at: Move,
 }
 
 /// The squares of each move are kept apart from this, in a slice, to keep stack frames small.
@@ -26,26 +26,26 @@ pub(super) struct Chain<const W: usize> {
     /// The last settled move.
     pub end: Cursor,
     /// Moves that land on a tower.
-    pub high: Bits<W>,
+    pub high: Moves<W>,
     /// Moves whose square is not fixed.
-    pub open: Bits<W>,
+    pub open: Moves<W>,
     /// Moves onto a tower whose region is not fixed.
-    pub loose: Bits<W>,
+    pub loose: Moves<W>,
     /// Moves whose squares changed since their neighbours were last looked at.
-    changed: Bits<W>,
+    changed: Moves<W>,
     /// The squares of the fixed moves.
-    pub taken: Bits<W>,
+    pub taken: Squares<W>,
     /// The regions of the tower moves that are not loose.
-    pub claimed: Bits<W>,
+    pub claimed: Squares<W>,
 }
 
 impl<const W: usize> Chain<W> {
-    pub fn at_start(model: &Model<W>, node: NodeId, squares: &mut [Bits<W>]) -> Self {
-        let (start, none) = (Bits::single(0), Bits::EMPTY);
+    pub fn at_start(model: &Model<W>, node: NodeId, squares: &mut Domains<W>) -> Self {
+        let (start, none) = (Moves::single(Move::START), Squares::EMPTY);
         let high = start.when(model.assumed.start_height == Height::Tower);
-        squares[0] = Bits::single(model.map.puzzle.start_index());
+        squares[Move::START] = Squares::single(model.map.start);
         Self {
-            end: Cursor { at: 0, height: model.assumed.start_height, node, score: 0 },
+            end: Cursor { at: Move::START, height: model.assumed.start_height, node, score: 0 },
             high,
             open: start,
             loose: high,
@@ -56,8 +56,14 @@ impl<const W: usize> Chain<W> {
     }
 
     #[inline(always)]
-    pub fn height(&self, at: usize) -> Height {
+    pub fn height(&self, at: Move) -> Height {
         if self.high.contains(at) { Height::Tower } else { Height::Ground }
+    }
+
+    /// The moves up to the end.
+    #[inline(always)]
+    pub fn settled(&self) -> Moves<W> {
+        Moves::below(self.end.at.index() + 1)
     }
 
     /// Whether some change has yet to be [propagated](Self::propagate).
@@ -68,7 +74,12 @@ impl<const W: usize> Chain<W> {
 
     /// Where the move after the last may land, at `height`. The chain must not be at its end.
     #[inline(always)]
-    pub fn next_squares(&self, model: &Model<W>, squares: &[Bits<W>], height: Height) -> Bits<W> {
+    pub fn next_squares(
+        &self,
+        model: &Model<W>,
+        squares: &Domains<W>,
+        height: Height,
+    ) -> Squares<W> {
         let near = model.map.spread(squares[self.end.at], height != self.end.height);
         (model.landings(self.end, height) & near)
             - self.taken
@@ -80,13 +91,13 @@ impl<const W: usize> Chain<W> {
     pub fn extend(
         &mut self,
         model: &Model<W>,
-        squares: &mut [Bits<W>],
+        squares: &mut Domains<W>,
         height: Height,
-        next: Bits<W>,
+        next: Squares<W>,
     ) {
         debug_assert!((next - self.next_squares(model, squares, height)).is_empty());
         self.end = model.after(self.end, height);
-        let this = Bits::single(self.end.at);
+        let this = Moves::single(self.end.at);
         self.high |= this.when(height == Height::Tower);
         self.loose |= this.when(height == Height::Tower);
         self.open |= this;
@@ -96,28 +107,32 @@ impl<const W: usize> Chain<W> {
 
     /// Puts an open move on one of its squares.
     #[inline(always)]
-    pub fn fix(&mut self, squares: &mut [Bits<W>], at: usize, square: usize) {
+    pub fn fix(&mut self, squares: &mut Domains<W>, at: Move, square: SquareId) {
         debug_assert!(self.open.contains(at) && squares[at].contains(square));
-        squares[at] = Bits::single(square);
-        self.changed |= Bits::single(at);
+        squares[at] = Squares::single(square);
+        self.changed |= Moves::single(at);
     }
 
     #[inline(always)]
     pub fn narrow(
         &mut self,
-        squares: &mut [Bits<W>],
-        at: usize,
-        to: Bits<W>,
+        squares: &mut Domains<W>,
+        at: Move,
+        to: Squares<W>,
     ) -> Result<(), Conflict> {
         let narrowed = squares[at] & to;
-        self.changed |= Bits::single(at).when(narrowed != squares[at]);
+        self.changed |= Moves::single(at).when(narrowed != squares[at]);
         squares[at] = narrowed;
         if narrowed.is_empty() { Err(Conflict { at }) } else { Ok(()) }
     }
 
     /// Applies the rules between moves until none changes anything.
     #[inline(always)]
-    pub fn propagate(&mut self, model: &Model<W>, squares: &mut [Bits<W>]) -> Result<(), Conflict> {
+    pub fn propagate(
+        &mut self,
+        model: &Model<W>,
+        squares: &mut Domains<W>,
+    ) -> Result<(), Conflict> {
         loop {
             self.follow_plan(model, squares)?;
             if self.changed.is_empty() {
@@ -131,10 +146,10 @@ impl<const W: usize> Chain<W> {
     }
 
     /// What holds of a propagated chain.
-    fn is_consistent(&self, model: &Model<W>, squares: &[Bits<W>]) -> bool {
-        let fixed = Bits::below(self.end.at + 1) - self.open;
+    fn is_consistent(&self, model: &Model<W>, squares: &Domains<W>) -> bool {
+        let fixed = self.settled() - self.open;
         let regions = model.map.regions.iter().filter(|region| region.meets(self.claimed));
-        fixed.into_iter().fold(Bits::EMPTY, |all, at| all | squares[at]) == self.taken
+        fixed.into_iter().fold(Squares::EMPTY, |all, at| all | squares[at]) == self.taken
             && fixed.len() == self.taken.len()
             && regions.count() == (self.high - self.loose).len()
             && (self.loose - (self.high & self.open)).is_empty()
@@ -143,7 +158,7 @@ impl<const W: usize> Chain<W> {
 
     /// Where the plan leaves one height for the next move, every solution has that height.
     #[inline(always)]
-    fn follow_plan(&mut self, model: &Model<W>, squares: &mut [Bits<W>]) -> Result<(), Conflict> {
+    fn follow_plan(&mut self, model: &Model<W>, squares: &mut Domains<W>) -> Result<(), Conflict> {
         while model.node(self.end).most_moves_left > 0 {
             let ground = self.next_squares(model, squares, Height::Ground);
             let tower = self.next_squares(model, squares, Height::Tower);
@@ -164,9 +179,9 @@ impl<const W: usize> Chain<W> {
     /// A move lands one move from the one before it, and one from the one after.
     /// Returns the moves that it found changed.
     #[inline(always)]
-    fn link_moves(&mut self, map: &Map<W>, squares: &mut [Bits<W>]) -> Result<Bits<W>, Conflict> {
+    fn link_moves(&mut self, map: &Map<W>, squares: &mut Domains<W>) -> Result<Moves<W>, Conflict> {
         let climbs = self.high ^ self.high.raised(1);
-        let mut touched = Bits::EMPTY;
+        let mut touched = Moves::EMPTY;
         while let Some(at) = self.changed.pop_first() {
             touched.insert(at);
             if at < self.end.at {
@@ -181,7 +196,11 @@ impl<const W: usize> Chain<W> {
 
     /// No square is visited twice.
     #[inline(always)]
-    fn take_squares(&mut self, squares: &mut [Bits<W>], touched: Bits<W>) -> Result<(), Conflict> {
+    fn take_squares(
+        &mut self,
+        squares: &mut Domains<W>,
+        touched: Moves<W>,
+    ) -> Result<(), Conflict> {
         let before = self.taken;
         for at in self.open & touched {
             if !squares[at].has_several() {
@@ -200,8 +219,8 @@ impl<const W: usize> Chain<W> {
     fn claim_regions(
         &mut self,
         map: &Map<W>,
-        squares: &mut [Bits<W>],
-        touched: Bits<W>,
+        squares: &mut Domains<W>,
+        touched: Moves<W>,
     ) -> Result<(), Conflict> {
         let before = self.claimed;
         for at in self.loose & touched {
@@ -220,12 +239,12 @@ impl<const W: usize> Chain<W> {
     #[inline(always)]
     pub fn bar(
         &mut self,
-        squares: &mut [Bits<W>],
-        moves: Bits<W>,
-        barred: Bits<W>,
+        squares: &mut Domains<W>,
+        moves: Moves<W>,
+        barred: Squares<W>,
     ) -> Result<(), Conflict> {
         for at in moves.when(!barred.is_empty()) {
-            self.narrow(squares, at, Bits::FULL - barred)?;
+            self.narrow(squares, at, Squares::FULL - barred)?;
         }
         Ok(())
     }

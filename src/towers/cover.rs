@@ -1,9 +1,9 @@
 //! The rules that look at all moves together: every region has a tower, and every clue a write.
 
 use super::chain::{Chain, Conflict};
+use super::indices::{Domains, Squares};
 use super::matching::{self, Regions};
 use super::model::Model;
-use crate::board::Bits;
 use crate::puzzle::{Height, Towers};
 
 /// The squares on which a move after the chain may find a tower: those that a walk over free
@@ -12,11 +12,11 @@ use crate::puzzle::{Height, Towers};
 pub(super) fn later_towers<const W: usize>(
     model: &Model<W>,
     chain: &Chain<W>,
-    squares: &[Bits<W>],
-) -> Bits<W> {
+    squares: &Domains<W>,
+) -> Squares<W> {
     let (map, moves) = (model.map, model.node(chain.end).most_moves_left);
     if moves == 0 {
-        return Bits::EMPTY;
+        return Squares::EMPTY;
     }
     let free =
         (map.blank | map.clues.when(chain.end.at < model.timetable.last_write)) - chain.taken;
@@ -39,7 +39,7 @@ pub(super) fn later_towers<const W: usize>(
 pub(super) fn regions<const W: usize>(
     model: &Model<W>,
     chain: &mut Chain<W>,
-    squares: &mut [Bits<W>],
+    squares: &mut Domains<W>,
 ) -> Result<(), Conflict> {
     let (map, later) = (model.map, later_towers(model, chain, squares));
     let unclaimed = map.regions_of(map.board - chain.claimed);
@@ -56,11 +56,11 @@ pub(super) fn regions<const W: usize>(
     for (tower, at) in chain.loose.into_iter().enumerate() {
         let lost: Regions = before[tower] - options[tower];
         for region in lost {
-            chain.narrow(squares, at, Bits::FULL - map.regions[region])?;
+            chain.narrow(squares, at, Squares::FULL - map.regions[region])?;
         }
         places |= squares[at];
     }
-    let mut reserved = Bits::EMPTY;
+    let mut reserved = Squares::EMPTY;
     for region in unclaimed {
         let places = places & map.regions[region];
         reserved |= places.when(!places.has_several());
@@ -74,14 +74,14 @@ pub(super) fn regions<const W: usize>(
 pub(super) fn clues<const W: usize>(
     model: &Model<W>,
     chain: &mut Chain<W>,
-    squares: &mut [Bits<W>],
+    squares: &mut Domains<W>,
 ) -> Result<(), Conflict> {
-    let (map, writes) = (model.map, model.writes & Bits::below(chain.end.at + 1));
+    let (map, writes) = (model.map, model.writes & chain.settled());
     let unvisited = map.clues - chain.taken;
     if unvisited.is_empty() {
         return Ok(());
     }
-    let (mut once, mut twice, mut misses) = (Bits::EMPTY, Bits::EMPTY, 0);
+    let (mut once, mut twice, mut misses) = (Squares::EMPTY, Squares::EMPTY, 0);
     for at in writes {
         twice |= once & squares[at];
         once |= squares[at];

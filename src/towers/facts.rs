@@ -1,9 +1,11 @@
 //! What a subproblem of a tower puzzle can say.
 
+use index_vec::{IndexVec, index_vec};
 use serde::{Deserialize, Serialize};
 
+use super::indices::{Move, SquareId, Squares};
 use super::packed::PackedRoute;
-use crate::board::{Bits, Square};
+use crate::board::Square;
 use crate::engine::{Context, Problem, Subproblem};
 use crate::puzzle::{Height, Towers};
 
@@ -42,18 +44,18 @@ pub(super) struct Assumptions<const W: usize> {
     k: Option<usize>,
     pub start_height: Height,
     /// The squares that each move may land on, at each height.
-    pub allowed: Vec<[Bits<W>; 2]>,
+    pub allowed: IndexVec<Move, [Squares<W>; 2]>,
     /// The last move that a fact speaks of.
     pub fewest_moves: usize,
     /// The squares of moves 1, 2, 3 and so on, for as long as facts name them.
-    pub opening: Vec<usize>,
+    pub opening: Vec<SquareId>,
 }
 
 impl<const W: usize> Assumptions<W> {
     /// `None` if the facts leave the board. They always begin with those of a [root](roots).
     pub fn new(puzzle: &Towers, facts: &[Fact]) -> Option<Self> {
         let shape = puzzle.shape();
-        let mut allowed = vec![[Bits::FULL; 2]; shape.area()];
+        let mut allowed = index_vec![[Squares::FULL; 2]; shape.area()];
         let mut named = [None; Towers::MAX_SQUARES];
         let (mut group, mut fewest_moves) = (0, 0);
         for &fact in facts {
@@ -63,24 +65,24 @@ impl<const W: usize> Assumptions<W> {
                         puzzle.searched_intervals()?.position(|known| known == usize::from(k))?
                 }
                 Fact::Height(at, height) => {
-                    allowed.get_mut(usize::from(at))?[height.other() as usize] = Bits::EMPTY;
+                    allowed.get_mut(usize::from(at))?[height.other() as usize] = Squares::EMPTY;
                     fewest_moves = fewest_moves.max(at.into());
                 }
                 Fact::At(at, square) => {
-                    let index = shape.index(square)?;
+                    let index = SquareId::new(shape.index(square)?);
                     allowed
                         .get_mut(usize::from(at))?
                         .iter_mut()
-                        .for_each(|squares| *squares &= Bits::single(index));
-                    named[usize::from(at)] = Some(index as u8);
+                        .for_each(|squares| *squares &= Squares::single(index));
+                    named[usize::from(at)] = Some(index);
                     fewest_moves = fewest_moves.max(at.into());
                 }
             }
         }
-        let start = puzzle.start_index();
+        let start = SquareId::new(puzzle.start_index());
         let start_height =
             Height::BOTH.into_iter().find(|&height| allowed[0][height as usize].contains(start))?;
-        let opening = named[1..].iter().map_while(|index| index.map(usize::from)).collect();
+        let opening = named[1..].iter().map_while(|&index| index).collect();
         let k = puzzle.searched_intervals().map(|intervals| intervals.start() + group);
         Some(Self { group, k, start_height, allowed, fewest_moves, opening })
     }

@@ -12,12 +12,12 @@ use super::chain::Chain;
 use super::endgame::Endgame;
 use super::facts::{self, Assumptions, Cx, Fact, Search};
 use super::hunt::hunt;
+use super::indices::{Domains, Move, Squares};
 use super::map::Map;
 use super::model::Model;
 use super::packed::PackedRoute;
 use super::plan::{Arithmetic, Limits, Plan};
 use super::reference::reference;
-use crate::board::Bits;
 use crate::engine::{Problem, Subproblem, Tuning};
 use crate::puzzle::{Height, Towers};
 
@@ -118,16 +118,17 @@ impl<'a, const W: usize> Fast<'a, W> {
         let Some(plan) = self.plan(facts, &assumed, cx) else { return };
         // A K that arithmetic alone rules out has no nodes: that is how reports tell.
         let Arithmetic::Feasible(start) = plan.start else { return };
-        if !start.squares.contains(self.map.puzzle.start_index()) {
+        if !start.squares.contains(self.map.start) {
             cx.enter();
             return;
         }
         let timetable = &self.map.timetables[assumed.group];
-        let writes = (0..=timetable.last_write).filter(|&at| timetable.writes[at]).collect();
+        let writes =
+            (0..=timetable.last_write).filter(|&at| timetable.writes[at]).map(Move::new).collect();
         let model = Model { map: &self.map, plan, timetable, assumed: &assumed, writes };
         let snapshot = cx.inherited().cloned().unwrap_or_else(|| {
-            let mut squares = vec![Bits::EMPTY; timetable.writes.len()];
-            let chain = Chain::at_start(&model, start.to, &mut squares);
+            let mut squares = vec![Squares::EMPTY; timetable.writes.len()];
+            let chain = Chain::at_start(&model, start.to, Domains::new_mut(&mut squares));
             Snapshot { chain, squares, history: None }
         });
         go(&model, snapshot, &mut self.endgames.get_or_default().borrow_mut(), cx);
@@ -136,8 +137,8 @@ impl<'a, const W: usize> Fast<'a, W> {
 
 /// Hands back each square that the next move of the opening may land on.
 fn split_opening<const W: usize>(brancher: &mut Brancher<W>, mut chain: Chain<W>) {
-    let (model, squares) = (brancher.model, &mut brancher.levels[..]);
-    let at = model.assumed.opening.len() + 1;
+    let (model, squares) = (brancher.model, Domains::new_mut(&mut brancher.levels));
+    let at = Move::new(model.assumed.opening.len() + 1);
     if chain.propagate(model, squares).is_err() {
         brancher.cx.enter();
         return;

@@ -13,6 +13,7 @@
 use std::collections::BTreeMap;
 
 use super::facts::Fact;
+use super::indices::{Move, SquareId, Squares};
 use super::matching::Regions;
 use crate::board::{Bits, Leap};
 use crate::puzzle::{Clue, Timetable, Towers};
@@ -24,40 +25,44 @@ const CLIMB: Leap = Leap::new(0, 2);
 #[derive(Clone, Copy, Default)]
 pub(super) struct Vertex<const W: usize> {
     /// The targets of a level move, and of a move up or down.
-    pub moves: [Bits<W>; 2],
-    pub region: Bits<W>,
+    pub moves: [Squares<W>; 2],
+    pub region: Squares<W>,
 }
 
 pub(super) struct Map<'a, const W: usize> {
     pub puzzle: &'a Towers,
     /// Of a fixed size, so that a look-up needs no bounds check.
     vertices: Box<[[Vertex<W>; 64]; W]>,
-    pub regions: Vec<Bits<W>>,
-    pub board: Bits<W>,
+    pub regions: Vec<Squares<W>>,
+    pub start: SquareId,
+    pub board: Squares<W>,
     /// Squares that are a whole region, and so have a tower.
-    pub lone: Bits<W>,
+    pub lone: Squares<W>,
     /// By group.
     pub timetables: Vec<Timetable>,
     /// Squares with a clue of either kind.
-    pub clues: Bits<W>,
+    pub clues: Squares<W>,
     /// Squares with a `?`.
-    pub unknown: Bits<W>,
+    pub unknown: Squares<W>,
     /// Squares with no clue, the start aside.
-    pub blank: Bits<W>,
+    pub blank: Squares<W>,
     /// The squares of each readable score, ascending.
-    pub scores: Vec<(u64, Bits<W>)>,
+    pub scores: Vec<(u64, Squares<W>)>,
     /// The readable scores modulo 256, to turn most others away without a search.
     residues: Bits<4>,
     columns: usize,
     /// The squares that stay on the board when moved by -2, -1, 1 and 2 columns.
-    can_slide: [Bits<W>; 4],
+    can_slide: [Squares<W>; 4],
 }
 
 impl<'a, const W: usize> Map<'a, W> {
     pub fn new(puzzle: &'a Towers) -> Self {
         let shape = puzzle.shape();
         let those = |test: &dyn Fn(usize) -> bool| {
-            (0..shape.area()).filter(|&index| test(index)).collect::<Bits<W>>()
+            (0..shape.area())
+                .filter(|&index| test(index))
+                .map(SquareId::new)
+                .collect::<Squares<W>>()
         };
         let regions: Vec<_> = (0..puzzle.labels().len())
             .map(|id| those(&|index| puzzle.regions()[index] == id))
@@ -66,7 +71,9 @@ impl<'a, const W: usize> Map<'a, W> {
         let mut vertices = Box::new([[Vertex::default(); 64]; W]);
         for (index, square) in shape.squares().enumerate() {
             let targets = |offsets: &Vec<_>| {
-                offsets.iter().filter_map(|&by| shape.index(shape.offset(square, by)?)).collect()
+                let indices =
+                    offsets.iter().filter_map(|&by| shape.index(shape.offset(square, by)?));
+                indices.map(SquareId::new).collect()
             };
             let (moves, region) =
                 (offsets.each_ref().map(targets), regions[puzzle.regions()[index]]);
@@ -75,13 +82,14 @@ impl<'a, const W: usize> Map<'a, W> {
         let mut scores = BTreeMap::new();
         for (index, clue) in puzzle.clues().iter().enumerate() {
             if let Clue::Score(score) = *clue {
-                scores.entry(score.into()).or_insert(Bits::EMPTY).insert(index);
+                scores.entry(score.into()).or_insert(Squares::EMPTY).insert(SquareId::new(index));
             }
         }
         Self {
             puzzle,
             vertices,
-            board: Bits::below(shape.area()),
+            start: SquareId::new(puzzle.start_index()),
+            board: Squares::below(shape.area()),
             lone: those(&|index| !regions[puzzle.regions()[index]].has_several()),
             regions,
             timetables: puzzle.intervals().into_iter().map(|k| puzzle.timetable(k)).collect(),
@@ -99,49 +107,49 @@ impl<'a, const W: usize> Map<'a, W> {
     }
 
     #[inline(always)]
-    pub fn vertex(&self, square: impl Into<usize>) -> &Vertex<W> {
-        &self.vertices.as_flattened()[square.into() % (64 * W)]
+    pub fn vertex(&self, square: SquareId) -> &Vertex<W> {
+        &self.vertices.as_flattened()[square.index() % (64 * W)]
     }
 
     /// The regions that have one of `squares`.
     #[inline(always)]
-    pub fn regions_of(&self, mut squares: Bits<W>) -> Regions {
+    pub fn regions_of(&self, mut squares: Squares<W>) -> Regions {
         let mut regions = Regions::EMPTY;
         while let Some(square) = squares.first() {
-            regions.insert(self.puzzle.regions()[square]);
+            regions.insert(self.puzzle.regions()[square.index()]);
             squares -= self.vertex(square).region;
         }
         regions
     }
 
     /// The fact that move `at` lands on `square`.
-    pub fn landing(&self, at: usize, square: usize) -> Fact {
-        Fact::At(at as u16, self.puzzle.shape().square(square))
+    pub fn landing(&self, at: Move, square: SquareId) -> Fact {
+        Fact::At(at.raw(), self.puzzle.shape().square(square.index()))
     }
 
     /// The squares that show `score`.
     #[inline(always)]
-    pub fn showing(&self, score: u64) -> Bits<W> {
+    pub fn showing(&self, score: u64) -> Squares<W> {
         if !self.residues.contains((score % 256) as usize) {
-            return Bits::EMPTY;
+            return Squares::EMPTY;
         }
         self.scores
             .binary_search_by_key(&score, |&(known, _)| known)
-            .map_or(Bits::EMPTY, |found| self.scores[found].1)
+            .map_or(Squares::EMPTY, |found| self.scores[found].1)
     }
 
     /// The squares on which any score may have been written.
-    pub fn wild(&self) -> Bits<W> {
+    pub fn wild(&self) -> Squares<W> {
         self.unknown | self.blank.when(self.puzzle.erased() > 0)
     }
 
     /// Every square one move from `from`, and perhaps some past the last row.
     #[inline(always)]
-    pub fn spread(&self, from: Bits<W>, climbing: bool) -> Bits<W> {
+    pub fn spread(&self, from: Squares<W>, climbing: bool) -> Squares<W> {
         let [left_two, left_one, right_one, right_two] = self.can_slide;
         let by_one = (from & left_one).lowered(1) | (from & right_one).raised(1);
         let by_two = (from & left_two).lowered(2) | (from & right_two).raised(2);
-        let rows = |squares: Bits<W>, by: usize| {
+        let rows = |squares: Squares<W>, by: usize| {
             squares.raised(by * self.columns) | squares.lowered(by * self.columns)
         };
         if climbing { by_two | rows(from, 2) } else { rows(by_one, 2) | rows(by_two, 1) }

@@ -12,6 +12,7 @@ mod endgame;
 mod facts;
 mod fast;
 mod hunt;
+mod indices;
 mod map;
 mod matching;
 mod model;

@@ -1,10 +1,10 @@
 //! All that is fixed within one subproblem.
 
 use super::facts::Assumptions;
+use super::indices::{Move, Moves, Squares};
 use super::map::Map;
 use super::plan::{NodeId, Plan, PlanNode};
 use super::score::score_after;
-use crate::board::Bits;
 use crate::puzzle::{Height, Timetable};
 
 pub(super) struct Model<'a, const W: usize> {
@@ -13,14 +13,14 @@ pub(super) struct Model<'a, const W: usize> {
     pub timetable: &'a Timetable,
     pub assumed: &'a Assumptions<W>,
     /// The moves on which a score is written.
-    pub writes: Bits<W>,
+    pub writes: Moves<W>,
 }
 
 /// Where a sequence of heights has led.
 #[derive(Clone, Copy)]
 pub(super) struct Cursor {
     /// Its last move.
-    pub at: usize,
+    pub at: Move,
     pub height: Height,
     pub node: NodeId,
     pub score: u64,
@@ -35,7 +35,7 @@ impl<'a, const W: usize> Model<'a, W> {
     /// Where the next move may land at `height`, wherever the knight stands. There must be a move
     /// left.
     #[inline(always)]
-    pub fn landings(&self, from: Cursor, height: Height) -> Bits<W> {
+    pub fn landings(&self, from: Cursor, height: Height) -> Squares<W> {
         let (map, at) = (self.map, from.at + 1);
         let planned = self.node(from).edges[height as usize].squares
             & self.assumed.allowed[at][height as usize];
@@ -43,9 +43,9 @@ impl<'a, const W: usize> Model<'a, W> {
             return planned;
         }
         planned
-            & match score_after(from.score, at, from.height, height) {
+            & match score_after(from.score, at.index(), from.height, height) {
                 Some(score) if self.writes.contains(at) => map.showing(score) | map.wild(),
-                score => Bits::FULL.when(score.is_some()),
+                score => Squares::FULL.when(score.is_some()),
             }
     }
 
@@ -53,7 +53,8 @@ impl<'a, const W: usize> Model<'a, W> {
     #[inline(always)]
     pub fn after(&self, from: Cursor, height: Height) -> Cursor {
         let (at, node) = (from.at + 1, self.node(from).edges[height as usize].to);
-        let score = score_after(from.score, at, from.height, height).expect("a landing is exact");
+        let score =
+            score_after(from.score, at.index(), from.height, height).expect("a landing is exact");
         Cursor { at, height, node, score }
     }
 }

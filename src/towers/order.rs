@@ -1,14 +1,15 @@
 //! Which choice to branch on, and which of its branches to try first. None of this can lose a
 //! solution.
 
+use index_vec::{IndexVec, index_vec};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::beliefs::Beliefs;
 use super::chain::{Chain, Conflict};
 use super::facts::Cx;
+use super::indices::{Domains, Move, SquareId, Squares};
 use super::model::Model;
-use crate::board::Bits;
 use crate::puzzle::Height;
 
 /// Damps the pull of a move's neighbours on the choice, and stands for one past the chain's end.
@@ -22,25 +23,25 @@ pub(super) enum Choice {
     /// The move after the chain lands at this height.
     Height(Height),
     Square {
-        at: usize,
-        square: usize,
+        at: Move,
+        square: SquareId,
     },
 }
 
 impl Choice {
     pub const HEIGHTS: [Self; 2] = [Self::Height(Height::Tower), Self::Height(Height::Ground)];
 
-    fn squares<const W: usize>(at: usize, squares: Bits<W>) -> Vec<Self> {
+    fn squares<const W: usize>(at: Move, squares: Squares<W>) -> Vec<Self> {
         squares.into_iter().map(|square| Self::Square { at, square }).collect()
     }
 }
 
 /// The squares of an open move, or the next heights if none is open.
 #[inline(always)]
-pub(super) fn tightest<const W: usize>(chain: &Chain<W>, squares: &[Bits<W>]) -> Vec<Choice> {
+pub(super) fn tightest<const W: usize>(chain: &Chain<W>, squares: &Domains<W>) -> Vec<Choice> {
     // Towers first. A move with few squares, beside moves with many, settles most for each branch.
     let (mut best, mut least) = (None, f32::MAX);
-    let size = |at: usize| if at <= chain.end.at { squares[at].len() } else { TYPICAL_SQUARES };
+    let size = |at: Move| if at <= chain.end.at { squares[at].len() } else { TYPICAL_SQUARES };
     for at in if chain.loose.is_empty() { chain.open } else { chain.loose } {
         let cost = size(at) as f32 / (size(at - 1) + size(at + 1) + TYPICAL_SQUARES) as f32;
         if cost < least {
@@ -57,12 +58,12 @@ pub(super) struct History {
     pub depth: u32,
     seed: u64,
     /// How often each move was in a conflict, plus one. The last move has a neighbour here too.
-    weights: Vec<f32>,
+    weights: IndexVec<Move, f32>,
 }
 
 impl History {
     pub fn new(moves: usize) -> Self {
-        Self { depth: 0, seed: 0, weights: vec![1.0; moves + 1] }
+        Self { depth: 0, seed: 0, weights: index_vec![1.0; moves + 1] }
     }
 
     pub fn blame(&mut self, conflict: Conflict) {
@@ -70,8 +71,8 @@ impl History {
     }
 
     /// The open move with the fewest squares for each conflict at it or beside it.
-    fn hardest<const W: usize>(&self, chain: &Chain<W>, squares: &[Bits<W>]) -> usize {
-        let cost = |at: usize| {
+    fn hardest<const W: usize>(&self, chain: &Chain<W>, squares: &Domains<W>) -> Move {
+        let cost = |at: Move| {
             let weight = self.weights[at - 1] + self.weights[at] + self.weights[at + 1];
             let tower = if chain.loose.contains(at) { TOWER_WEIGHT } else { 1.0 };
             squares[at].len() as f32 / (weight * tower)
@@ -135,7 +136,7 @@ impl Order {
         &mut self,
         model: &Model<W>,
         chain: &Chain<W>,
-        squares: &[Bits<W>],
+        squares: &Domains<W>,
         needs_height: bool,
         cx: &mut Cx,
     ) -> Vec<Choice> {

@@ -6,9 +6,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::indices::Squares;
 use super::map::Map;
 use super::score::score_after;
-use crate::board::Bits;
 use crate::puzzle::{Height, Timetable};
 
 /// After the last write, scores only decide where the knight may come down. Tracking them for
@@ -21,7 +21,7 @@ pub(super) type NodeId = u32;
 #[derive(Clone, Copy)]
 pub(super) struct Edge<const W: usize> {
     /// Where it may land. Empty if the move is impossible.
-    pub squares: Bits<W>,
+    pub squares: Squares<W>,
     pub to: NodeId,
 }
 
@@ -54,9 +54,9 @@ pub(super) enum Arithmetic<const W: usize> {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Key<const W: usize> {
     /// One square for each readable clue that is accounted for.
-    matched: Bits<W>,
+    matched: Squares<W>,
     /// Where the knight may stand; everywhere, in a pass that does not follow it.
-    reach: Bits<W>,
+    reach: Squares<W>,
     score: u32,
     moves: u8,
     height: Height,
@@ -111,8 +111,8 @@ impl<const W: usize> Plan<W> {
         should_stop: &mut dyn FnMut(usize) -> bool,
     ) -> Option<Self> {
         let start = Key {
-            matched: Bits::EMPTY,
-            reach: Bits::single(map.puzzle.start_index()),
+            matched: Squares::EMPTY,
+            reach: Squares::single(map.start),
             score: 0,
             moves: 0,
             is_probe: false,
@@ -188,13 +188,13 @@ impl<const W: usize> Planner<'_, W> {
     }
 
     fn explore(&mut self, key: Key<W>) -> Result<Arithmetic<W>, Abandoned> {
-        let nowhere = Edge { squares: Bits::EMPTY, to: 0 };
+        let nowhere = Edge { squares: Squares::EMPTY, to: 0 };
         let has_clue_ahead = key.matched.len() < (self.map.clues - self.map.unknown).len();
         let mut node = PlanNode { edges: [nowhere; 2], most_moves_left: 0, has_clue_ahead };
-        let mut squares = Bits::FULL;
+        let mut squares = Squares::FULL;
         if key.towers_left > 0 {
             let mut is_feasible = false;
-            squares = Bits::EMPTY;
+            squares = Squares::EMPTY;
             for height in Height::BOTH {
                 let Arithmetic::Feasible(edge) = self.edge(key, height)? else { continue };
                 is_feasible = true;
@@ -230,7 +230,7 @@ impl<const W: usize> Planner<'_, W> {
         let towers_left = key.towers_left - u8::from(height == Height::Tower);
         let reach = match number <= self.pass.followed_until {
             true => map.spread(key.reach, height != key.height),
-            false => Bits::FULL,
+            false => Squares::FULL,
         };
         // Scores stay below the cube of the number of squares.
         let next =
@@ -252,18 +252,18 @@ impl<const W: usize> Planner<'_, W> {
         // stand in if the same score comes again. The square may still be a wild one, but only if
         // there is a future in which the clue is matched later.
         let elsewhere = match as_wild {
-            None => Bits::EMPTY,
+            None => Squares::EMPTY,
             // Probes within probes would go through every subset of the clues.
             Some(_) if key.is_probe => map.wild(),
             Some(next) => match self.land(Key { is_probe: true, ..next }, map.wild())? {
                 Arithmetic::Feasible(edge) => edge.squares,
-                Arithmetic::RuledOut => Bits::EMPTY,
+                Arithmetic::RuledOut => Squares::EMPTY,
             },
         };
-        self.land(Key { matched: key.matched | Bits::single(clue), ..next }, showing | elsewhere)
+        self.land(Key { matched: key.matched | Squares::single(clue), ..next }, showing | elsewhere)
     }
 
-    fn land(&mut self, mut key: Key<W>, squares: Bits<W>) -> Result<Arithmetic<W>, Abandoned> {
+    fn land(&mut self, mut key: Key<W>, squares: Squares<W>) -> Result<Arithmetic<W>, Abandoned> {
         let squares = (squares & key.reach) - self.map.lone.when(key.height == Height::Ground);
         if usize::from(key.moves) <= self.pass.followed_until {
             if squares.is_empty() {

@@ -11,9 +11,9 @@ use std::ops::Range;
 use self::routes::{Extension, Layer, Routes, TooLarge};
 use super::chain::Chain;
 use super::facts::Fact;
+use super::indices::{Domains, Move};
 use super::model::{Cursor, Model};
 use super::packed::PackedRoute;
-use crate::board::Bits;
 use crate::engine::Context;
 use crate::puzzle::Height;
 
@@ -48,7 +48,7 @@ impl<const W: usize> Endgame<W> {
         &mut self,
         model: &Model<W>,
         chain: &Chain<W>,
-        squares: &[Bits<W>],
+        squares: &Domains<W>,
         cx: &mut Context<Fact, PackedRoute>,
     ) -> Result<(), TooLarge> {
         let Some(root) = self.routes.begin(model, chain, squares) else { return Ok(()) };
@@ -62,18 +62,18 @@ impl<const W: usize> Endgame<W> {
         &mut self,
         model: &Model<W>,
         chain: &Chain<W>,
-        squares: &[Bits<W>],
+        squares: &Domains<W>,
         root: Layer,
     ) -> Result<(), TooLarge> {
         self.gaps.clear();
-        for first in chain.open - chain.open.raised(1) {
-            let beyond = Bits::FULL - chain.open.lowered(first);
-            let length = beyond.first().expect("the start is fixed, so a gap has an end");
-            self.gaps.push(first..first + length);
+        let (firsts, lasts) =
+            (chain.open - chain.open.raised(1), chain.open - chain.open.lowered(1));
+        for (first, last) in firsts.into_iter().zip(lasts) {
+            self.gaps.push(first.index()..last.index() + 1);
         }
         // Gaps with few ways through go first, but the very shortest seldom fail and would only
         // multiply the work. The plan's moves must come right after the gap with the free end.
-        let has_free_end = |gap: &Range<usize>| gap.end > chain.end.at;
+        let has_free_end = |gap: &Range<usize>| gap.end > chain.end.at.index();
         let ends_soon = model.node(chain.end).most_moves_left <= SHORT_TAIL;
         let waits = |gap: &Range<usize>| ends_soon && gap.len() <= SHORT_GAP && !has_free_end(gap);
         self.gaps.sort_unstable_by_key(|gap| (waits(gap), has_free_end(gap), gap.len(), gap.start));
@@ -94,7 +94,7 @@ impl<const W: usize> Endgame<W> {
         &mut self,
         model: &Model<W>,
         chain: &Chain<W>,
-        squares: &[Bits<W>],
+        squares: &Domains<W>,
         layer: Layer,
     ) -> Result<(), TooLarge> {
         self.finished.clear();
@@ -125,13 +125,13 @@ impl<const W: usize> Endgame<W> {
         Ok(())
     }
 
-    fn report(&self, model: &Model<W>, fixed: &[Bits<W>], cx: &mut Context<Fact, PackedRoute>) {
+    fn report(&self, model: &Model<W>, fixed: &Domains<W>, cx: &mut Context<Fact, PackedRoute>) {
         for batch in &self.finished {
             for index in batch.layer.clone() {
                 cx.found(|| {
-                    let mut squares = vec![0; batch.end.at + 1];
+                    let mut squares = vec![0; batch.end.at.index() + 1];
                     for (square, fixed) in squares.iter_mut().zip(fixed) {
-                        *square = fixed.first().expect("a propagated move has a square") as u8;
+                        *square = fixed.first().expect("a propagated move has a square").raw();
                     }
                     self.routes.trace(index, &mut squares);
                     model.assumed.solution(squares.into())
@@ -148,11 +148,11 @@ fn fill<const W: usize>(
     routes: &mut Routes<W>,
     model: &Model<W>,
     chain: &Chain<W>,
-    squares: &[Bits<W>],
+    squares: &Domains<W>,
     mut layer: Layer,
 ) -> Result<Layer, TooLarge> {
     for gap in gaps {
-        for at in gap.clone() {
+        for at in gap.clone().map(Move::new) {
             let (height, starts_gap) = (chain.height(at), at == gap.start);
             let climbs = height != chain.height(at - 1);
             layer = routes.advance(

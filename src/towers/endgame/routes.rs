@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use crate::board::Bits;
 use crate::puzzle::Height;
 use crate::towers::chain::Chain;
+use crate::towers::indices::{Domains, Move, SquareId, Squares};
 use crate::towers::map::{Map, Vertex};
 use crate::towers::model::Model;
 
@@ -20,8 +20,8 @@ pub(super) type Layer = Range<usize>;
 /// A move to be made.
 #[derive(Clone, Copy)]
 pub(super) struct Extension<const W: usize> {
-    pub at: usize,
-    pub squares: Bits<W>,
+    pub at: Move,
+    pub squares: Squares<W>,
     pub height: Height,
     pub climbs: bool,
     /// Whether it leaves a fixed square, which `squares` already allows for.
@@ -31,9 +31,9 @@ pub(super) struct Extension<const W: usize> {
 /// A route's latest move, and what all its moves have used up.
 #[derive(Clone, Copy, Default)]
 struct Partial<const W: usize> {
-    visited: Bits<W>,
+    visited: Squares<W>,
     /// The regions that have their tower.
-    towered: Bits<W>,
+    towered: Squares<W>,
     parent: u32,
     at: u8,
     square: u8,
@@ -48,7 +48,7 @@ pub(super) struct Routes<const W: usize> {
     /// How many of `partials` are in the tree.
     pub made: usize,
     /// A queue of the routes that can move on, with their targets.
-    movers: Vec<(u32, Bits<W>)>,
+    movers: Vec<(u32, Squares<W>)>,
 }
 
 impl<const W: usize> Routes<W> {
@@ -58,12 +58,12 @@ impl<const W: usize> Routes<W> {
         &mut self,
         model: &Model<W>,
         chain: &Chain<W>,
-        squares: &[Bits<W>],
+        squares: &Domains<W>,
     ) -> Option<Layer> {
-        let (map, fixed) = (model.map, Bits::below(chain.end.at + 1) - chain.open);
+        let (map, fixed) = (model.map, chain.settled() - chain.open);
         let misses = (model.writes & fixed).len() - (map.clues & chain.taken).len();
         let erased_left = map.puzzle.erased().checked_sub(misses)? as u8;
-        let mut towered = Bits::EMPTY;
+        let mut towered = Squares::EMPTY;
         for at in chain.high & fixed {
             towered |= map.vertex(squares[at].first()?).region;
         }
@@ -88,7 +88,7 @@ impl<const W: usize> Routes<W> {
                 model.map,
                 layer,
                 Extension { height: Height::Ground, ..extension },
-                Bits::EMPTY,
+                Squares::EMPTY,
             )
         } else {
             self.advance_with(model.map, layer, extension, misses)
@@ -102,19 +102,19 @@ impl<const W: usize> Routes<W> {
         map: &Map<W>,
         layer: Layer,
         extension: Extension<W>,
-        misses: Bits<W>,
+        misses: Squares<W>,
     ) -> Result<Layer, TooLarge> {
         let on_tower = extension.height == Height::Tower;
         let (movers, mut queued, mut children) = (at_least(&mut self.movers, layer.len()), 0, 0);
         for (route, index) in self.partials[layer.clone()].iter().zip(layer.start as u32..) {
-            let Vertex { moves, region } = *map.vertex(route.square);
+            let Vertex { moves, region } = *map.vertex(SquareId::from_raw(route.square));
             let near = moves[usize::from(extension.climbs)];
             // A region without a tower must keep a square for it.
             let is_alive = !(region - (route.visited - route.towered)).is_empty();
             let barred =
                 route.visited | route.towered.when(on_tower) | misses.when(route.erased_left == 0);
             let targets =
-                (extension.squares & (near | Bits::FULL.when(extension.starts_gap))) - barred;
+                (extension.squares & (near | Squares::FULL.when(extension.starts_gap))) - barred;
             let targets = targets.when(is_alive);
             movers[queued] = (index, targets);
             queued += usize::from(!targets.is_empty());
@@ -135,11 +135,11 @@ impl<const W: usize> Routes<W> {
             movers[queued] = (parent, targets);
             queued += usize::from(!targets.is_empty());
             *child = Partial {
-                visited: from.visited | Bits::single(square),
+                visited: from.visited | Squares::single(square),
                 towered: from.towered | map.vertex(square).region.when(on_tower),
                 parent,
-                at: extension.at as u8,
-                square: square as u8,
+                at: extension.at.raw() as u8,
+                square: square.raw(),
                 erased_left: from.erased_left - u8::from(misses.contains(square)),
             };
         }

@@ -5,9 +5,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::board::Bits;
 use crate::puzzle::{Height, Timetable};
 use crate::towers::facts::Assumptions;
+use crate::towers::indices::{SquareId, Squares};
 use crate::towers::map::Map;
 use crate::towers::score::score_after;
 
@@ -20,16 +20,16 @@ pub(super) struct Prefix<const W: usize> {
     pub height: Height,
     pub towers_left: usize,
     score: u64,
-    unwritten: Bits<W>,
+    unwritten: Squares<W>,
 }
 
 /// A prefix, and where its next move may land at each height.
 #[derive(Clone, Copy)]
 pub(super) struct Stage<const W: usize> {
     pub prefix: Prefix<W>,
-    pub landings: [Bits<W>; 2],
+    pub landings: [Squares<W>; 2],
     /// The landings that are worth entering. The others are only counted.
-    pub hopeful: [Bits<W>; 2],
+    pub hopeful: [Squares<W>; 2],
     /// The stage after landing on a blank square, once it is known.
     on_blank: [Option<u16>; 2],
 }
@@ -42,7 +42,7 @@ pub(super) struct Stages<'s, const W: usize> {
     /// Stages past this many are forgotten as soon as the walk leaves them.
     most_kept: StageId,
     /// The stage after landing on a clue.
-    on_clue: FxHashMap<(StageId, Height, usize), StageId>,
+    on_clue: FxHashMap<(StageId, Height, SquareId), StageId>,
 }
 
 impl<const W: usize> std::ops::Index<StageId> for Stages<'_, W> {
@@ -69,15 +69,15 @@ impl<'s, const W: usize> Stages<'s, W> {
 
     /// The first of `squares`, with all the others that lead to the same stage.
     #[inline(always)]
-    pub fn first_alike(&self, squares: Bits<W>) -> Option<(usize, Bits<W>)> {
+    pub fn first_alike(&self, squares: Squares<W>) -> Option<(SquareId, Squares<W>)> {
         let (first, blank) = (squares.first()?, self.map.blank);
-        Some((first, if blank.contains(first) { squares & blank } else { Bits::single(first) }))
+        Some((first, if blank.contains(first) { squares & blank } else { Squares::single(first) }))
     }
 
     /// The stage after a move to one of the `landings` of `from`. Call
     /// [`leave`](Self::leave) when done with it.
     #[inline(always)]
-    pub fn after(&mut self, from: StageId, height: Height, square: usize) -> StageId {
+    pub fn after(&mut self, from: StageId, height: Height, square: SquareId) -> StageId {
         match self[from].on_blank[height as usize] {
             Some(known) if self.map.blank.contains(square) => known.into(),
             _ => self.find_or_make(from, height, square),
@@ -92,7 +92,7 @@ impl<'s, const W: usize> Stages<'s, W> {
     }
 
     #[inline(never)]
-    fn find_or_make(&mut self, from: StageId, height: Height, square: usize) -> StageId {
+    fn find_or_make(&mut self, from: StageId, height: Height, square: SquareId) -> StageId {
         let id = self.stages.len();
         if id < self.most_kept && self.map.blank.contains(square) {
             self.stages[from].on_blank[height as usize] = Some(id as u16);
@@ -106,7 +106,7 @@ impl<'s, const W: usize> Stages<'s, W> {
     }
 
     fn push(&mut self, prefix: Prefix<W>) {
-        let (landings, mut hopeful) = (self.landings(&prefix), [Bits::EMPTY; 2]);
+        let (landings, mut hopeful) = (self.landings(&prefix), [Squares::EMPTY; 2]);
         for height in Height::BOTH {
             let mut squares = landings[height as usize];
             while let Some((first, alike)) = self.first_alike(squares) {
@@ -118,24 +118,24 @@ impl<'s, const W: usize> Stages<'s, W> {
     }
 
     /// The squares on which a position with this prefix is worth entering.
-    pub fn hopeful(&self, prefix: &Prefix<W>) -> Bits<W> {
+    pub fn hopeful(&self, prefix: &Prefix<W>) -> Squares<W> {
         match prefix.towers_left {
-            0 => Bits::FULL,
+            0 => Squares::FULL,
             // A position with no move counts the same whether it is entered or not.
-            _ if self.landings(prefix) == [Bits::EMPTY; 2] => Bits::EMPTY,
+            _ if self.landings(prefix) == [Squares::EMPTY; 2] => Squares::EMPTY,
             _ => self.within_reach(prefix),
         }
     }
 
-    fn landings(&self, from: &Prefix<W>) -> [Bits<W>; 2] {
+    fn landings(&self, from: &Prefix<W>) -> [Squares<W>; 2] {
         let (map, number) = (self.map, from.moves + 1);
         // Bounds 1 and 2: the walk ends on the last tower, and a move visits at most one.
         if from.towers_left == 0 || from.moves + from.towers_left > self.timetable.last_move {
-            return [Bits::EMPTY; 2];
+            return [Squares::EMPTY; 2];
         }
         Height::BOTH.map(|height| {
             let fitting = match score_after(from.score, number, from.height, height) {
-                None => Bits::EMPTY,
+                None => Squares::EMPTY,
                 Some(score) if self.timetable.writes[number] => {
                     (map.showing(score) | map.unknown) & from.unwritten
                         | map.blank.when(self.has_erased_left(from))
@@ -155,12 +155,12 @@ impl<'s, const W: usize> Stages<'s, W> {
     }
 
     /// Bounds 3 and 4 of `docs/search.md`: the next write must have a clue in reach.
-    fn within_reach(&self, prefix: &Prefix<W>) -> Bits<W> {
+    fn within_reach(&self, prefix: &Prefix<W>) -> Squares<W> {
         let (map, unwritten) = (self.map, prefix.unwritten);
         // An erased write may be anywhere and of any value, and a `?` of any value.
         let Some(due) = self.writes_after(prefix).next().filter(|_| !self.has_erased_left(prefix))
         else {
-            return Bits::FULL;
+            return Squares::FULL;
         };
         let largest = map.scores.iter().rev().find(|(_, squares)| squares.meets(unwritten));
         let mut highest = match largest {
@@ -181,14 +181,14 @@ impl<'s, const W: usize> Stages<'s, W> {
 
 impl<const W: usize> Prefix<W> {
     /// The move must be legal.
-    fn after(&self, height: Height, square: usize) -> Self {
+    fn after(&self, height: Height, square: SquareId) -> Self {
         let moves = self.moves + 1;
         Self {
             moves,
             height,
             towers_left: self.towers_left - usize::from(height == Height::Tower),
             score: score_after(self.score, moves, self.height, height).expect("a landing is exact"),
-            unwritten: self.unwritten - Bits::single(square),
+            unwritten: self.unwritten - Squares::single(square),
         }
     }
 }

@@ -3,21 +3,21 @@
 use multiversion::multiversion;
 
 use super::stage::{Stage, StageId, Stages};
-use crate::board::Bits;
 use crate::engine::Context;
 use crate::puzzle::{Height, Towers};
 use crate::towers::facts::{Assumptions, Fact};
+use crate::towers::indices::{Move, SquareId, Squares};
 use crate::towers::map::{Map, Vertex};
 use crate::towers::packed::PackedRoute;
 
 /// What a route has used up.
 #[derive(Clone, Copy)]
 struct Used<const W: usize> {
-    visited: Bits<W>,
+    visited: Squares<W>,
     /// The regions that have their tower.
-    towered: Bits<W>,
+    towered: Squares<W>,
     /// Squares that are the last unvisited one of their region.
-    last_chances: Bits<W>,
+    last_chances: Squares<W>,
 }
 
 struct Walk<'s, 'a, const W: usize> {
@@ -36,13 +36,13 @@ pub(super) fn search<'s, const W: usize>(
     cx: &mut Context<Fact, PackedRoute>,
 ) {
     // The start, like any landing, must leave its region a square for the tower.
-    if assumed.start_height == Height::Ground && map.lone.contains(map.puzzle.start_index()) {
+    if assumed.start_height == Height::Ground && map.lone.contains(map.start) {
         return cx.add_nodes(1);
     }
     let mut walk = Walk { map, assumed, stages, route: [0; _], cx };
     let Some((used, stage, square)) = walk.after_opening() else { return };
     if walk.stages.hopeful(&walk.stages[stage].prefix).contains(square) {
-        enter_each(&mut walk, &used, stage, Bits::single(square), 0);
+        enter_each(&mut walk, &used, stage, Squares::single(square), 0);
     } else {
         walk.cx.add_nodes(1);
     }
@@ -54,12 +54,12 @@ fn enter_each<const W: usize>(
     walk: &mut Walk<'_, '_, W>,
     used: &Used<W>,
     id: StageId,
-    squares: Bits<W>,
+    squares: Squares<W>,
     mark: u64,
 ) {
     let stage = walk.stages[id];
     for square in squares {
-        walk.route[stage.prefix.moves % Towers::MAX_SQUARES] = square as u8;
+        walk.route[stage.prefix.moves % Towers::MAX_SQUARES] = square.raw();
         if walk.cx.must_hand_back(mark) {
             walk.hand_back(stage.prefix.moves);
             continue;
@@ -81,8 +81,8 @@ fn enter_each<const W: usize>(
 
 impl<const W: usize> Used<W> {
     #[inline(always)]
-    fn with(&self, square: usize, vertex: &Vertex<W>, height: Height) -> Self {
-        let visited = self.visited | Bits::single(square);
+    fn with(&self, square: SquareId, vertex: &Vertex<W>, height: Height) -> Self {
+        let visited = self.visited | Squares::single(square);
         let unvisited = vertex.region - visited;
         Self {
             visited,
@@ -93,7 +93,7 @@ impl<const W: usize> Used<W> {
 
     /// Where the next move from `vertex` may land, at each height.
     #[inline(always)]
-    fn targets(&self, vertex: &Vertex<W>, height: Height, stage: &Stage<W>) -> [Bits<W>; 2] {
+    fn targets(&self, vertex: &Vertex<W>, height: Height, stage: &Stage<W>) -> [Squares<W>; 2] {
         let is_high = usize::from(height == Height::Tower);
         let ground = (vertex.moves[is_high] & stage.landings[0]) - self.visited;
         let tower = (vertex.moves[1 - is_high] & stage.landings[1]) - self.visited;
@@ -105,13 +105,13 @@ impl<const W: usize> Used<W> {
 impl<const W: usize> Walk<'_, '_, W> {
     /// The knight about to land on the last square of the subproblem's opening. The nodes before
     /// that were counted by the split.
-    fn after_opening(&mut self) -> Option<(Used<W>, StageId, usize)> {
-        let (map, none) = (self.map, Bits::EMPTY);
+    fn after_opening(&mut self) -> Option<(Used<W>, StageId, SquareId)> {
+        let (map, none) = (self.map, Squares::EMPTY);
         let mut used = Used { visited: none, towered: none, last_chances: map.lone };
-        let (mut id, mut square) = (Stages::<W>::START, map.puzzle.start_index());
+        let (mut id, mut square) = (Stages::<W>::START, map.start);
         for (number, &next) in self.assumed.opening.iter().enumerate() {
             let (vertex, stage) = (map.vertex(square), &self.stages[id]);
-            self.route[number] = square as u8;
+            self.route[number] = square.raw();
             used = used.with(square, vertex, stage.prefix.height);
             let targets = used.targets(vertex, stage.prefix.height, stage);
             let height =
@@ -127,7 +127,7 @@ impl<const W: usize> Walk<'_, '_, W> {
         used: &Used<W>,
         from: StageId,
         height: Height,
-        mut squares: Bits<W>,
+        mut squares: Squares<W>,
         mark: u64,
     ) {
         while let Some((first, alike)) = self.stages.first_alike(squares) {
@@ -160,7 +160,7 @@ impl<const W: usize> Walk<'_, '_, W> {
 
     #[cold]
     fn hand_back(&mut self, moves: usize) {
-        let landing = |at: usize| self.map.landing(at, self.route[at].into());
+        let landing = |at| self.map.landing(Move::new(at), SquareId::from_raw(self.route[at]));
         self.cx.hand_back((self.assumed.opening.len() + 1..=moves).map(landing).collect());
     }
 }
