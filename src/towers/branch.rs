@@ -76,6 +76,9 @@ fn propagate<const W: usize>(
 }
 
 /// Searches below `chain`, whose squares are the last of the brancher's levels.
+///
+/// The second copy, and inlining all that it calls so as to share its instructions, each save 10
+/// to 25% of the time.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub(super) fn search<const W: usize>(brancher: &mut Brancher<'_, '_, W>, mut chain: Chain<W>) {
     let model = brancher.model;

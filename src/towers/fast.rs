@@ -11,7 +11,7 @@ use super::branch::{Brancher, Snapshot, search};
 use super::chain::Chain;
 use super::endgame::Endgame;
 use super::facts::{self, Assumptions, Cx, Fact, Search};
-use super::hunt::hunt;
+use super::hunt::{GLANCE, hunt};
 use super::indices::{Domains, Move, Squares};
 use super::map::Map;
 use super::model::Model;
@@ -41,6 +41,7 @@ struct Fast<'a, const W: usize> {
     /// By group and start height. Whichever worker first needs one makes it.
     plans: Vec<[LazyPlan<W>; 2]>,
     limits: Limits,
+    glance: u64,
     reference: OnceLock<Search<'a>>,
     /// Growing its buffers afresh would take a tenth of each subproblem.
     endgames: ThreadLocal<CachePadded<RefCell<Endgame<W>>>>,
@@ -61,7 +62,14 @@ impl<'a, const W: usize> Fast<'a, W> {
             arithmetic: ONE_PLAN.arithmetic.min(ALL_PLANS.arithmetic / (2 * plans.len())),
             geometry: ONE_PLAN.geometry.min(ALL_PLANS.geometry / (2 * plans.len())),
         };
-        Self { map, plans, limits, reference: OnceLock::new(), endgames: ThreadLocal::new() }
+        Self {
+            map,
+            plans,
+            limits,
+            glance: GLANCE,
+            reference: OnceLock::new(),
+            endgames: ThreadLocal::new(),
+        }
     }
 
     /// `None` if the subproblem has been dealt with: handed back, or settled by the reference.
@@ -183,7 +191,8 @@ impl<const W: usize> Problem for Fast<'_, W> {
     fn run(&self, facts: &[Fact], cx: &mut Cx) {
         self.open(facts, cx, &|model, snapshot, endgame, cx| {
             if cx.has_limit() {
-                hunt(model, snapshot, endgame, &|budget, cx| self.race(facts, budget, cx), cx);
+                let race = |budget, cx: &mut Cx| self.race(facts, budget, cx);
+                hunt(model, snapshot, endgame, self.glance, &race, cx);
             } else {
                 search(&mut Brancher::new(model, snapshot.squares, endgame, cx), snapshot.chain);
             }
@@ -205,13 +214,31 @@ impl<const W: usize> Problem for Fast<'_, W> {
 
 #[cfg(test)]
 mod tests {
+    use std::num::NonZeroUsize;
+
     use super::*;
     use crate::engine::{self, Options};
-    use crate::towers::tests::towers;
+    use crate::towers::testing::{random_towers, towers};
 
     fn solutions<const W: usize>(puzzle: &Towers, limits: Limits) -> Vec<PackedRoute> {
         let fast = Fast::<W> { limits, ..Fast::new(puzzle) };
         engine::solve(&fast, None, &Options::default()).unwrap().solutions
+    }
+
+    /// With limits this small, small puzzles get every kind of plan, attempt and race.
+    #[test]
+    fn every_plan_and_hunt_agrees_with_the_reference() {
+        for (seed, puzzle) in (0..300).filter_map(|seed| Some((seed, random_towers(seed)?))) {
+            let options = Options { threads: NonZeroUsize::new(1), ..Options::default() };
+            let expected = engine::solve(&*reference(&puzzle), None, &options).unwrap().solutions;
+            let limits = [(1 << 15, 0), (0, 1 << 18), (0, 0)][seed as usize % 3];
+            let limits = Limits { arithmetic: limits.0, geometry: limits.1 };
+            for limit in [None, Some(expected.len() + 1)] {
+                let fast = Fast::<1> { limits, glance: 1, ..Fast::new(&puzzle) };
+                let found = engine::solve(&fast, limit, &options).unwrap();
+                assert!(found.is_exhaustive() && found.solutions == expected, "{puzzle}");
+            }
+        }
     }
 
     #[test]

@@ -11,24 +11,28 @@ use super::facts::Cx;
 use super::model::Model;
 use super::order::{Heights, Heuristic, History, Order};
 
-/// An order and its budget in nodes.
+/// The nodes in which most puzzles are settled. Budgets are multiples of it.
+pub(super) const GLANCE: u64 = 256;
+
+/// An order and its budget.
 type Attempt = (Heuristic, Heights, u64);
 
 /// There may be hundreds of subproblems at the top, most of them easy, so each gets only a glance.
-const AT_THE_TOP: [Attempt; 1] = [(Heuristic::Tightest, Heights::Last, 256)];
+const AT_THE_TOP: [Attempt; 1] = [(Heuristic::Tightest, Heights::Last, 1)];
 const FURTHER_DOWN: [Attempt; 3] = [
-    (Heuristic::Conflicts, Heights::First, 2_000),
-    (Heuristic::Conflicts, Heights::Last, 4_000),
-    (Heuristic::Beliefs, Heights::First, 12_000),
+    (Heuristic::Conflicts, Heights::First, 8),
+    (Heuristic::Conflicts, Heights::Last, 16),
+    (Heuristic::Beliefs, Heights::First, 48),
 ];
 /// The reference's budget, in its own nodes, at the top and further down.
-const REFERENCE_NODES: [u64; 2] = [1 << 16, 1 << 18];
+const REFERENCE_BUDGETS: [u64; 2] = [256, 1024];
 
 /// `race` runs the reference with a budget, and says whether that settled the subproblem.
 pub(super) fn hunt<const W: usize>(
     model: &Model<W>,
     snapshot: Snapshot<W>,
     endgame: &mut Endgame<W>,
+    glance: u64,
     race: &dyn Fn(u64, &mut Cx) -> bool,
     cx: &mut Cx,
 ) {
@@ -43,7 +47,7 @@ pub(super) fn hunt<const W: usize>(
     let attempts = if depth == 0 { &AT_THE_TOP[..] } else { &FURTHER_DOWN };
     for &(heuristic, heights, budget) in attempts {
         order.restart(heuristic, heights);
-        let attempt = cx.attempt(budget, &mut |cx| go(&mut order, false, cx));
+        let attempt = cx.attempt(glance * budget, &mut |cx| go(&mut order, false, cx));
         cx.add_nodes(attempt.nodes);
         if attempt.is_kept {
             return;
@@ -51,7 +55,7 @@ pub(super) fn hunt<const W: usize>(
             return cx.hand_back(Vec::new());
         }
     }
-    if race(REFERENCE_NODES[usize::from(depth > 0)], cx) {
+    if race(glance * REFERENCE_BUDGETS[usize::from(depth > 0)], cx) {
         return;
     }
     // What is wrong may lie in the squares or in the last heights, so neither waits for the other.

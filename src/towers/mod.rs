@@ -21,6 +21,8 @@ mod packed;
 mod plan;
 mod reference;
 mod score;
+#[cfg(test)]
+mod testing;
 
 pub(crate) use fast::fast;
 pub(crate) use packed::PackedRoute;
@@ -33,18 +35,11 @@ mod tests {
     use rand::{Rng, SeedableRng};
 
     use super::facts::Fact;
+    use super::testing::towers;
     use super::*;
     use crate::engine::testing::count_under;
     use crate::engine::{self, Options};
-    use crate::format::{Hints, parse_puzzle};
-    use crate::puzzle::{Route, Rules, Towers};
-
-    pub fn towers(text: &str) -> Towers {
-        match parse_puzzle(text, &Hints::default()).unwrap().rules {
-            Rules::Towers(towers) => towers,
-            Rules::Tour(_) => panic!("not a tower puzzle"),
-        }
-    }
+    use crate::puzzle::Route;
 
     fn holds(fact: Fact, route: &Route) -> bool {
         match fact {

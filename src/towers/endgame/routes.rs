@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use multiversion::multiversion;
+
 use crate::puzzle::Height;
 use crate::towers::chain::Chain;
 use crate::towers::indices::{Domains, Move, SquareId, Squares};
@@ -81,6 +83,22 @@ impl<const W: usize> Routes<W> {
         layer: Layer,
         extension: Extension<W>,
     ) -> Result<Layer, TooLarge> {
+        // A call costs a fifth of the time with one word. With more it costs nothing, and spares
+        // the build several copies.
+        if W == 1 {
+            self.advance_inline(model, layer, extension)
+        } else {
+            advance_by_call(self, model, layer, extension)
+        }
+    }
+
+    #[inline(always)]
+    fn advance_inline(
+        &mut self,
+        model: &Model<W>,
+        layer: Layer,
+        extension: Extension<W>,
+    ) -> Result<Layer, TooLarge> {
         let misses = model.map.blank.when(model.writes.contains(extension.at));
         // Most moves neither write nor land on a tower, and get loops without those checks.
         if misses.is_empty() && extension.height == Height::Ground {
@@ -154,6 +172,16 @@ impl<const W: usize> Routes<W> {
             (squares[usize::from(at)], index) = (square, parent as usize);
         }
     }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn advance_by_call<const W: usize>(
+    routes: &mut Routes<W>,
+    model: &Model<W>,
+    layer: Layer,
+    extension: Extension<W>,
+) -> Result<Layer, TooLarge> {
+    routes.advance_inline(model, layer, extension)
 }
 
 /// The first `length` items, made if need be.

@@ -63,9 +63,9 @@ impl<const W: usize> Problem for Reference<'_, W> {
 
 #[cfg(test)]
 mod tests {
-    use super::tests::towers;
     use super::*;
     use crate::engine::{self, Options};
+    use crate::towers::testing::towers;
 
     #[test]
     fn forgetting_stages_changes_nothing() {
