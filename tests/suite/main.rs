@@ -10,4 +10,5 @@ mod readers;
 mod setter;
 mod stopping;
 mod support;
+mod towers;
 mod verifier;
