@@ -5,8 +5,8 @@ usage: scripts/tails.py [--bin PATH] [-n PUZZLES] [--time-limit SECONDS] [--refe
        scripts/tails.py --print [--seed FIRST] [-n PUZZLES] FAMILY...
 
 Each puzzle is solved on one thread, as far as its verdict, and is named after its family and seed.
---reference also runs the reference search, checks that the verdicts agree, and counts the puzzles
-on which the fast one lags: it takes over 5 times as long, and 20 ms more.
+--reference also counts the puzzles on which the fast search lags: it takes over 5 times as long as
+the reference, and 20 ms more.
 """
 
 import argparse
@@ -25,6 +25,7 @@ KNIGHT = [(a * r, b * c) for r, c in ((1, 2), (2, 1)) for a in (1, -1) for b in 
 CLIMB = [(0, 2), (0, -2), (2, 0), (-2, 0)]
 SIDES = [(0, 1), (0, -1), (1, 0), (-1, 0)]
 MOST_REGIONS = 64
+LAG, GRACE_SECONDS = 5, 0.02
 
 Square = tuple[int, int]
 
@@ -221,15 +222,14 @@ FAMILIES: dict[str, Callable[[Random], str]] = {
 }
 
 
-def batch(family: str, seeds: range) -> str:
-    puzzles = (f'[[puzzle]]\nname = "{family}-{seed}"\n{FAMILIES[family](Random(seed))}' for seed in seeds)
-    return "\n".join(puzzles)
+def batch(family: str, seeds: range) -> list[str]:
+    return [f'[[puzzle]]\nname = "{family}-{seed}"\n{FAMILIES[family](Random(seed))}' for seed in seeds]
 
 
-def solve(program: Path, text: str, seconds: float, strategy: str) -> list[Any]:
+def solve(program: Path, puzzles: list[str], seconds: float, strategy: str) -> list[Any]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "batch.toml"
-        path.write_text(text)
+        path.write_text("\n".join(puzzles))
         flags = ["--json", "-j", "1", "--time-limit", str(seconds), "--strategy", strategy]
         done = subprocess.run([str(program), "solve", str(path), *flags], capture_output=True, text=True, check=False)
     if done.returncode not in (0, 1, 3):
@@ -248,12 +248,14 @@ def tail(reports: list[Any]) -> list[str]:
     return [f"{len(ranked):,}", *quantiles, str(undecided), ranked[-1]["puzzle"].rsplit("-", 1)[1]]
 
 
-def lagging(fast: list[Any], reference: list[Any]) -> str:
+def lagging(program: Path, puzzles: list[str], reports: list[Any], seconds: float) -> str:
+    slow = [at for at, report in enumerate(reports) if report["search_seconds"] > GRACE_SECONDS]
+    reference = solve(program, [puzzles[at] for at in slow], seconds / LAG, "reference") if slow else []
     seeds = []
-    for ours, plain in zip(fast, reference, strict=True):
+    for ours, plain in zip((reports[at] for at in slow), reference, strict=True):
         if "unknown" != ours["verdict"] != plain["verdict"] != "unknown":
             raise SystemExit(f"{ours['puzzle']}: {ours['verdict']}, but the reference says {plain['verdict']}")
-        if plain["verdict"] != "unknown" and ours["search_seconds"] > 5 * plain["search_seconds"] + 0.02:
+        if plain["verdict"] != "unknown" and ours["search_seconds"] > LAG * plain["search_seconds"] + GRACE_SECONDS:
             seeds.append(ours["puzzle"].rsplit("-", 1)[1])
     return f"{len(seeds)} (seeds {', '.join(seeds[:5])})" if seeds else "0"
 
@@ -274,18 +276,18 @@ def main() -> None:
         parser.error("-n must be at least 1")
     families, seeds = args.families or list(FAMILIES), range(args.seed, args.seed + args.n)
     if args.print:
-        print("\n".join(batch(family, seeds) for family in families))
+        print("\n".join(puzzle for family in families for puzzle in batch(family, seeds)))
         return
 
     heads = ["family", "puzzles", "median", "99th percentile", "worst", "undecided", "worst seed"]
     heads += ["lagging"] * args.reference
     print("| " + " | ".join(heads) + " |\n|" + " --- |" * len(heads))
     for family in families:
-        text = batch(family, seeds)
-        reports = solve(args.bin, text, args.time_limit, "fast")
+        puzzles = batch(family, seeds)
+        reports = solve(args.bin, puzzles, args.time_limit, "fast")
         row = [f"`{family}`", *tail(reports)]
         if args.reference:
-            row.append(lagging(reports, solve(args.bin, text, args.time_limit, "reference")))
+            row.append(lagging(args.bin, puzzles, reports, args.time_limit))
         print("| " + " | ".join(row) + " |", flush=True)
 
 
