@@ -124,7 +124,6 @@ impl<'a, const W: usize> Fast<'a, W> {
     ) {
         let Some(assumed) = Assumptions::new(self.map.puzzle, facts) else { return };
         let Some(plan) = self.plan(facts, &assumed, cx) else { return };
-        // A K that arithmetic alone rules out has no nodes: that is how reports tell.
         let Arithmetic::Feasible(start) = plan.start else { return };
         if !start.squares.contains(self.map.start) {
             cx.enter();
@@ -178,6 +177,26 @@ impl<const W: usize> Problem for Fast<'_, W> {
         facts::roots(self.map.puzzle)
     }
 
+    fn groups(&self) -> Vec<String> {
+        facts::groups(self.map.puzzle)
+    }
+
+    fn ruled_out(&self, group: usize) -> Option<String> {
+        let has_no_scores = |height| {
+            let is_empty = |plan: &Plan<W>| matches!(plan.start, Arithmetic::RuledOut);
+            let made = self.plans[group][height as usize].plan.get();
+            made.map(is_empty).unwrap_or_else(|| {
+                // A journal or the reference did the work, so only the quick pass is worth making.
+                let (timetable, limits) = (&self.map.timetables[group], self.limits);
+                let mut is_too_large = |keys| keys > limits.arithmetic;
+                Plan::new(&self.map, timetable, height, limits, &mut is_too_large)
+                    .is_some_and(|plan| is_empty(&plan))
+            })
+        };
+        let is_ruled_out = Height::BOTH.into_iter().all(has_no_scores);
+        is_ruled_out.then(|| "no sequence of heights gives the clues".to_owned())
+    }
+
     fn split(&self, facts: &[Fact], cx: &mut Cx) {
         // A hunt may end in its first root, and should not have to plan all the others first.
         if cx.has_limit() {
@@ -208,6 +227,7 @@ impl<const W: usize> Problem for Fast<'_, W> {
             ramp_budget: Some(8),
             nodes_per_second: 3_000_000 / W as u64,
             solution_bytes,
+            ..Tuning::default()
         }
     }
 }

@@ -2,11 +2,15 @@
 
 mod agreement;
 mod commands;
+mod doubts;
 mod engine;
+#[cfg(unix)]
+mod faults;
 mod journals;
 mod known;
 mod limits;
 mod readers;
+mod round_trips;
 mod setter;
 mod stopping;
 mod support;

@@ -42,6 +42,10 @@ impl<const W: usize> Problem for Reference<'_, W> {
         facts::roots(self.map.puzzle)
     }
 
+    fn groups(&self) -> Vec<String> {
+        facts::groups(self.map.puzzle)
+    }
+
     fn run(&self, facts: &[Fact], cx: &mut Context<Fact, PackedRoute>) {
         if let Some(assumed) = Assumptions::new(self.map.puzzle, facts) {
             let stages = Stages::new(&self.map, &assumed, self.most_stages);
@@ -57,6 +61,7 @@ impl<const W: usize> Problem for Reference<'_, W> {
             ramp_budget: None,
             nodes_per_second: 100_000_000 / W as u64,
             solution_bytes,
+            ..Tuning::default()
         }
     }
 }
