@@ -29,9 +29,21 @@ pub(super) struct Results<F, S> {
 }
 
 impl<F, S> Results<F, S> {
+    fn new() -> Self {
+        let (solutions, branches) = (Vec::new(), Vec::new());
+        Self { nodes: 0, count: 0, large_count: BigUint::ZERO, solutions, branches }
+    }
+
     pub fn count(&self) -> BigUint {
         &self.large_count + self.count
     }
+}
+
+/// What came of [`Context::attempt`].
+pub(crate) struct Attempt {
+    /// Not yet counted, since they may be another search's and of another size.
+    pub nodes: u64,
+    pub is_kept: bool,
 }
 
 /// Counts a subproblem's nodes, takes its solutions, and says when to give up the rest.
@@ -63,13 +75,7 @@ impl<'a, F, S> Context<'a, F, S> {
         const POLLS_PER_SECOND: u64 = 2000;
         let poll_interval = (tuning.nodes_per_second / POLLS_PER_SECOND).max(1);
         Self {
-            results: Results {
-                nodes: 0,
-                count: 0,
-                large_count: BigUint::ZERO,
-                solutions: Vec::new(),
-                branches: Vec::new(),
-            },
+            results: Results::new(),
             next_check: budget.min(poll_interval),
             next_poll: poll_interval,
             poll_interval,
@@ -160,6 +166,27 @@ impl<'a, F, S> Context<'a, F, S> {
     /// Whether solutions are only counted, so that [`add_count`](Self::add_count) may be used.
     pub fn is_counting(&self) -> bool {
         self.quota.is_none()
+    }
+
+    /// Whether the search ends once it has some number of solutions.
+    pub(crate) fn has_limit(&self) -> bool {
+        self.quota.is_some_and(Quota::is_limit)
+    }
+
+    /// Runs `search` on the whole subproblem with a budget of its own. If it finishes or stores a
+    /// solution, its result is the subproblem's. Otherwise it leaves no trace.
+    pub(crate) fn attempt(&mut self, budget: u64, search: &mut dyn FnMut(&mut Self)) -> Attempt {
+        debug_assert!(self.results.count == 0 && self.results.branches.is_empty());
+        let results = Results::new();
+        let (next_check, next_poll) = (budget.min(self.poll_interval), self.poll_interval);
+        let mut inner = Self { results, next_check, next_poll, budget, live_nodes: None, ..*self };
+        search(&mut inner);
+        let Results { nodes, ref solutions, ref branches, .. } = inner.results;
+        let is_kept = branches.is_empty() || !solutions.is_empty();
+        if is_kept {
+            self.results = Results { nodes: self.results.nodes, ..inner.results };
+        }
+        Attempt { nodes, is_kept }
     }
 
     /// Reports many solutions at once.

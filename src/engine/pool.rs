@@ -107,9 +107,14 @@ impl<P: Problem + ?Sized> Pool<'_, P> {
         children
     }
 
+    /// Each further group makes room for its own first tasks, so that all groups get a turn.
+    fn longest_fifo(&self) -> usize {
+        LONGEST_FIFO + 16 * self.before.len().saturating_sub(1)
+    }
+
     /// The next task of a lone worker.
     pub fn next(&self, queue: &mut VecDeque<Task<P::Fact>>) -> Option<Task<P::Fact>> {
-        if self.take_turns && queue.len() < LONGEST_FIFO {
+        if self.take_turns && queue.len() < self.longest_fifo() {
             queue.pop_front()
         } else {
             queue.pop_back()
@@ -134,7 +139,7 @@ impl<P: Problem + ?Sized> Pool<'_, P> {
         scope: &rayon::Scope<'s>,
     ) {
         // Rayon runs the newest job first. To take turns, a job runs the oldest task instead of its own.
-        let own = if self.take_turns && fifo.len() < LONGEST_FIFO {
+        let own = if self.take_turns && fifo.len() < self.longest_fifo() {
             fifo.push(task);
             None
         } else {

@@ -6,14 +6,14 @@ use crate::board::Shape;
 use crate::check::{self, Violation};
 use crate::instance::Path;
 use crate::puzzle::{Numbering, Puzzle, Solution};
-use crate::towers::Trail;
+use crate::towers::PackedRoute;
 
 /// A solution as a solver reports it.
 pub(super) trait Compact {
     fn unpack(&self, shape: Shape) -> Solution;
 }
 
-impl Compact for Trail {
+impl Compact for PackedRoute {
     fn unpack(&self, shape: Shape) -> Solution {
         Solution::Route(self.route(shape))
     }
@@ -28,7 +28,7 @@ impl Compact for Path {
 /// The solutions of a report.
 #[derive(Clone, Debug)]
 pub(super) enum Stored {
-    Routes(Vec<Trail>),
+    Routes(Vec<PackedRoute>),
     Paths(Vec<Path>),
 }
 
@@ -45,8 +45,8 @@ impl Stored {
     }
 }
 
-impl From<Vec<Trail>> for Stored {
-    fn from(routes: Vec<Trail>) -> Self {
+impl From<Vec<PackedRoute>> for Stored {
+    fn from(routes: Vec<PackedRoute>) -> Self {
         Self::Routes(routes)
     }
 }

@@ -1,60 +1,45 @@
 //! The search trees of tower puzzles.
 //!
 //! `reference` is a plain depth-first search. `fast` does the arithmetic first (`plan`), keeps a
-//! bitboard of squares for each move (`chain`), branches on towers first (`branch`), and finishes
-//! with a bare walk (`endgame`).
+//! bitboard of squares for each move (`chain`, `cover`), branches (`branch`, `order`), and finishes
+//! with a bare walk (`endgame`). If only a few solutions are wanted, it also restarts (`hunt`).
 
+mod beliefs;
 mod branch;
 mod chain;
+mod cover;
 mod endgame;
 mod facts;
 mod fast;
+mod hunt;
+mod indices;
 mod map;
+mod matching;
+mod model;
+mod order;
+mod packed;
 mod plan;
 mod reference;
-mod trail;
+mod score;
+#[cfg(test)]
+mod testing;
 
-pub(crate) use facts::Fact;
-pub(crate) use trail::{Trail, score_after};
-
-use crate::engine::Problem;
-use crate::puzzle::Towers;
-
-/// A search whose group `i` is the `i`th of the puzzle's intervals.
-pub(crate) type Search<'a> = Box<dyn Problem<Fact = Fact, Solution = Trail> + 'a>;
-
-pub(crate) fn fast(puzzle: &Towers) -> Search<'_> {
-    match puzzle.shape().area() {
-        ..=64 => Box::new(fast::Fast::<1>::new(puzzle)),
-        65..=128 => Box::new(fast::Fast::<2>::new(puzzle)),
-        _ => Box::new(fast::Fast::<4>::new(puzzle)),
-    }
-}
-
-pub(crate) fn reference(puzzle: &Towers) -> Search<'_> {
-    match puzzle.shape().area() {
-        ..=64 => Box::new(reference::Reference::<1>::new(puzzle)),
-        _ => Box::new(reference::Reference::<4>::new(puzzle)),
-    }
-}
+pub(crate) use fast::fast;
+pub(crate) use packed::PackedRoute;
+pub(crate) use reference::reference;
+pub(crate) use score::score_after;
 
 #[cfg(test)]
 mod tests {
     use rand::seq::IndexedRandom;
     use rand::{Rng, SeedableRng};
 
+    use super::facts::Fact;
+    use super::testing::towers;
     use super::*;
     use crate::engine::testing::count_under;
     use crate::engine::{self, Options};
-    use crate::format::{Hints, parse_puzzle};
-    use crate::puzzle::{Route, Rules};
-
-    pub fn towers(text: &str) -> Towers {
-        match parse_puzzle(text, &Hints::default()).unwrap().rules {
-            Rules::Towers(towers) => towers,
-            Rules::Tour(_) => panic!("not a tower puzzle"),
-        }
-    }
+    use crate::puzzle::Route;
 
     fn holds(fact: Fact, route: &Route) -> bool {
         match fact {
@@ -72,9 +57,9 @@ mod tests {
              start = [0, 1]
              schedule = { every = 1, until = 1 }",
         );
-        let trails =
+        let found =
             engine::solve(&*reference(&puzzle), None, &Options::default()).unwrap().solutions;
-        let routes: Vec<_> = trails.iter().map(|trail| trail.route(puzzle.shape())).collect();
+        let routes: Vec<_> = found.iter().map(|packed| packed.route(puzzle.shape())).collect();
         let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(0);
         for _ in 0..200 {
             let route = routes.choose(&mut random).unwrap();

@@ -1,30 +1,34 @@
 //! Arithmetic first: the sequences of heights whose scores can match the clues.
 //!
 //! Scores depend on heights alone, so they are worked out before any route, as a graph in which
-//! sequences with the same future share their states. Each step of the graph also holds the squares
+//! sequences with the same future share their nodes. Each edge of the graph also holds the squares
 //! from which that future could be walked if squares and regions could be used twice.
 
 use rustc_hash::FxHashMap;
 
+use super::indices::Squares;
 use super::map::Map;
-use super::trail::score_after;
-use crate::board::Bits;
+use super::score::score_after;
 use crate::puzzle::{Height, Timetable};
 
-pub(super) type StateId = u32;
+/// After the last write, scores only decide where the knight may come down. Tracking them for
+/// more moves than this would multiply the plan for little gain.
+const LONGEST_SCORED_TAIL: usize = 12;
+
+pub(super) type NodeId = u32;
 
 /// The next move, at one height.
 #[derive(Clone, Copy)]
-pub(super) struct Step<const W: usize> {
+pub(super) struct Edge<const W: usize> {
     /// Where it may land. Empty if the move is impossible.
-    pub squares: Bits<W>,
-    pub to: StateId,
+    pub squares: Squares<W>,
+    pub to: NodeId,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct State<const W: usize> {
+pub(super) struct PlanNode<const W: usize> {
     /// By the height that they land at.
-    pub steps: [Step<W>; 2],
+    pub edges: [Edge<W>; 2],
     /// The longest way to an end. At 0, every tower is visited.
     pub most_moves_left: u16,
     /// Whether a readable clue is still to be written.
@@ -32,31 +36,51 @@ pub(super) struct State<const W: usize> {
 }
 
 pub(super) struct Plan<const W: usize> {
-    pub states: Vec<State<W>>,
-    pub start: Fate<W>,
-    /// Whether scores were tracked. If not, the search has to check them itself.
-    pub knows_scores: bool,
+    pub nodes: Vec<PlanNode<W>>,
+    pub start: Arithmetic<W>,
+    /// Scores were tracked up to this move. The search has to check later ones itself.
+    pub scored_until: usize,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Fate<const W: usize> {
+pub(super) enum Arithmetic<const W: usize> {
     /// No sequence of heights gives the clues.
     RuledOut,
-    /// Some do, and they can be walked from these squares, if there are any.
-    Open(Step<W>),
+    /// Some may, and they can be walked from these squares, if there are any.
+    Feasible(Edge<W>),
 }
 
 /// All that the future depends on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Key<const W: usize> {
     /// One square for each readable clue that is accounted for.
-    matched: Bits<W>,
+    matched: Squares<W>,
+    /// Where the knight may stand; everywhere, in a pass that does not follow it.
+    reach: Squares<W>,
     score: u32,
     moves: u8,
     height: Height,
     towers_left: u8,
     /// The writes still to come that need no readable clue: `?` and erased ones.
     wild_left: u8,
+    /// Whether it only serves to see if a clue that was passed over could be matched later.
+    is_probe: bool,
+}
+
+/// How many keys a plan may have, by arithmetic alone and then with the knight followed.
+#[derive(Clone, Copy)]
+pub(super) struct Limits {
+    pub arithmetic: usize,
+    pub geometry: usize,
+}
+
+/// One try at a plan.
+#[derive(Clone, Copy)]
+struct Pass {
+    scored_until: usize,
+    /// The knight is followed from the start for this many moves.
+    followed_until: usize,
+    most_keys: usize,
 }
 
 enum Abandoned {
@@ -67,39 +91,55 @@ enum Abandoned {
 struct Planner<'a, const W: usize> {
     map: &'a Map<'a, W>,
     timetable: &'a Timetable,
-    knows_scores: bool,
-    keys_left: usize,
-    is_stopping: &'a mut dyn FnMut() -> bool,
-    fates: FxHashMap<Key<W>, Fate<W>>,
-    states: Vec<State<W>>,
+    pass: Pass,
+    keys: usize,
+    should_stop: &'a mut dyn FnMut(usize) -> bool,
+    memo: FxHashMap<Key<W>, Arithmetic<W>>,
+    nodes: Vec<PlanNode<W>>,
 }
 
 impl<const W: usize> Plan<W> {
-    /// If the arithmetic has more than `most_keys` states, plans without scores, which is always
-    /// small. Returns `None` if told to stop.
+    /// Tries arithmetic alone, which can rule a K out; then only the sequences that the knight
+    /// could walk; and then a plan without scores, which is always small.
+    ///
+    /// Now and then it calls `should_stop`, with the keys spent so far, and on `true` returns `None`.
     pub fn new(
         map: &Map<W>,
         timetable: &Timetable,
         height: Height,
-        most_keys: usize,
-        is_stopping: &mut dyn FnMut() -> bool,
+        limits: Limits,
+        should_stop: &mut dyn FnMut(usize) -> bool,
     ) -> Option<Self> {
         let start = Key {
-            matched: Bits::EMPTY,
+            matched: Squares::EMPTY,
+            reach: Squares::single(map.start),
             score: 0,
             moves: 0,
+            is_probe: false,
             height,
             towers_left: map.regions.len() as u8 - u8::from(height == Height::Tower),
             wild_left: (map.unknown.len() + map.puzzle.erased()) as u8,
         };
-        for (knows_scores, keys_left) in [(true, most_keys), (false, usize::MAX)] {
-            let (fates, states) =
+        let Timetable { last_write, last_move, .. } = *timetable;
+        let scored_until =
+            if last_move - last_write <= LONGEST_SCORED_TAIL { last_move } else { last_write };
+        let passes = [
+            Pass { scored_until, followed_until: 0, most_keys: limits.arithmetic },
+            Pass { scored_until, followed_until: scored_until, most_keys: limits.geometry },
+            Pass { scored_until: 0, followed_until: 0, most_keys: usize::MAX },
+        ];
+        let mut keys = 0;
+        for mut pass in passes {
+            pass.most_keys = pass.most_keys.saturating_add(keys);
+            let (memo, nodes) =
                 (FxHashMap::with_capacity_and_hasher(200, Default::default()), Vec::new());
-            let mut planner =
-                Planner { map, timetable, knows_scores, keys_left, is_stopping, fates, states };
-            match planner.fate(start) {
-                Ok(start) => return Some(Self { states: planner.states, start, knows_scores }),
-                Err(Abandoned::TooLarge) => {}
+            let mut planner = Planner { map, timetable, pass, keys, should_stop, memo, nodes };
+            match planner.visit(start) {
+                Ok(start) => {
+                    let scored_until = pass.scored_until;
+                    return Some(Self { nodes: planner.nodes, start, scored_until });
+                }
+                Err(Abandoned::TooLarge) => keys = planner.keys,
                 Err(Abandoned::Stopped) => break,
             }
         }
@@ -108,28 +148,31 @@ impl<const W: usize> Plan<W> {
 }
 
 impl<const W: usize> Planner<'_, W> {
-    fn fate(&mut self, key: Key<W>) -> Result<Fate<W>, Abandoned> {
+    fn visit(&mut self, key: Key<W>) -> Result<Arithmetic<W>, Abandoned> {
         let moves = usize::from(key.moves);
         // The knight stops at the last tower, and a move visits at most one.
         let ends_early = key.towers_left == 0 && moves < self.timetable.last_write;
         let ends_late = usize::from(key.towers_left) > self.timetable.last_move - moves;
         if ends_early || ends_late || self.overshoots(&key) {
-            return Ok(Fate::RuledOut);
+            return Ok(Arithmetic::RuledOut);
         }
-        // Sequences seldom meet, so looking for that every few moves is enough.
-        let is_remembered = moves.is_multiple_of(4);
-        if is_remembered && let Some(&fate) = self.fates.get(&key) {
-            return Ok(fate);
+        // Sequences with scores seldom meet, so looking for that every few moves is enough.
+        let is_remembered = moves.is_multiple_of(4) || moves > self.pass.scored_until;
+        if is_remembered && let Some(&found) = self.memo.get(&key) {
+            return Ok(found);
         }
-        self.keys_left = self.keys_left.checked_sub(1).ok_or(Abandoned::TooLarge)?;
-        if self.keys_left.is_multiple_of(4096) && (self.is_stopping)() {
+        self.keys += 1;
+        if self.keys > self.pass.most_keys {
+            return Err(Abandoned::TooLarge);
+        }
+        if self.keys.is_multiple_of(1024) && (self.should_stop)(self.keys) {
             return Err(Abandoned::Stopped);
         }
-        let fate = self.explore(key)?;
+        let found = self.explore(key)?;
         if is_remembered {
-            self.fates.insert(key, fate);
+            self.memo.insert(key, found);
         }
-        Ok(fate)
+        Ok(found)
     }
 
     /// Whether the score can never come down to the smallest clue that is still to be written.
@@ -144,49 +187,58 @@ impl<const W: usize> Planner<'_, W> {
         })
     }
 
-    fn explore(&mut self, key: Key<W>) -> Result<Fate<W>, Abandoned> {
-        let nowhere = Step { squares: Bits::EMPTY, to: 0 };
+    fn explore(&mut self, key: Key<W>) -> Result<Arithmetic<W>, Abandoned> {
+        let nowhere = Edge { squares: Squares::EMPTY, to: 0 };
         let has_clue_ahead = key.matched.len() < (self.map.clues - self.map.unknown).len();
-        let mut state = State { steps: [nowhere; 2], most_moves_left: 0, has_clue_ahead };
-        let mut squares = Bits::FULL;
+        let mut node = PlanNode { edges: [nowhere; 2], most_moves_left: 0, has_clue_ahead };
+        let mut squares = Squares::FULL;
         if key.towers_left > 0 {
-            let mut is_open = false;
-            squares = Bits::EMPTY;
+            let mut is_feasible = false;
+            squares = Squares::EMPTY;
             for height in Height::BOTH {
-                let Fate::Open(step) = self.step(key, height)? else { continue };
-                is_open = true;
-                if !step.squares.is_empty() {
-                    state.steps[height as usize] = step;
-                    state.most_moves_left = state
-                        .most_moves_left
-                        .max(self.states[step.to as usize].most_moves_left + 1);
-                    squares |= self.map.spread(step.squares, height != key.height);
+                let Arithmetic::Feasible(edge) = self.edge(key, height)? else { continue };
+                is_feasible = true;
+                if !edge.squares.is_empty() {
+                    node.edges[height as usize] = edge;
+                    node.most_moves_left =
+                        node.most_moves_left.max(self.nodes[edge.to as usize].most_moves_left + 1);
+                    squares |= self.map.spread(edge.squares, height != key.height);
                 }
             }
             if squares.is_empty() {
-                return Ok(if is_open { Fate::Open(nowhere) } else { Fate::RuledOut });
+                return Ok(if is_feasible {
+                    Arithmetic::Feasible(nowhere)
+                } else {
+                    Arithmetic::RuledOut
+                });
             }
         }
-        self.states.push(state);
-        Ok(Fate::Open(Step { squares, to: self.states.len() as StateId - 1 }))
+        self.nodes.push(node);
+        Ok(Arithmetic::Feasible(Edge { squares, to: self.nodes.len() as NodeId - 1 }))
     }
 
     /// The next move, if it lands at `height`.
-    fn step(&mut self, key: Key<W>, height: Height) -> Result<Fate<W>, Abandoned> {
+    fn edge(&mut self, key: Key<W>, height: Height) -> Result<Arithmetic<W>, Abandoned> {
         let (map, number) = (self.map, usize::from(key.moves) + 1);
-        let score = if self.knows_scores {
+        let knows_score = number <= self.pass.scored_until;
+        let score = if knows_score {
             score_after(key.score.into(), number, key.height, height)
         } else {
             Some(0)
         };
-        let Some(score) = score else { return Ok(Fate::RuledOut) };
+        let Some(score) = score else { return Ok(Arithmetic::RuledOut) };
         let towers_left = key.towers_left - u8::from(height == Height::Tower);
+        let reach = match number <= self.pass.followed_until {
+            true => map.spread(key.reach, height != key.height),
+            false => Squares::FULL,
+        };
         // Scores stay below the cube of the number of squares.
-        let next = Key { score: score as u32, moves: number as u8, height, towers_left, ..key };
+        let next =
+            Key { reach, score: score as u32, moves: number as u8, height, towers_left, ..key };
         if !self.timetable.writes[number] {
             return self.land(next, map.blank);
         }
-        if !self.knows_scores {
+        if !knows_score {
             return self.land(next, map.clues | map.wild());
         }
 
@@ -194,24 +246,36 @@ impl<const W: usize> Planner<'_, W> {
         let as_wild = key.wild_left.checked_sub(1).map(|wild_left| Key { wild_left, ..next });
         let Some(clue) = (showing - key.matched).first() else {
             return as_wild
-                .map_or(Ok(Fate::RuledOut), |next| self.land(next, showing | map.wild()));
+                .map_or(Ok(Arithmetic::RuledOut), |next| self.land(next, showing | map.wild()));
         };
         // Matching a clue at the first chance loses nothing: it saves a wild write, which can
         // stand in if the same score comes again. The square may still be a wild one, but only if
         // there is a future in which the clue is matched later.
-        let mut squares = showing;
-        if let Some(next) = as_wild
-            && let Fate::Open(step) = self.land(next, map.wild())?
-        {
-            squares |= step.squares;
-        }
-        self.land(Key { matched: key.matched | Bits::single(clue), ..next }, squares)
+        let elsewhere = match as_wild {
+            None => Squares::EMPTY,
+            // Probes within probes would go through every subset of the clues.
+            Some(_) if key.is_probe => map.wild(),
+            Some(next) => match self.land(Key { is_probe: true, ..next }, map.wild())? {
+                Arithmetic::Feasible(edge) => edge.squares,
+                Arithmetic::RuledOut => Squares::EMPTY,
+            },
+        };
+        self.land(Key { matched: key.matched | Squares::single(clue), ..next }, showing | elsewhere)
     }
 
-    fn land(&mut self, key: Key<W>, squares: Bits<W>) -> Result<Fate<W>, Abandoned> {
-        Ok(match self.fate(key)? {
-            Fate::Open(step) => Fate::Open(Step { squares: step.squares & squares, ..step }),
-            Fate::RuledOut => Fate::RuledOut,
+    fn land(&mut self, mut key: Key<W>, squares: Squares<W>) -> Result<Arithmetic<W>, Abandoned> {
+        let squares = (squares & key.reach) - self.map.lone.when(key.height == Height::Ground);
+        if usize::from(key.moves) <= self.pass.followed_until {
+            if squares.is_empty() {
+                return Ok(Arithmetic::Feasible(Edge { squares, to: 0 }));
+            }
+            key.reach = squares;
+        }
+        Ok(match self.visit(key)? {
+            Arithmetic::Feasible(edge) => {
+                Arithmetic::Feasible(Edge { squares: edge.squares & squares, ..edge })
+            }
+            Arithmetic::RuledOut => Arithmetic::RuledOut,
         })
     }
 }

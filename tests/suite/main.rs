@@ -14,4 +14,5 @@ mod round_trips;
 mod setter;
 mod stopping;
 mod support;
+mod towers;
 mod verifier;

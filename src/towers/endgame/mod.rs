@@ -8,26 +8,27 @@ mod routes;
 
 use std::ops::Range;
 
-use self::routes::{Front, Leg, Routes, TooLarge};
-use super::chain::{Chain, Setting};
-use super::plan::StateId;
-use super::{Fact, Trail};
-use crate::board::Bits;
+use self::routes::{Extension, Layer, Routes, TooLarge};
+use super::chain::Chain;
+use super::facts::Fact;
+use super::indices::{Domains, Move};
+use super::model::{Cursor, Model};
+use super::packed::PackedRoute;
 use crate::engine::Context;
 use crate::puzzle::Height;
 
 /// This many partial routes cost as much as one propagation, and count as one node. Budgets and
 /// estimates rely on nodes being alike.
 const ROUTES_PER_NODE: usize = 32;
-/// A gap of up to this many moves is filled last.
+/// A gap of up to this many moves is filled last, unless more moves than this may follow the
+/// chain: those would roam over the squares that the gap needs.
 const SHORT_GAP: usize = 2;
+pub(super) const SHORT_TAIL: u16 = 10;
 
-/// A front, and how far along the plan it is.
-struct Party {
-    front: Front,
-    last: usize,
-    height: Height,
-    state: StateId,
+/// A layer, and how far along the plan it is.
+struct Batch {
+    layer: Layer,
+    end: Cursor,
 }
 
 /// Buffers that one endgame leaves for the next.
@@ -36,58 +37,53 @@ pub(super) struct Endgame<const W: usize> {
     routes: Routes<W>,
     /// The runs of open moves.
     gaps: Vec<Range<usize>>,
-    waiting: Vec<Party>,
-    finished: Vec<Party>,
+    waiting: Vec<Batch>,
+    finished: Vec<Batch>,
 }
 
 impl<const W: usize> Endgame<W> {
-    /// Finds every solution of a propagated chain. Any moves after the chain follow the plan
-    /// unchecked, so it must know its scores.
+    /// Finds every solution of a propagated chain.
     #[inline(always)]
     pub fn play(
         &mut self,
-        setting: &Setting<W>,
+        model: &Model<W>,
         chain: &Chain<W>,
-        squares: &[Bits<W>],
-        cx: &mut Context<Fact, Trail>,
+        squares: &Domains<W>,
+        cx: &mut Context<Fact, PackedRoute>,
     ) -> Result<(), TooLarge> {
-        let Some(root) = self.routes.begin(setting, chain, squares) else { return Ok(()) };
-        let walked = self.walk(setting, chain, squares, root);
+        let Some(root) = self.routes.begin(model, chain, squares) else { return Ok(()) };
+        let walked = self.walk(model, chain, squares, root);
         cx.add_nodes((self.routes.made / ROUTES_PER_NODE) as u64);
-        walked.map(|()| self.report(setting, &squares[..=chain.last], cx))
+        walked.map(|()| self.report(model, &squares[..=chain.end.at], cx))
     }
 
     #[inline(always)]
     fn walk(
         &mut self,
-        setting: &Setting<W>,
+        model: &Model<W>,
         chain: &Chain<W>,
-        squares: &[Bits<W>],
-        root: Front,
+        squares: &Domains<W>,
+        root: Layer,
     ) -> Result<(), TooLarge> {
         self.gaps.clear();
-        for first in chain.open - chain.open.raised(1) {
-            let length = (Bits::FULL - chain.open.lowered(first)).first().unwrap_or(0);
-            self.gaps.push(first..first + length);
+        let (firsts, lasts) =
+            (chain.open - chain.open.raised(1), chain.open - chain.open.lowered(1));
+        for (first, last) in firsts.into_iter().zip(lasts) {
+            self.gaps.push(first.index()..last.index() + 1);
         }
         // Gaps with few ways through go first, but the very shortest seldom fail and would only
         // multiply the work. The plan's moves must come right after the gap with the free end.
-        let has_free_end = |gap: &Range<usize>| gap.end > chain.last;
-        let waits = |gap: &Range<usize>| gap.len() <= SHORT_GAP && !has_free_end(gap);
+        let has_free_end = |gap: &Range<usize>| gap.end > chain.end.at.index();
+        let ends_soon = model.node(chain.end).most_moves_left <= SHORT_TAIL;
+        let waits = |gap: &Range<usize>| ends_soon && gap.len() <= SHORT_GAP && !has_free_end(gap);
         self.gaps.sort_unstable_by_key(|gap| (waits(gap), has_free_end(gap), gap.len(), gap.start));
         let early = self.gaps.partition_point(|gap| !waits(gap));
 
-        let front = fill(&self.gaps[..early], &mut self.routes, setting, chain, squares, root)?;
-        self.follow_plan(setting, chain, squares, front)?;
-        for Party { front, .. } in &mut self.finished {
-            *front = fill(
-                &self.gaps[early..],
-                &mut self.routes,
-                setting,
-                chain,
-                squares,
-                front.clone(),
-            )?;
+        let layer = fill(&self.gaps[..early], &mut self.routes, model, chain, squares, root)?;
+        self.follow_plan(model, chain, squares, layer)?;
+        for Batch { layer, .. } in &mut self.finished {
+            *layer =
+                fill(&self.gaps[early..], &mut self.routes, model, chain, squares, layer.clone())?;
         }
         Ok(())
     }
@@ -96,33 +92,32 @@ impl<const W: usize> Endgame<W> {
     #[inline(always)]
     fn follow_plan(
         &mut self,
-        setting: &Setting<W>,
+        model: &Model<W>,
         chain: &Chain<W>,
-        squares: &[Bits<W>],
-        front: Front,
+        squares: &Domains<W>,
+        layer: Layer,
     ) -> Result<(), TooLarge> {
-        let (last, height, state) = (chain.last, chain.height(chain.last), chain.state);
         self.finished.clear();
         self.waiting.clear();
-        self.waiting.extend((!front.is_empty()).then_some(Party { front, last, height, state }));
-        while let Some(party) = self.waiting.pop() {
-            let (state, at) = (&setting.plan.states[party.state as usize], party.last + 1);
-            if state.most_moves_left == 0 {
-                self.finished.extend((party.last >= setting.demands.fewest_moves).then_some(party));
+        self.waiting.extend((!layer.is_empty()).then_some(Batch { layer, end: chain.end }));
+        while let Some(batch) = self.waiting.pop() {
+            let from = batch.end;
+            if model.node(from).most_moves_left == 0 {
+                self.finished.extend((from.at >= model.assumed.fewest_moves).then_some(batch));
                 continue;
             }
-            let starts_gap = party.last == chain.last && !chain.open.contains(chain.last);
+            let starts_gap = from.at == chain.end.at && !chain.open.contains(from.at);
             for height in Height::BOTH {
-                let (step, climbs) = (state.steps[height as usize], height != party.height);
                 let squares = match starts_gap {
-                    true => chain.next_squares(setting, squares, height),
-                    false => step.squares & setting.demands.allowed[at][height as usize],
+                    true => chain.next_squares(model, squares, height),
+                    false => model.landings(from, height),
                 };
                 if !squares.is_empty() {
-                    let leg = Leg { at, squares, height, climbs, starts_gap };
-                    let front = self.routes.advance(setting, party.front.clone(), leg)?;
-                    if !front.is_empty() {
-                        self.waiting.push(Party { front, last: at, height, state: step.to });
+                    let (at, climbs) = (from.at + 1, height != from.height);
+                    let extension = Extension { at, squares, height, climbs, starts_gap };
+                    let layer = self.routes.advance(model, batch.layer.clone(), extension)?;
+                    if !layer.is_empty() {
+                        self.waiting.push(Batch { layer, end: model.after(from, height) });
                     }
                 }
             }
@@ -130,16 +125,16 @@ impl<const W: usize> Endgame<W> {
         Ok(())
     }
 
-    fn report(&self, setting: &Setting<W>, fixed: &[Bits<W>], cx: &mut Context<Fact, Trail>) {
-        for party in &self.finished {
-            for index in party.front.clone() {
+    fn report(&self, model: &Model<W>, fixed: &Domains<W>, cx: &mut Context<Fact, PackedRoute>) {
+        for batch in &self.finished {
+            for index in batch.layer.clone() {
                 cx.found(|| {
-                    let mut squares = vec![0; party.last + 1];
+                    let mut squares = vec![0; batch.end.at.index() + 1];
                     for (square, fixed) in squares.iter_mut().zip(fixed) {
-                        *square = fixed.first().unwrap_or(0) as u8;
+                        *square = fixed.first().expect("a propagated move has a square").raw();
                     }
                     self.routes.trace(index, &mut squares);
-                    setting.demands.trail(squares.into())
+                    model.assumed.solution(squares.into())
                 });
             }
         }
@@ -151,24 +146,24 @@ impl<const W: usize> Endgame<W> {
 fn fill<const W: usize>(
     gaps: &[Range<usize>],
     routes: &mut Routes<W>,
-    setting: &Setting<W>,
+    model: &Model<W>,
     chain: &Chain<W>,
-    squares: &[Bits<W>],
-    mut front: Front,
-) -> Result<Front, TooLarge> {
+    squares: &Domains<W>,
+    mut layer: Layer,
+) -> Result<Layer, TooLarge> {
     for gap in gaps {
-        for at in gap.clone() {
+        for at in gap.clone().map(Move::new) {
             let (height, starts_gap) = (chain.height(at), at == gap.start);
             let climbs = height != chain.height(at - 1);
-            front = routes.advance(
-                setting,
-                front,
-                Leg { at, squares: squares[at], height, climbs, starts_gap },
+            layer = routes.advance(
+                model,
+                layer,
+                Extension { at, squares: squares[at], height, climbs, starts_gap },
             )?;
-            if front.is_empty() {
-                return Ok(front);
+            if layer.is_empty() {
+                return Ok(layer);
             }
         }
     }
-    Ok(front)
+    Ok(layer)
 }

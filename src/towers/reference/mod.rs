@@ -5,27 +5,34 @@ mod stage;
 mod walk;
 
 use self::stage::Stages;
-use super::facts::{self, Demands};
+use super::facts::{self, Assumptions, Fact, Search};
 use super::map::Map;
-use super::{Fact, Trail};
+use super::packed::PackedRoute;
 use crate::engine::{Context, Problem, Subproblem, Tuning};
 use crate::puzzle::Towers;
 
-pub(super) struct Reference<'a, const W: usize> {
+pub(crate) fn reference(puzzle: &Towers) -> Search<'_> {
+    match puzzle.shape().area() {
+        ..=64 => Box::new(Reference::<1>::new(puzzle)),
+        _ => Box::new(Reference::<4>::new(puzzle)),
+    }
+}
+
+struct Reference<'a, const W: usize> {
     map: Map<'a, W>,
     /// How many stages a subproblem may keep. It bounds the memory.
     most_stages: u16,
 }
 
 impl<'a, const W: usize> Reference<'a, W> {
-    pub fn new(puzzle: &'a Towers) -> Self {
+    fn new(puzzle: &'a Towers) -> Self {
         Self { map: Map::new(puzzle), most_stages: u16::MAX }
     }
 }
 
 impl<const W: usize> Problem for Reference<'_, W> {
     type Fact = Fact;
-    type Solution = Trail;
+    type Solution = PackedRoute;
 
     fn identity(&self) -> String {
         self.map.puzzle.to_string()
@@ -39,15 +46,15 @@ impl<const W: usize> Problem for Reference<'_, W> {
         facts::groups(self.map.puzzle)
     }
 
-    fn run(&self, facts: &[Fact], cx: &mut Context<Fact, Trail>) {
-        if let Some(demands) = Demands::new(self.map.puzzle, facts) {
-            let stages = Stages::new(&self.map, &demands, self.most_stages);
-            walk::search(&self.map, &demands, stages, cx);
+    fn run(&self, facts: &[Fact], cx: &mut Context<Fact, PackedRoute>) {
+        if let Some(assumed) = Assumptions::new(self.map.puzzle, facts) {
+            let stages = Stages::new(&self.map, &assumed, self.most_stages);
+            walk::search(&self.map, &assumed, stages, cx);
         }
     }
 
     fn tuning(&self) -> Tuning {
-        let solution_bytes = Trail::heap_bytes(self.map.puzzle.shape());
+        let solution_bytes = PackedRoute::heap_bytes(self.map.puzzle.shape());
         Tuning {
             split_depth: 6,
             node_budget: 1 << 16,
@@ -63,7 +70,7 @@ impl<const W: usize> Problem for Reference<'_, W> {
 mod tests {
     use super::*;
     use crate::engine::{self, Options};
-    use crate::towers::tests::towers;
+    use crate::towers::testing::towers;
 
     #[test]
     fn forgetting_stages_changes_nothing() {
