@@ -22,6 +22,7 @@ pub mod board;
 pub mod check;
 pub mod engine;
 pub mod format;
+mod frontier;
 mod instance;
 pub mod puzzle;
 pub mod render;
@@ -31,6 +32,6 @@ mod tours;
 mod towers;
 
 pub use sweep::{
-    Error, Interval, Report, Sample, Settings, Status, Strategy, count, estimate, merge, scale,
-    solve,
+    Error, Interval, Method, Report, Sample, Series, Settings, Status, Strategy, count, estimate,
+    merge, scale, solve,
 };

@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use super::boards::Boards;
 use super::exit::{Exit, Failure, Outcome};
 use super::figures::duration;
 use super::flags::Sweep;
@@ -21,14 +22,29 @@ use knightsweep::{Report, Settings};
 const FIRST_TRY: Duration = Duration::from_millis(250);
 const PUZZLES_PER_THREAD: usize = 64;
 
+/// How reports are printed.
+#[derive(Clone, Copy)]
+pub(super) enum Form {
+    Text,
+    Json,
+    /// A term of an OEIS sequence for each board.
+    BFile(Boards),
+}
+
+impl Form {
+    pub fn new(json: bool) -> Self {
+        if json { Self::Json } else { Self::Text }
+    }
+}
+
 pub(super) struct Batch<'a> {
     pub sweep: &'a Sweep,
     pub settings: Settings,
     pub style: text::Style,
-    pub json: bool,
+    pub form: Form,
     pub progress: progress::Mode,
-    /// Whether a report may be so large that only one should be held at a time.
-    pub has_large_reports: bool,
+    /// Whether puzzles run one at a time: their reports may be large, or each builds on the last.
+    pub runs_in_turn: bool,
     pub search: &'a (dyn Fn(&Puzzle, &Settings) -> Result<Report, knightsweep::Error> + Sync),
     /// The exit status for a search that was not cut short.
     pub judge: &'a (dyn Fn(Verdict) -> Exit + Sync),
@@ -69,7 +85,7 @@ impl Batch<'_> {
     ) -> Outcome {
         let (started, pool) = (Instant::now(), ThreadPool::new(&self.settings.engine));
         let threads = pool.size();
-        let pool = (threads > 1 && !self.has_large_reports).then_some(pool);
+        let pool = (threads > 1 && !self.runs_in_turn).then_some(pool);
         let mut second_try = self.settings.clone();
         if let Some(limit) = second_try.engine.time_limit.as_mut().filter(|_| pool.is_some()) {
             *limit = limit.saturating_sub(FIRST_TRY);
@@ -114,9 +130,10 @@ impl Batch<'_> {
             Exit::Done
         });
         let line = summary.line(started.elapsed());
-        let exit = output
-            .conclude(exit, |out| if self.json { Ok(()) } else { writeln!(out, "{line}") })?;
-        if self.json && !self.style.is_brief {
+        let is_text = matches!(self.form, Form::Text);
+        let exit =
+            output.conclude(exit, |out| if is_text { writeln!(out, "{line}") } else { Ok(()) })?;
+        if !is_text && !self.style.is_brief {
             output::note(line);
         }
         Ok(exit)
@@ -127,6 +144,8 @@ impl Batch<'_> {
     fn first_try(&self, puzzle: &Puzzle) -> Option<Result<Report, Failure>> {
         let mut settings = self.settings.clone();
         settings.engine.threads = Some(NonZeroUsize::MIN);
+        let threads = self.settings.engine.thread_count();
+        settings.frontier_memory = settings.frontier_memory.map(|cap| cap / threads);
         let is_final = settings.engine.time_limit.is_some_and(|limit| limit <= 2 * FIRST_TRY);
         settings.engine.time_limit =
             settings.engine.time_limit.filter(|_| is_final).or(Some(FIRST_TRY));
@@ -155,7 +174,7 @@ impl Batch<'_> {
             Ok(report) => {
                 summary.exit = summary.exit.max(self.exit(&report));
                 summary.tally[report.verdict() as usize] += 1;
-                let is_spaced = !self.json && !self.style.is_brief;
+                let is_spaced = matches!(self.form, Form::Text) && !self.style.is_brief;
                 output.write(summary.exit, |out| {
                     self.print(out, &report)
                         .and_then(|()| if is_spaced { writeln!(out) } else { Ok(()) })
@@ -166,7 +185,11 @@ impl Batch<'_> {
                 summary.exit = summary.exit.max(output::complain(&failure));
                 summary.tally[4] += 1;
                 output.write(summary.exit, |out| {
-                    if self.json { output::json_failure(out, &failure) } else { Ok(()) }
+                    if let Form::Json = self.form {
+                        output::json_failure(out, &failure)
+                    } else {
+                        Ok(())
+                    }
                 })
             }
         }
@@ -180,17 +203,23 @@ impl Batch<'_> {
     }
 
     fn print(&self, out: &mut output::Writer, report: &Report) -> std::io::Result<()> {
-        if self.json {
-            output::json_line(out, report)
-        } else {
-            text::report(out, report, self.style)
+        match self.form {
+            Form::Text => text::report(out, report, self.style),
+            Form::Json => output::json_line(out, report),
+            Form::BFile(boards) => {
+                let side = boards.growing_side(report.puzzle().shape());
+                match report.exact_undirected() {
+                    Some(tours) => writeln!(out, "{side} {tours}"),
+                    None => writeln!(out, "# {side} is missing: its count was cut short"),
+                }
+            }
         }
     }
 
     /// Says what to do about a search that was cut short.
     fn advise(&self, report: &Report) {
         match (report.stopped(), &self.settings.engine.journal) {
-            (Some(Stopped::MemoryCap), _) => output::note(
+            (Some(Stopped::MemoryCap), _) if report.has_solutions() => output::note(
                 "The stored solutions reached the memory cap. Use `count` to count them all, or raise --memory-cap.",
             ),
             (Some(Stopped::TimeLimit | Stopped::Interrupted), Some(journal)) => {
@@ -250,9 +279,9 @@ mod tests {
             settings: sweep.settings(),
             sweep: &sweep,
             style: text::Style::new(true, false),
-            json: false,
+            form: Form::Text,
             progress: progress::Mode::Off,
-            has_large_reports: false,
+            runs_in_turn: false,
             search: &unsound_once,
             judge: &|_| Exit::Done,
         };

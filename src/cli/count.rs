@@ -1,26 +1,38 @@
 //! `count`
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::Args;
+use knightsweep::Series;
 
-use super::batch::Batch;
+use super::batch::{Batch, Form};
 use super::estimate;
 use super::exit::{Exit, Outcome};
-use super::flags::Sweep;
+use super::flags::{MethodName, Sweep};
 use super::input::Source;
 use super::text::Style;
 
 #[derive(Args)]
 #[command(after_help = "Examples:
   knightsweep count --kind knight --board 6x6
-  knightsweep count --kind knight --board 7x7 --estimate
+  knightsweep count --kind knight --board 8x8 --closed --estimate
+  knightsweep count --kind knight --board 5x6..5x40 --closed --b-file
   knightsweep count --kind knight --board 7x7 --shard 3/8 --journal 3.journal")]
 pub(super) struct Count {
     /// Puzzle files (TOML, JSON Lines or typed grids), or - for standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Predict the nodes and time from random probes, instead of counting
+    /// How to count
+    #[arg(long, default_value = "auto")]
+    method: MethodName,
+    /// The most that the frontier may hold; less is slower [default: half of what is free]
+    #[arg(long, value_name = "MIB")]
+    memory_cap: Option<NonZeroUsize>,
+    /// Print `n count` lines for the OEIS: the growing side of --board, and the undirected count
+    #[arg(long, requires = "board", conflicts_with_all = ["json", "estimate", "shard"])]
+    b_file: bool,
+    /// Predict the nodes, time and memory, instead of counting
     #[arg(long, conflicts_with = "journal")]
     estimate: bool,
     /// The seed of the probes
@@ -37,17 +49,33 @@ pub(super) struct Count {
 
 impl Count {
     pub fn run(self) -> Outcome {
+        let mut settings = self.sweep.settings();
+        settings.method = self.method.into();
+        settings.frontier_memory = self.memory_cap.map(|cap| cap.get().saturating_mul(1 << 20));
         if self.estimate {
-            return estimate::run(&self.source, &self.files, &self.sweep, self.seed, self.json);
+            return estimate::run(
+                &self.source,
+                &self.files,
+                &self.sweep,
+                &settings,
+                self.seed,
+                self.json,
+            );
         }
+        let (series, boards) = (Series::default(), self.source.board);
+        let is_series = boards.is_some_and(|boards| boards.only().is_none());
+        let search = |puzzle: &_, settings: &_| match is_series {
+            true => series.count(puzzle, settings),
+            false => knightsweep::count(puzzle, settings),
+        };
         let batch = Batch {
             sweep: &self.sweep,
-            settings: self.sweep.settings(),
+            settings,
             style: Style::new(self.sweep.workers.clock.quiet, false),
-            json: self.json,
+            form: boards.filter(|_| self.b_file).map_or(Form::new(self.json), Form::BFile),
             progress: self.sweep.workers.clock.progress(),
-            has_large_reports: false,
-            search: &knightsweep::count,
+            runs_in_turn: is_series,
+            search: &search,
             judge: &|_| Exit::Done,
         };
         batch.run(&self.source, &self.files)

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::exit::{Exit, Failure, Outcome};
-use super::figures::{duration, rounded};
+use super::figures::{bytes, duration, rounded};
 use super::flags::Sweep;
 use super::input::Source;
 use super::output::{self, Output, Writer};
@@ -18,13 +18,14 @@ pub(super) fn run(
     source: &Source,
     files: &[PathBuf],
     sweep: &Sweep,
+    settings: &knightsweep::Settings,
     seed: u64,
     json: bool,
 ) -> Outcome {
-    let (hints, settings, output) = (source.hints(), sweep.settings(), Output::new());
+    let (hints, output) = (source.hints(), Output::new());
     let predict = |puzzle: Puzzle| {
         let puzzle = sweep.method.narrow(puzzle)?;
-        let Some(estimate) = knightsweep::estimate(&puzzle, seed, &settings)? else {
+        let Some(estimate) = knightsweep::estimate(&puzzle, seed, settings)? else {
             let cause = "no probe finished in time; allow more with --time-limit";
             return Err(Failure::new(
                 Exit::Incomplete,
@@ -61,7 +62,14 @@ fn text(
     let threads = counted(estimate.threads as u64, "thread");
     let share =
         shard.map_or(String::new(), |shard| format!(", for each of {} shards", shard.count()));
-    writeln!(out, "{}: estimate from {probes}", printable(&puzzle.name))?;
-    writeln!(out, "  nodes: {}", span(estimate.nodes, rounded))?;
-    writeln!(out, "  time:  {} on {threads}{share}", span(estimate.seconds, duration))
+    let basis = match estimate.memory {
+        Some(_) => "for the frontier method, from its patterns".to_owned(),
+        None => format!("from {probes}"),
+    };
+    writeln!(out, "{}: estimate {basis}", printable(&puzzle.name))?;
+    if let Some(memory) = estimate.memory {
+        writeln!(out, "  memory: {} at the peak", span(memory, bytes))?;
+    }
+    writeln!(out, "  nodes:  {}", span(estimate.nodes, rounded))?;
+    writeln!(out, "  time:   {} on {threads}{share}", span(estimate.seconds, duration))
 }

@@ -30,6 +30,15 @@ pub(super) fn rounded(number: f64) -> String {
     }
 }
 
+pub(super) fn bytes(bytes: f64) -> String {
+    let units = [(20, "MiB"), (30, "GiB"), (40, "TiB")]
+        .map(|(power, name)| (bytes / 2f64.powi(power), name));
+    match units.into_iter().find(|&(size, _)| size < 1000.0) {
+        Some((size, name)) => format!("{} {name}", three_figures(size.max(0.01))),
+        None => format!("{bytes:.1e} bytes"),
+    }
+}
+
 pub(super) fn duration(seconds: f64) -> String {
     let units = [
         (1e-3, 1.0, "ms"),

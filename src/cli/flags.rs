@@ -64,6 +64,26 @@ pub(super) enum StrategyName {
     Reference,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum MethodName {
+    /// Whichever a quick estimate finds cheaper
+    Auto,
+    /// Visit every solution
+    Search,
+    /// Merge equal partial tours; only the ends may be given
+    Frontier,
+}
+
+impl From<MethodName> for knightsweep::Method {
+    fn from(name: MethodName) -> Self {
+        match name {
+            MethodName::Auto => Self::Auto,
+            MethodName::Search => Self::Search,
+            MethodName::Frontier => Self::Frontier,
+        }
+    }
+}
+
 // The flags of `solve` and `count`. A doc comment here would replace theirs in the help.
 #[derive(Args)]
 #[command(next_help_heading = "Search")]

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::boards::Boards;
 use super::exit::{Exit, Failure, Outcome};
 use super::flags::{self, Workers};
 use super::input::Source;
@@ -65,7 +66,7 @@ impl Generate {
     fn board(&self) -> Result<Board, Failure> {
         let hints = self.source.hints();
         let is_towers = hints.kind.as_ref().is_some_and(|kind| kind.eq_ignore_ascii_case("towers"));
-        match self.source.board {
+        match self.source.board.and_then(Boards::only) {
             _ if !is_towers => match self.source.puzzle(self.template.as_ref())?.rules {
                 Rules::Tour(tour) => Ok(Board::Tour(tour)),
                 _ => Err(Failure::bad_input("for a tower puzzle, use --kind towers --board RxC")),

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::boards::Boards;
 use super::exit::Failure;
 use super::output::{self, Output};
 use super::{examples, signals};
@@ -21,9 +22,9 @@ pub(super) struct Source {
     /// Use a built-in puzzle instead of a file (see `knightsweep examples`)
     #[arg(long, value_name = "NAME", conflicts_with = "board")]
     pub example: Option<String>,
-    /// Use an empty board instead of a file, such as 8x8
+    /// Use an empty board instead of a file, such as 8x8, or a range such as 5x6..5x40
     #[arg(long, value_name = "RxC")]
-    pub board: Option<Shape>,
+    pub board: Option<Boards>,
     /// The kind of a typed grid or an empty board
     #[arg(long, ignore_case = true, value_parser = ["knight", "hidato", "hidoku", "numbrix", "leaper", "towers"])]
     pub kind: Option<String>,
@@ -106,18 +107,9 @@ impl Source {
             ([], Some(name), _) => {
                 format::read_puzzles(name, examples::text(name)?.as_bytes(), hints).only()?
             }
-            ([], _, Some(shape)) => {
-                let tour = hints
-                    .empty_board(shape)
-                    .map_err(|invalid| Failure::bad_input(format!("--board {shape}: {invalid}")))?;
-                Puzzle::new(
-                    format!(
-                        "{}{} {shape}",
-                        if self.closed { "closed " } else { "" },
-                        tour.step().kind()
-                    ),
-                    tour,
-                )
+            ([], _, Some(boards)) => {
+                empty_board(boards.largest(), hints)?;
+                return Ok(Box::new(boards.shapes().map(|shape| empty_board(shape, hints))));
             }
             _ => return Err(Failure::bad_input("give either a FILE, or --example, or --board")),
         };
@@ -133,7 +125,7 @@ impl Source {
             (Some(puzzle), None) => Ok(puzzle),
             _ => Err(Failure::bad_input(format!(
                 "{}: this command takes one puzzle, but there are several",
-                file.map_or("".into(), |file| file.to_string_lossy())
+                file.map_or("--board".into(), |file| file.to_string_lossy())
             ))),
         }
     }
@@ -165,6 +157,13 @@ fn warn(warnings: &[Warning], results_so_far: Option<&Output>) {
         results_so_far.into_iter().for_each(Output::flush);
         output::note(format_args!("warning: {warning}"));
     }
+}
+
+fn empty_board(shape: Shape, hints: &Hints) -> Result<Puzzle, Failure> {
+    let tour = hints.empty_board(shape);
+    let tour = tour.map_err(|invalid| Failure::bad_input(format!("--board {shape}: {invalid}")))?;
+    let closed = if tour.is_closed() { "closed " } else { "" };
+    Ok(Puzzle::new(format!("{closed}{} {shape}", tour.step().kind()), tour))
 }
 
 fn open(path: &Path, output: Option<Output>) -> Result<(String, Patient), Failure> {

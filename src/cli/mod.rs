@@ -1,6 +1,7 @@
 //! The command line: a file for each command, and the only code that prints.
 
 mod batch;
+mod boards;
 mod clues;
 mod cnf;
 mod count;
@@ -54,7 +55,7 @@ enum Command {
     /// Searches until it has 2 solutions or has tried everything. Squares are [row, column], from 0,
     /// with row 0 at the top.
     Solve(solve::Solve),
-    /// Count every solution, in constant memory
+    /// Count every solution, by searching or by the frontier method
     Count(count::Count),
     /// Check a solution against the rules, independently of the search
     Verify(verify::Verify),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::batch::Batch;
+use super::batch::{Batch, Form};
 use super::exit::{Exit, Outcome};
 use super::flags::Sweep;
 use super::input::Source;
@@ -63,9 +63,9 @@ impl Solve {
             sweep: &self.sweep,
             settings,
             style: Style::new(self.sweep.workers.clock.quiet, self.source.letters),
-            json: self.json,
+            form: Form::new(self.json),
             progress: self.sweep.workers.clock.progress(),
-            has_large_reports: limit.is_none_or(|limit| limit > 100),
+            runs_in_turn: limit.is_none_or(|limit| limit > 100),
             search: &|puzzle, settings| knightsweep::solve(puzzle, limit, settings),
             judge: &judge,
         };

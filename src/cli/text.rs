@@ -9,7 +9,7 @@ use knightsweep::engine::{Recheck, Stopped, Verdict};
 use knightsweep::puzzle::{Height, Route, Rules, Solution, Towers};
 use knightsweep::render::terminal::{self, Palette};
 use knightsweep::render::words::{counted, grouped, printable, route_length};
-use knightsweep::{Report, Status};
+use knightsweep::{Method, Report, Status};
 
 #[derive(Clone, Copy)]
 pub(super) struct Style {
@@ -51,6 +51,7 @@ pub(super) fn report(out: &mut impl Write, report: &Report, style: Style) -> io:
 
 fn summary(out: &mut String, report: &Report, style: Style) -> fmt::Result {
     let (outcome, puzzle, bold) = (report.outcome(), report.puzzle(), style.palette.bold);
+    let is_frontier = report.method() == Method::Frontier;
     write!(out, "{}: {bold}{}{bold:#}", printable(&puzzle.name), verdict(report))?;
     if let Rules::Towers(towers) = &puzzle.rules
         && let Some((searched, fitting)) =
@@ -70,6 +71,10 @@ fn summary(out: &mut String, report: &Report, style: Style) -> fmt::Result {
     {
         write!(out, ", answer {}", grouped(route.answer(puzzle.shape())))?;
     }
+    if let Some(tours) = report.exact_undirected().filter(|_| style.is_brief && report.count() > 0)
+    {
+        write!(out, ", {} undirected", grouped(tours))?;
+    }
     if let Some(shortfall) = report.recheck().and_then(recheck_shortfall) {
         write!(out, ", but {bold}{shortfall}{bold:#}")?;
     }
@@ -79,11 +84,13 @@ fn summary(out: &mut String, report: &Report, style: Style) -> fmt::Result {
         writeln!(out, "Shards to run again: {}", shards.join(" "))?;
     }
     if let Some(recheck) = report.recheck() {
+        let checker =
+            if is_frontier { "the frontier in another order" } else { "the reference strategy" };
         let (agreed, differed, not_reached) =
             (recheck.agreed, recheck.differed, recheck.not_reached);
         writeln!(
             out,
-            "Recheck by the reference strategy: {agreed} agreed, {differed} differed, {not_reached} not reached (seed {})",
+            "Recheck by {checker}: {agreed} agreed, {differed} differed, {not_reached} not reached (seed {})",
             recheck.seed
         )?;
     }
@@ -123,7 +130,7 @@ fn summary(out: &mut String, report: &Report, style: Style) -> fmt::Result {
     write!(
         out,
         "{} in {}",
-        counted(report.nodes(), "node"),
+        counted(report.nodes(), if is_frontier { "frontier state" } else { "node" }),
         counted(outcome.subproblems(), "subproblem")
     )?;
     if let Some(resumed @ 1..) = outcome.resumed {
@@ -162,7 +169,10 @@ fn verdict(report: &Report) -> String {
         }
         (Some(Stopped::SolutionLimit), _) => "stopped at the limit",
         (Some(Stopped::TimeLimit), _) => "the time limit came first",
-        (Some(Stopped::MemoryCap), _) => "the memory cap came first: use `count`",
+        (Some(Stopped::MemoryCap), _) if report.has_solutions() => {
+            "the memory cap came first: use `count`"
+        }
+        (Some(Stopped::MemoryCap), _) => "the memory cap came first",
         (Some(Stopped::Interrupted), _) => "interrupted",
         (Some(Stopped::Overflow), _) => "the count does not fit in 128 bits",
         (Some(Stopped::Disputed), _) => {

@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 
 use super::collector::Quota;
 use super::stop::Stop;
-use super::{ThreadPool, Tuning, Workers};
+use super::{Stopped, ThreadPool, Tuning, Workers};
 
 pub(super) type Inheritance = Arc<dyn Any + Send + Sync>;
 
@@ -233,6 +233,11 @@ impl<'a, F, S> Context<'a, F, S> {
         for branch in &mut self.results.branches[earlier..] {
             branch.facts.splice(..0, facts.iter().cloned());
         }
+    }
+
+    /// Ends the whole search, which this subproblem finds that it cannot carry on.
+    pub(crate) fn stop(&self, reason: Stopped) {
+        self.stop.raise(reason);
     }
 
     pub(crate) fn has_inheritance(&self) -> bool {

@@ -25,6 +25,10 @@ pub struct Prediction {
 }
 
 impl Prediction {
+    pub(crate) fn new(low: f64, estimate: f64, high: f64) -> Self {
+        Self { low, estimate, high }
+    }
+
     /// Probes are heavy-tailed, so their mean is more often too low than too high. The factors
     /// are wider than a normal interval's, and lean upwards.
     fn of(samples: impl Iterator<Item = f64> + Clone) -> Self {
@@ -49,6 +53,9 @@ pub struct Estimate {
     pub threads: usize,
     /// The number of probes behind the figures.
     pub probes: usize,
+    /// The bytes held at the peak, for a method whose memory grows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub memory: Option<Prediction>,
 }
 
 /// Predicts the nodes and time of [`count`](super::count), in about two seconds. Returns `None`
@@ -95,5 +102,5 @@ pub fn estimate<P: Problem + ?Sized>(
     let seconds = Prediction::of(samples.iter().map(|sample| sample.seconds * units / busy));
     let seconds =
         Prediction { low: seconds.low / CLOCK_DOUBT, high: seconds.high * CLOCK_DOUBT, ..seconds };
-    Ok(Some(Estimate { nodes, seconds, threads, probes: samples.len() }))
+    Ok(Some(Estimate { nodes, seconds, threads, probes: samples.len(), memory: None }))
 }

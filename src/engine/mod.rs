@@ -73,6 +73,7 @@ mod context;
 mod depth_first;
 mod error;
 mod estimate;
+pub(crate) mod glimpse;
 pub(crate) mod integer;
 mod journal;
 mod ledger;

@@ -22,6 +22,7 @@ impl Serialize for Report {
         optional(&mut map, "undirected", self.exact_undirected().as_ref().map(Integer))?;
         optional(&mut map, "stopped", self.stopped().map(stop_name))?;
         optional(&mut map, "reason", self.reason())?;
+        map.serialize_entry("method", &self.method())?;
         map.serialize_entry("nodes", &self.nodes())?;
         map.serialize_entry("subproblems", &outcome.subproblems())?;
         map.serialize_entry("split_depth", &outcome.split_depth)?;

@@ -6,6 +6,7 @@ use super::stored::Verifier;
 use super::{Error, Report, Strategy};
 use crate::engine::{self, ThreadPool};
 use crate::format::{self, Hints};
+use crate::frontier::{self, Frontier, Resources};
 use crate::puzzle::{Puzzle, Rules};
 
 /// Which finished subproblems to search again with the reference strategy.
@@ -32,7 +33,18 @@ pub fn merge(
     recheck: Option<Sample>,
     options: &engine::Options,
 ) -> Result<Report, Error> {
-    let puzzle = puzzle_of(journals)?;
+    let (puzzle, method) = puzzle_of(journals)?;
+    if let (Rules::Tour(tour), Some(frontier::METHOD)) = (&puzzle.rules, method.as_deref()) {
+        let resources = Resources { memory_cap: None, checkpoints: None, options };
+        let frontier = Frontier::second(tour, resources)
+            .map_err(|reason| Error::Method { puzzle: puzzle.name.clone(), reason })?;
+        let mut merged = engine::merge(&frontier, journals)?;
+        let again = |Sample { percent, seed }| merged.recheck(&frontier, percent, seed, options);
+        let (recheck, unfinished) = (recheck.map(again).transpose()?, merged.unfinished_shards());
+        let mut report = Report::of_frontier(&puzzle, merged.into_outcome(), &frontier, options);
+        (report.unfinished_shards, report.recheck) = (Some(unfinished), recheck);
+        return Ok(report);
+    }
     with_search!(puzzle, Strategy::Reference, crate::tours::Goal::List, |search| {
         let mut merged = engine::merge(search, journals)?;
         let again = |Sample { percent, seed }| merged.recheck(search, percent, seed, options);
@@ -60,7 +72,7 @@ fn ruled_out(puzzle: &Puzzle, group: usize, was_searched: bool) -> Option<String
     with_search!(puzzle, Strategy::Fast, crate::tours::Goal::List, |search| search.ruled_out(group))
 }
 
-fn puzzle_of(journals: &[impl AsRef<Path>]) -> Result<Puzzle, Error> {
+fn puzzle_of(journals: &[impl AsRef<Path>]) -> Result<(Puzzle, Option<String>), Error> {
     for path in journals.iter().map(AsRef::as_ref) {
         if let Some(heading) = engine::heading(path)? {
             let (name, text) = (heading.label, heading.identity);
@@ -71,7 +83,7 @@ fn puzzle_of(journals: &[impl AsRef<Path>]) -> Result<Puzzle, Error> {
             }
             let file = format!("the puzzle in {}", path.display());
             let puzzle = format::read_puzzles(&file, text.as_bytes(), &Hints::default()).only()?;
-            return Ok(Puzzle::new(name, puzzle.rules));
+            return Ok((Puzzle::new(name, puzzle.rules), heading.method));
         }
     }
     Err(engine::Error::NothingToMerge.into())

@@ -26,17 +26,20 @@ macro_rules! with_search {
 
 mod json;
 mod merge;
+mod method;
 mod report;
 pub mod scale;
 mod stored;
 
 pub use merge::{Sample, merge};
+pub use method::{Method, Series};
 pub use report::{Interval, Report, Status};
 
 use self::stored::Verifier;
 use crate::check::Violation;
 use crate::engine::{self, Estimate};
 use crate::format::InputError;
+use crate::frontier::Resources;
 use crate::puzzle::Puzzle;
 use crate::tours::Goal;
 
@@ -57,11 +60,20 @@ pub enum Strategy {
 pub struct Settings {
     /// Which search to use.
     pub strategy: Strategy,
+    /// How to count.
+    pub method: Method,
+    /// The most bytes that the frontier method may hold. `None` means half of what the machine or
+    /// its cgroup has free. It changes the time, never the count.
+    pub frontier_memory: Option<usize>,
     /// Threads, limits, journal and progress.
     pub engine: engine::Options,
 }
 
 impl Settings {
+    fn resources<'a>(&self, options: &'a engine::Options) -> Resources<'a> {
+        Resources { memory_cap: self.frontier_memory, checkpoints: None, options }
+    }
+
     /// The engine's options, with a journal named after the puzzle.
     fn options(&self, puzzle: &Puzzle) -> std::borrow::Cow<'_, engine::Options> {
         let mut options = std::borrow::Cow::Borrowed(&self.engine);
@@ -82,6 +94,18 @@ pub enum Error {
     /// A journal's puzzle could not be read.
     #[error(transparent)]
     Input(#[from] InputError),
+    /// The frontier method was asked for, and cannot count this puzzle.
+    #[error(
+        "{}: the frontier method cannot count this puzzle: {reason}",
+        crate::render::words::printable(puzzle)
+    )]
+    #[non_exhaustive]
+    Method {
+        /// The puzzle's name.
+        puzzle: String,
+        /// Why not.
+        reason: String,
+    },
     /// The verifier rejected a solution. This is a bug in knightsweep.
     #[error(
         "internal error: the search gave a solution that breaks the rules ({0}); please report this"
@@ -101,13 +125,9 @@ pub fn solve(puzzle: &Puzzle, limit: Option<usize>, settings: &Settings) -> Resu
     })
 }
 
-/// Counts every solution, in constant memory.
+/// Counts every solution, by the [`Method`] of the settings.
 pub fn count(puzzle: &Puzzle, settings: &Settings) -> Result<Report, Error> {
-    with_search!(puzzle, settings.strategy, Goal::Count, |search| {
-        let options = settings.options(puzzle);
-        let outcome = engine::count(search, &options)?;
-        Ok(Report::new(puzzle, outcome, false, |group| search.ruled_out(group), &options))
-    })
+    method::count(puzzle, settings, None)
 }
 
 /// Predicts the nodes and time of [`count`], as [`engine::estimate`] does.
@@ -116,7 +136,13 @@ pub fn estimate(
     seed: u64,
     settings: &Settings,
 ) -> Result<Option<Estimate>, Error> {
-    with_search!(puzzle, settings.strategy, Goal::Count, |search| {
-        Ok(engine::estimate(search, seed, &settings.engine)?)
+    let options = &settings.engine;
+    let frontier = method::choose(puzzle, settings, settings.resources(options))?;
+    let estimate = with_search!(puzzle, settings.strategy, Goal::Count, |search| {
+        engine::estimate(search, seed, options)?
+    });
+    Ok(match frontier {
+        Some(frontier) => estimate.and_then(|it| method::estimate(&frontier, it, options)),
+        None => estimate,
     })
 }

@@ -5,16 +5,19 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use super::Method;
 use super::stored::Stored;
 use crate::engine::integer::saturated;
-use crate::engine::{BigUint, Options, Outcome, Recheck, Shard, Stopped, Tally, Verdict};
+use crate::engine::{BigUint, Options, Outcome, Problem, Recheck, Shard, Stopped, Tally, Verdict};
+use crate::frontier::Frontier;
 use crate::puzzle::{Puzzle, Rules, Solution};
 
 /// What a search of a puzzle found. It serialises as the JSON report of `docs/formats.md`.
 #[derive(Clone, Debug)]
 pub struct Report {
     puzzle: Puzzle,
-    outcome: Outcome<()>,
+    pub(super) outcome: Outcome<()>,
+    method: Method,
     /// `None` after counting.
     solutions: Option<Stored>,
     /// The threads that the search was allowed, if not all cores.
@@ -69,6 +72,32 @@ impl Report {
         Vec<S>: Into<Stored>,
     {
         let (solutions, outcome) = outcome.take_solutions();
+        let solutions = has_solutions.then(|| solutions.into());
+        Self { solutions, ..Self::of_count(puzzle, outcome, Method::Search, &ruled_out, options) }
+    }
+
+    pub(super) fn of_frontier(
+        puzzle: &Puzzle,
+        outcome: Outcome<()>,
+        frontier: &Frontier,
+        options: &Options,
+    ) -> Self {
+        Self::of_count(
+            puzzle,
+            outcome,
+            Method::Frontier,
+            &|group| frontier.ruled_out(group),
+            options,
+        )
+    }
+
+    fn of_count(
+        puzzle: &Puzzle,
+        outcome: Outcome<()>,
+        method: Method,
+        ruled_out: &dyn Fn(usize) -> Option<String>,
+        options: &Options,
+    ) -> Self {
         let is_whole = outcome.shard.is_none() && outcome.stopped != Some(Stopped::Disputed);
         let argument = |(group, tally): (usize, &Tally)| {
             (is_whole && tally.waiting == 0 && tally.count == 0).then(|| ruled_out(group))?
@@ -77,7 +106,8 @@ impl Report {
             puzzle: puzzle.clone(),
             ruled_out: outcome.groups.iter().enumerate().map(argument).collect(),
             outcome,
-            solutions: has_solutions.then(|| solutions.into()),
+            method,
+            solutions: None,
             threads: options.threads,
             unfinished_shards: None,
             recheck: None,
@@ -87,6 +117,11 @@ impl Report {
     /// How the search ran: its subproblems, split depth, threads and so on.
     pub fn outcome(&self) -> &Outcome<()> {
         &self.outcome
+    }
+
+    /// The method that ran, which is never [`Method::Auto`].
+    pub fn method(&self) -> Method {
+        self.method
     }
 
     /// Whether solutions were stored, rather than only counted.

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use knightsweep::format::{Hints, parse_puzzle};
 use knightsweep::puzzle::{Puzzle, Step, Tour};
-use knightsweep::{Settings, Strategy};
+use knightsweep::{Method, Settings, Strategy};
 use proptest::test_runner::{Config, RngSeed};
 
 pub fn path(relative: &str) -> String {
@@ -29,7 +29,7 @@ pub fn board(step: Step, size: &str, closed: bool) -> Puzzle {
 
 pub fn settings(strategy: Strategy, threads: usize, split_depth: Option<usize>) -> Settings {
     let mut settings = Settings::default();
-    settings.strategy = strategy;
+    (settings.strategy, settings.method) = (strategy, Method::Search);
     settings.engine.threads = NonZeroUsize::new(threads);
     settings.engine.split_depth = split_depth;
     settings

@@ -1,0 +1,70 @@
+//! A tour's count as a multiple of the Hamiltonian cycles of a graph.
+//!
+//! An open tour is a cycle through one more vertex, the hub, which is joined to wherever it may end.
+
+use index_vec::IndexVec;
+
+use crate::instance::{Constraint, Instance, Number, Vertex};
+
+#[derive(Clone)]
+pub(super) struct Cycles {
+    /// The hub, if there is one, comes last.
+    pub neighbours: IndexVec<Vertex, Vec<Vertex>>,
+    /// Edges that every cycle takes. One that is not in the graph leaves no cycle.
+    pub required: Vec<[Vertex; 2]>,
+    /// The numberings that one cycle stands for.
+    pub weight: u64,
+}
+
+/// `Err` says why not.
+fn accepts(instance @ Instance { graph, length, constraints }: &Instance) -> Result<(), String> {
+    let is_lone_anchor = instance.is_closed() && instance.givens().len() == 1;
+    for constraint in constraints {
+        match *constraint {
+            Constraint::Closed => {}
+            Constraint::Given(number, _) => {
+                if number != Number::FIRST && number != instance.last() && !is_lone_anchor {
+                    return Err(format!(
+                        "it does not know how far along a square is, so only the ends may be given, not {}",
+                        number.index() + 1
+                    ));
+                }
+            }
+        }
+    }
+    (*length == graph.len()).then_some(()).ok_or("the path skips squares".to_owned())
+}
+
+impl Cycles {
+    pub fn new(instance: &Instance) -> Result<Self, String> {
+        accepts(instance)?;
+        let (graph, size) = (&instance.graph, instance.length);
+        let given: Vec<Vertex> = instance.givens().into_iter().map(|(_, vertex)| vertex).collect();
+        let mut neighbours: IndexVec<Vertex, Vec<Vertex>> =
+            graph.vertices().map(|vertex| graph.neighbours(vertex).to_vec()).collect();
+        // The same step closes a tour of two squares, which is then no different from an open one.
+        if instance.is_closed() && size != 2 {
+            let required = Vec::from_iter(given.first_chunk().copied());
+            return Ok(Self { neighbours, required, weight: [2 * size as u64, 2, 1][given.len()] });
+        }
+        let ends = if given.len() == 2 { given.clone() } else { graph.vertices().collect() };
+        let hub = neighbours.push(ends.clone());
+        ends.into_iter().for_each(|end| neighbours[end].push(hub));
+        let required = given.iter().map(|&end| [end, hub]).collect();
+        if size == 1 {
+            // The hub's two edges would be the same one, so a third vertex stands between.
+            let around = |vertex: usize| [1, 2].map(|by| Vertex::new((vertex + by) % 3)).to_vec();
+            return Ok(Self { neighbours: (0..3).map(around).collect(), required, weight: 1 });
+        }
+        Ok(Self { neighbours, required, weight: if given.is_empty() { 2 } else { 1 } })
+    }
+
+    pub fn requires(&self, a: Vertex, b: Vertex) -> bool {
+        self.required.contains(&[a, b]) || self.required.contains(&[b, a])
+    }
+
+    pub fn remove_edge(&mut self, a: Vertex, b: Vertex) {
+        self.neighbours[a].retain(|&other| other != b);
+        self.neighbours[b].retain(|&other| other != a);
+    }
+}

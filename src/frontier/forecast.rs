@@ -1,0 +1,120 @@
+//! The size of every layer, before any is made.
+//!
+//! The live patterns are counted exactly, and each is taken to have some share of the pairings that
+//! its loose ends allow. Only sums, products and quotients are used, so all machines agree.
+
+use super::diagram::{Builder, Census, Diagram, only};
+use super::live;
+use super::schedule::{Seat, Stage};
+use super::store::PATTERN_BYTES;
+
+/// What is known of how loose ends can pair up.
+#[derive(Clone, Copy)]
+pub(super) struct Topology {
+    /// Whether fragments cannot cross, apart from one through the hub.
+    pub is_planar: bool,
+    pub has_hub: bool,
+    /// How much each finished vertex lengthens a count.
+    pub bits_per_stage: f64,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Forecast {
+    /// The guess at the states after each stage.
+    states: Vec<f64>,
+    /// The states of all layers if every pairing occurred, and the bytes of the widest.
+    pub most_states: f64,
+    pub most_bytes: f64,
+    /// The guess at the bytes of the widest layer, and what its patterns alone take.
+    pub bytes: f64,
+    pub pattern_bytes: f64,
+    pub cut: Option<Cut>,
+}
+
+/// The best vertex on whose degree to split the count.
+#[derive(Clone, Copy)]
+pub(super) struct Cut {
+    /// The degree is taken after this stage, at which the layer is widest.
+    pub stage: usize,
+    pub seat: Seat,
+    /// The share of the work that the largest part is sure to be spared.
+    pub gain: f64,
+}
+
+impl Topology {
+    fn states(self, census: Census) -> f64 {
+        let (mut states, mut pairings) = (census[0], 1.0);
+        for (pairs, patterns) in (1..).map(f64::from).zip(census.into_iter().step_by(2).skip(1)) {
+            // Catalan's numbers, or 1 × 3 × 5 × ...
+            pairings *=
+                (2.0 * pairs - 1.0) * if self.is_planar { 2.0 / (pairs + 1.0) } else { 1.0 };
+            states +=
+                patterns * pairings * if self.is_planar && self.has_hub { pairs } else { 1.0 };
+        }
+        states
+    }
+}
+
+impl Forecast {
+    /// `None` if told to stop.
+    pub fn new(
+        stages: &[Stage],
+        completable: &[Diagram],
+        topology: Topology,
+        is_stopping: &dyn Fn() -> bool,
+    ) -> Option<Self> {
+        let reachable = live::reachable(stages, is_stopping)?;
+        let live = |at: usize, builder: &mut Builder| {
+            let [a, b] = [&reachable[at], &completable[at]].map(|it| builder.import(it));
+            builder.intersection(a, b)
+        };
+        let width = stages.iter().map(|stage| stage.frontier.len()).fold(1, usize::max) as f64;
+        let (mut this, mut widest) = (Self::default(), 0);
+        for (at, stage) in stages.iter().enumerate() {
+            (!is_stopping()).then_some(())?;
+            let mut builder = Builder::new();
+            let set = live(at, &mut builder);
+            let census = builder.export(set).census(&stage.frontier);
+            let (patterns, most) = (census.iter().sum::<f64>(), topology.states(census));
+            // Early fragments are too short to pair up in every way. The curve is fitted.
+            let ripeness = ((at + 1) as f64 / (2.2 * width)).min(0.93);
+            let states = (most * (ripeness * ripeness) * (ripeness * ripeness)).max(patterns);
+            let state_bytes =
+                0.4 * width + 1.0 + (at as f64 - width).max(0.0) * topology.bits_per_stage / 8.0;
+            let pattern_bytes = patterns * PATTERN_BYTES as f64;
+            if states * state_bytes + pattern_bytes > this.bytes {
+                (this.bytes, widest) = (states * state_bytes + pattern_bytes, at);
+            }
+            this.pattern_bytes = this.pattern_bytes.max(pattern_bytes);
+            this.most_bytes = this.most_bytes.max(most * state_bytes + pattern_bytes);
+            this.most_states += most;
+            this.states.push(states);
+        }
+
+        let (mut builder, frontier) = (Builder::new(), &stages[widest].frontier);
+        let set = live(widest, &mut builder);
+        let cut = |&seat: &Seat| {
+            let parts = [0, 1, 2].map(|degree| {
+                let part = builder.shift(set, seat, only(degree));
+                topology.states(builder.export(part).census(frontier))
+            });
+            let spared = 1.0 - parts.into_iter().fold(0.0, f64::max) / parts.iter().sum::<f64>();
+            // The parts share no state for as long as the degree stays as it is.
+            let touches =
+                |it: &Stage| it.seat == seat || it.edges.iter().any(|edge| edge.0 == seat);
+            let start = stages[..=widest].iter().rposition(touches)?;
+            let length = 1 + stages[start + 1..].iter().position(touches)?;
+            let gain = spared * this.states[start..][..length].iter().sum::<f64>() / this.states();
+            (gain > 0.0).then_some(Cut { stage: widest, seat, gain })
+        };
+        // The hub has no square for a fact to name.
+        let squares =
+            frontier.iter().filter(|seat| !topology.has_hub || seat.vertex + 1 < stages.len());
+        let cut = squares.filter_map(cut).max_by(|a, b| a.gain.total_cmp(&b.gain));
+        Some(Self { cut, ..this })
+    }
+
+    pub fn states(&self) -> f64 {
+        self.states.iter().sum()
+    }
+}

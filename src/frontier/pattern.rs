@@ -1,0 +1,48 @@
+//! The degrees of the vertices on the frontier.
+
+use crate::board::index_type;
+
+index_type! {
+    /// The place in a pattern that a vertex holds for as long as it is on the frontier.
+    pub(super) struct Slot = u8;
+}
+
+/// Two bits for each slot. A slot that is not in use holds 0.
+///
+/// ```text
+/// slot     31 ...  3  2  1  0
+/// bits     00 ... 01 10 00 01    0 and 3 are loose ends, and 2 has both its edges
+/// ```
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Pattern(u64);
+
+impl Pattern {
+    pub const SLOTS: usize = 32;
+
+    #[inline]
+    pub fn degree(self, slot: Slot) -> usize {
+        (self.0 >> (2 * slot.index()) & 3) as usize
+    }
+
+    #[inline]
+    pub fn with(self, slot: Slot, degree: usize) -> Self {
+        Self(self.0 & !(3 << (2 * slot.index())) | (degree as u64) << (2 * slot.index()))
+    }
+
+    /// With 0 in the slots in which `mask` has 3.
+    #[inline]
+    pub fn without(self, mask: Self) -> Self {
+        Self(self.0 & !mask.0)
+    }
+
+    /// The slots of degree 1, ascending. A pairing knows them by their positions in this list.
+    #[inline]
+    pub fn ends(self) -> impl ExactSizeIterator<Item = Slot> {
+        let mut ends = self.0 & 0x5555_5555_5555_5555;
+        (0..ends.count_ones()).map(move |_| {
+            let slot = Slot::new(ends.trailing_zeros() as usize / 2);
+            ends &= ends - 1;
+            slot
+        })
+    }
+}

@@ -1,0 +1,82 @@
+//! The frontier against itself: by another order, without shuffles, in parts, and in a file.
+
+use super::*;
+use crate::engine::testing::assert_stops_anywhere;
+use crate::engine::{self, Options, Shard};
+use crate::puzzle::{Step, Tour};
+
+fn board(step: Step, size: &str, closed: bool) -> Tour {
+    Tour::empty(step, closed, size.parse().unwrap()).unwrap()
+}
+
+fn resources(options: &Options) -> Resources<'_> {
+    Resources { memory_cap: None, checkpoints: None, options }
+}
+
+#[test]
+fn every_way_gives_the_same_count() {
+    let options = &Options::default();
+    for (tour, count) in [
+        (board(Step::Knight, "5x5", false), 1728),
+        (board(Step::Knight, "6x6", true), 710_064),
+        (board(Step::Hidato, "4x4", false), 343_184),
+        (board(Step::Numbrix, "6x6", false), 458_696),
+    ] {
+        let new = |memory_cap| {
+            Frontier::new(&tour, Resources { memory_cap, ..resources(options) }).unwrap()
+        };
+        let (mut scalar, mut cramped) = (new(None), new(Some(20_000)));
+        (scalar.may_shuffle, cramped.least_memory) = (false, 0);
+        for frontier in
+            [new(None), scalar, cramped, Frontier::second(&tour, resources(options)).unwrap()]
+        {
+            assert_eq!(engine::count(&frontier, options).unwrap().count(), count, "{tour}");
+        }
+    }
+}
+
+#[test]
+fn states_that_find_no_room_go_to_a_file() {
+    let (tour, options) = (board(Step::Numbrix, "8x40", true), &Options::default());
+    let count = |memory_cap| {
+        let mut frontier =
+            Frontier::new(&tour, Resources { memory_cap, ..resources(options) }).unwrap();
+        frontier.least_memory = 0;
+        let outcome = engine::count(&frontier, options).unwrap();
+        (outcome.exact_count().clone(), outcome.subproblems())
+    };
+    assert_eq!(count(Some(23_000)), count(None));
+}
+
+#[test]
+fn another_order_agrees_on_every_part() {
+    let (tour, folder) = (board(Step::Knight, "6x6", true), tempfile::tempdir().unwrap());
+    let journals: Vec<_> = (1..=5).map(|index| folder.path().join(index.to_string())).collect();
+    for (journal, index) in journals.iter().zip(1..) {
+        let (journal, shard) = (Some(journal.clone()), Shard::new(index, 5).ok());
+        let options = &Options { journal, shard, ..Options::default() };
+        engine::count(&Frontier::new(&tour, resources(options)).unwrap(), options).unwrap();
+    }
+    let options = &Options::default();
+    let second = Frontier::second(&tour, resources(options)).unwrap();
+    let mut merged = engine::merge(&second, &journals).unwrap();
+    let recheck = merged.recheck(&second, 100.0, 0, options).unwrap();
+    assert!(recheck.agreed >= 5 && recheck.differed == 0, "{recheck:?}");
+    assert_eq!(merged.into_outcome().count(), 710_064);
+}
+
+#[test]
+fn more_than_16_loose_ends_take_wide_pairings() {
+    // Swept along its length, the board has up to 20 ends on the frontier.
+    let (tour, options) = (board(Step::Numbrix, "3x20", true), &Options::default());
+    let mut frontier = Frontier::new(&tour, resources(options)).unwrap();
+    frontier.order.vertices.sort_by_key(|vertex| vertex.index() % 3);
+    frontier.order.across = (0..60).collect();
+    assert_eq!(engine::count(&frontier, options).unwrap().count(), 512 * 120);
+}
+
+#[test]
+fn it_may_be_stopped_anywhere() {
+    let (tour, options) = (board(Step::Hidato, "3x3", true), &Options::default());
+    assert_stops_anywhere(&Frontier::new(&tour, resources(options)).unwrap(), &[]);
+}
