@@ -17,15 +17,19 @@ pub(crate) fn ends_within<P: Problem + ?Sized>(problem: &P, seconds: f64) -> boo
     })
 }
 
-/// A rough guess at the seconds of the whole search at its nominal speed, more often low than high.
-pub(crate) fn rough_seconds<P: Problem + ?Sized>(problem: &P, options: &Options) -> f64 {
+/// Whether a few probes put the whole search above `seconds` at its nominal speed. They are more
+/// often low than high.
+pub(crate) fn outlasts<P: Problem + ?Sized>(problem: &P, seconds: f64, options: &Options) -> bool {
     const PROBES: usize = 48;
     let (roots, stop) = (problem.roots(), Stop::new(options));
-    let prober = Prober::new(problem, &stop).with_leaf_seconds(20e-6);
+    let prober = Prober::new(problem, &stop).with_leaf_seconds(20e-6).without_lookahead();
+    let mut nodes_left = seconds * problem.tuning().nodes_per_second as f64;
     let probe =
         |turn: usize| prober.probe(&roots.get(turn * roots.len() / PROBES)?.facts, turn as u64);
-    let nodes: f64 = (0..PROBES).filter_map(probe).map(|sample| sample.nodes).sum();
-    nodes / PROBES as f64 * roots.len() as f64 / problem.tuning().nodes_per_second as f64
+    (0..PROBES).filter_map(probe).any(|sample| {
+        nodes_left -= sample.nodes * roots.len() as f64 / PROBES as f64;
+        nodes_left < 0.0
+    })
 }
 
 /// A test of whether a search under `options`, begun now, would have to stop.

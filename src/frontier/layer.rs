@@ -133,6 +133,7 @@ impl Worker {
         targets: &mut Vec<Bucket>,
     ) -> Result<(), Halt> {
         self.moves.clear();
+        std::hint::black_box(group.iter().fold(0, |all, source| all ^ source.touch()));
         for (from, source) in group.iter().enumerate() {
             self.freed_bytes += source.bytes_in_memory();
             stage.moves(source.pattern, |to, connected| {
@@ -143,7 +144,7 @@ impl Worker {
         for moves in self.moves.chunk_by(|a, b| a.to == b.to) {
             let Move { to, from, connected } = moves[0];
             // With no loose end left, the cycle is closed, so it must hold every vertex.
-            if !live.contains(to) || (to.ends().len() == 0 && stage.closure != Some(to)) {
+            if !live.contains(to) || (to.end_count() == 0 && stage.closure != Some(to)) {
                 continue;
             }
             let source = &mut group[from];

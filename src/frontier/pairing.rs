@@ -58,7 +58,7 @@ impl Relabelling {
                 position => new[usize::from(position)] = at,
             }
         }
-        let (ends_before, ends_after) = (from.ends().len(), to.ends().len());
+        let (ends_before, ends_after) = (from.end_count(), to.end_count());
         // The last two ends may only be joined to finish the cycle, which the caller has checked.
         Self { ends_before, ends_after, joined: joined.filter(|_| ends_after > 0), old, new, fresh }
     }
@@ -68,15 +68,15 @@ impl Relabelling {
         self.joined.is_none()
     }
 
-    /// The new pairing, or `None` if the move would close a cycle too early.
+    /// The new pairing, and whether it is void since the move would close a cycle too early.
     #[inline]
-    pub fn apply<const WORDS: usize>(&self, pairing: &[u8]) -> Option<[u64; WORDS]> {
+    pub fn apply<const WORDS: usize>(&self, pairing: &[u8]) -> ([u64; WORDS], bool) {
         let mate = |end: u8| match usize::from(end) {
             end if self.ends_before <= NARROW => pairing[end / 2] >> (end % 2 * 4) & 15,
             end => pairing[end],
         };
         if self.joined.is_some_and(|[a, b]| mate(a) == b) {
-            return None;
+            return ([0; WORDS], true);
         }
         let (mut words, bits) = ([0; WORDS], if self.ends_after <= NARROW { 4 } else { 8 });
         for at in 0..self.ends_after {
@@ -91,7 +91,7 @@ impl Relabelling {
             };
             words[at * bits / 64] |= u64::from(new_mate) << (at * bits % 64);
         }
-        Some(words)
+        (words, false)
     }
 
     /// [`apply`](Self::apply) by byte shuffles, for narrow pairings. Bits past the last end are
@@ -99,7 +99,7 @@ impl Relabelling {
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "ssse3")]
     #[inline]
-    pub fn shuffler(&self) -> impl Fn(u64) -> Option<[u64; 1]> + use<> {
+    pub fn shuffler(&self) -> impl Fn(u64) -> ([u64; 1], bool) + use<> {
         use std::arch::x86_64::*;
         let vector = |bytes: &[u8; Pattern::SLOTS]| {
             let (words, _) = bytes.as_chunks();
@@ -122,7 +122,7 @@ impl Relabelling {
             let mates = _mm_or_si128(_mm_shuffle_epi8(_mm_shuffle_epi8(new, mates), old), fresh);
             let pairs = _mm_maddubs_epi16(mates, _mm_set1_epi16(0x1001));
             let packed = _mm_cvtsi128_si64(_mm_packus_epi16(pairs, pairs)) as u64;
-            (pairing >> (4 * a) & 15 != u64::from(b)).then_some([packed])
+            ([packed], pairing >> (4 * a) & 15 == u64::from(b))
         }
     }
 }

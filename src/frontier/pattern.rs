@@ -7,6 +7,8 @@ index_type! {
     pub(super) struct Slot = u8;
 }
 
+const LOW_BITS: u64 = 0x5555_5555_5555_5555;
+
 /// Two bits for each slot. A slot that is not in use holds 0.
 ///
 /// ```text
@@ -37,12 +39,15 @@ impl Pattern {
 
     /// The slots of degree 1, ascending. A pairing knows them by their positions in this list.
     #[inline]
-    pub fn ends(self) -> impl ExactSizeIterator<Item = Slot> {
-        let mut ends = self.0 & 0x5555_5555_5555_5555;
-        (0..ends.count_ones()).map(move |_| {
-            let slot = Slot::new(ends.trailing_zeros() as usize / 2);
-            ends &= ends - 1;
-            slot
-        })
+    pub fn ends(self) -> impl Iterator<Item = Slot> {
+        let rest = |ends: &u64| Some(ends & ends.wrapping_sub(1));
+        let sets =
+            std::iter::successors(Some(self.0 & LOW_BITS), rest).take_while(|&ends| ends != 0);
+        sets.map(|ends| Slot::new(ends.trailing_zeros() as usize / 2))
+    }
+
+    #[inline]
+    pub fn end_count(self) -> usize {
+        (self.0 & LOW_BITS).count_ones() as usize
     }
 }

@@ -37,11 +37,18 @@ pub(super) enum Place {
 
 impl Bucket {
     pub fn pairing_bytes(&self) -> usize {
-        pairing::bytes(self.pattern.ends().len())
+        pairing::bytes(self.pattern.end_count())
     }
 
     pub fn stride(&self) -> usize {
         self.pairing_bytes() + usize::from(self.count_bytes)
+    }
+
+    /// Reads the first few cache lines. For many buckets in a row, the waits overlap.
+    #[inline]
+    pub fn touch(&self) -> u8 {
+        let Place::Memory(bytes) = &self.place else { return 0 };
+        [0, 64, 128, 192].into_iter().fold(0, |all, at: usize| all ^ bytes[at.min(bytes.len() - 1)])
     }
 
     pub fn bytes_in_memory(&self) -> usize {

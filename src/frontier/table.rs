@@ -1,11 +1,18 @@
 //! Adding up the counts of equal pairings, for one pattern at a time. Nearly all time is spent here.
 
+use std::cmp::Ordering;
+use std::hint::{black_box, select_unpredictable};
+
 use super::pairing::{self, NARROW, Relabelling};
 use super::pattern::Pattern;
 use super::store::{Bucket, PADDING, Place};
+use crate::board::Bits;
 
 /// The words of a pairing with more than [`NARROW`] ends.
 const WIDE: usize = Pattern::SLOTS / 8;
+/// States are relabelled, looked up and added this many at a time. In one loop, each would wait for
+/// the stores of the one before.
+const BATCH: usize = 64;
 
 /// The states so far of one pattern, in the order in which they came, and a hash index of them.
 #[derive(Default)]
@@ -16,6 +23,7 @@ pub(super) struct Table {
     base: u32,
     index_bits: u32,
     pairings: Vec<u64>,
+    /// Zero from `len` on.
     counts: Vec<u64>,
     /// The words of each pairing and of each count.
     words: usize,
@@ -27,7 +35,7 @@ pub(super) struct Table {
 
 #[inline(always)]
 fn word(bytes: &[u8], at: usize) -> u64 {
-    u64::from_le_bytes(*bytes[at..].first_chunk().expect("a bucket is padded"))
+    u64::from_le_bytes(bytes[at..at + 8].try_into().expect("eight bytes"))
 }
 
 /// Keeps the first so many bytes of a word.
@@ -50,20 +58,21 @@ impl Table {
         sources: impl Iterator<Item = &'a Bucket>,
         is_copy: bool,
     ) {
-        let (mut incoming, mut count_bytes, mut ends) = (0, 0, pattern.ends().len());
+        let (mut incoming, mut count_bytes, mut ends) = (0, 0, pattern.end_count());
         for source in sources {
             incoming += source.states as usize;
             count_bytes = count_bytes.max(usize::from(source.count_bytes));
-            ends = ends.max(source.pattern.ends().len());
+            ends = ends.max(source.pattern.end_count());
         }
+        self.counts[..self.len * self.limbs].fill(0);
         // A sum of n counts is at most log n bits longer than the longest, so it cannot overflow.
         self.limbs = (8 * count_bytes + incoming.next_power_of_two().ilog2() as usize).div_ceil(64);
         self.words = if ends <= NARROW { 1 } else { WIDE };
-        let pairings = (1..pattern.ends().len()).step_by(2).fold(1, usize::saturating_mul);
+        let pairings = (1..pattern.end_count()).step_by(2).fold(1, usize::saturating_mul);
         let most = incoming.min(pairings) + 1;
         assert!(most < 1 << 30, "a pattern has too many states to index");
         // A collision is a mispredicted branch, so a small index is kept very empty.
-        self.index_bits = most.next_power_of_two().ilog2() + if most < 1 << 14 { 3 } else { 2 };
+        self.index_bits = most.next_power_of_two().ilog2() + if most < 1 << 11 { 3 } else { 2 };
         at_least(&mut self.index, if is_copy { 0 } else { 1 << self.index_bits });
         at_least(&mut self.pairings, most * self.words);
         at_least(&mut self.counts, most * self.limbs);
@@ -90,9 +99,10 @@ impl Table {
             return unsafe { self.pull_by_shuffles(source, states, relabelling) };
         }
         let _ = may_shuffle;
+        let (limbs, state) = (self.limbs, |at| &states[at..]);
         match self.words {
-            1 => self.add::<1, false>(source, states, |state| relabelling.apply(state)),
-            _ => self.add::<WIDE, false>(source, states, |state| relabelling.apply(state)),
+            1 => self.add::<1>(limbs, source, states, |at| relabelling.apply(state(at))),
+            _ => self.add::<WIDE>(limbs, source, states, |at| relabelling.apply(state(at))),
         }
     }
 
@@ -100,60 +110,85 @@ impl Table {
     #[target_feature(enable = "ssse3")]
     fn pull_by_shuffles(&mut self, source: &Bucket, states: &[u8], relabelling: &Relabelling) {
         let shuffle = relabelling.shuffler();
+        let relabel = |at| shuffle(word(states, at));
         match self.limbs {
-            1 => self.add::<1, true>(source, states, |state| shuffle(word(state, 0))),
-            _ => self.add::<1, false>(source, states, |state| shuffle(word(state, 0))),
+            1 => self.add(1, source, states, relabel),
+            2 => self.add(2, source, states, relabel),
+            limbs => self.add(limbs, source, states, relabel),
         }
     }
 
+    /// It is inlined so that a constant `limbs` takes the loops over limbs away.
     #[inline(always)]
-    fn add<const WORDS: usize, const ONE_LIMB: bool>(
+    fn add<const WORDS: usize>(
         &mut self,
+        limbs: usize,
         source: &Bucket,
-        mut states: &[u8],
-        relabel: impl Fn(&[u8]) -> Option<[u64; WORDS]>,
+        states: &[u8],
+        relabel: impl Fn(usize) -> ([u64; WORDS], bool),
     ) {
-        let (stride, count_at, count_bytes) =
-            (source.stride(), source.pairing_bytes(), usize::from(source.count_bytes));
-        let top_limb = if ONE_LIMB { 0 } else { (count_bytes - 1) / 8 };
-        let (limbs, top_mask) =
-            (if ONE_LIMB { 1 } else { self.limbs }, mask(count_bytes - 8 * top_limb));
+        let (stride, count_at, size) =
+            (source.stride(), source.pairing_bytes(), source.states as usize);
+        let top_limb = ((usize::from(source.count_bytes) - 1) / 8).min(limbs - 1);
+        let top_mask = mask(usize::from(source.count_bytes) - 8 * top_limb);
         let (pairings, counts) = (self.pairings.as_chunks_mut::<WORDS>().0, &mut self.counts[..]);
-        let (index, base, bits, mut len) =
-            (&mut self.index[..], self.base, self.index_bits, self.len);
-        for _ in 0..source.states {
-            let state = states;
-            states = &states[stride..];
-            let Some(pairing) = relabel(state) else { continue };
-            // Written as if it were new, so that old and new take the same path with no branch.
-            pairings[len] = pairing;
-            counts[len * limbs..][..limbs].fill(0);
-            let mut position = len;
-            if !self.is_copy {
-                let mix = |hash: u64, word: &u64| (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-                let mut at = (pairing.iter().fold(0, mix) >> (64 - bits)) as usize;
-                loop {
-                    position = len.min(index[at].wrapping_sub(base) as usize);
-                    if pairings[position] == pairing {
-                        break;
-                    }
-                    at = (at + 1) & ((1 << bits) - 1);
-                }
-                index[at] = base + position as u32;
-            }
-            len += usize::from(position == len);
-
-            let mut carry = 0;
+        let mut add_count = |state: usize, position: usize| {
+            let (count, mut carry) = (state * stride + count_at, 0);
             for (limb, sum) in counts[position * limbs..][..limbs].iter_mut().enumerate() {
                 let term = match limb.cmp(&top_limb) {
-                    std::cmp::Ordering::Less => word(state, count_at + 8 * limb),
-                    std::cmp::Ordering::Equal => word(state, count_at + 8 * limb) & top_mask,
-                    std::cmp::Ordering::Greater => 0,
+                    Ordering::Less => word(states, count + 8 * limb),
+                    Ordering::Equal => word(states, count + 8 * limb) & top_mask,
+                    Ordering::Greater => 0,
                 };
                 let total = u128::from(*sum) + u128::from(term) + carry;
                 (*sum, carry) = (total as u64, total >> 64);
             }
             debug_assert_eq!(carry, 0);
+        };
+        if self.is_copy {
+            for (state, pairing) in pairings[..size].iter_mut().enumerate() {
+                *pairing = relabel(state * stride).0;
+                add_count(state, state);
+            }
+            self.len = size;
+            return;
+        }
+
+        let (index, base, bits, mut len) =
+            (&mut self.index[..], self.base, self.index_bits, self.len);
+        let (mut batch, mut entries, mut positions) =
+            ([[0; WORDS]; BATCH], [0u32; BATCH], [0u32; BATCH]);
+        for first in (0..size).step_by(BATCH) {
+            let (length, mut kept) = (BATCH.min(size - first), Bits::<1>::EMPTY);
+            for (at, pairing) in batch[..length].iter_mut().enumerate() {
+                let closes_cycle;
+                (*pairing, closes_cycle) = relabel((first + at) * stride);
+                kept.insert_if(at, !closes_cycle);
+            }
+            // Reading ahead lets the waits for the cache overlap.
+            let mut read = 0;
+            for (entry, pairing) in entries.iter_mut().zip(&batch[..length]) {
+                let mix = |hash: u64, word: &u64| (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+                *entry = (pairing.iter().fold(0, mix) >> (64 - bits)) as u32;
+                read |= index[*entry as usize];
+            }
+            black_box(read);
+            for at in kept {
+                let (pairing, mut entry) = (batch[at], entries[at] as usize);
+                // Old and new states take the same path, with no branch to mispredict.
+                let position = loop {
+                    let position = len.min(index[entry].wrapping_sub(base) as usize);
+                    if select_unpredictable(position == len, pairing, pairings[position]) == pairing
+                    {
+                        break position;
+                    }
+                    entry = (entry + 1) & ((1 << bits) - 1);
+                };
+                (index[entry], pairings[len], positions[at]) =
+                    (base + position as u32, pairing, position as u32);
+                len += usize::from(position == len);
+            }
+            kept.into_iter().for_each(|at| add_count(first + at, positions[at] as usize));
         }
         self.len = len;
     }
@@ -162,13 +197,19 @@ impl Table {
     pub fn finish(&self, pattern: Pattern) -> Option<Bucket> {
         let (limbs, counts) = (self.limbs, &self.counts[..self.len * self.limbs]);
         let bytes_up_to = |limb: usize| {
-            let bits = counts.iter().skip(limb).step_by(limbs).fold(0, |all, word| all | word);
+            let bits = match limbs {
+                1 => counts.iter().fold(0, |all, word| all | word),
+                _ => counts.chunks_exact(limbs).fold(0, |all, count| all | count[limb]),
+            };
             Some(8 * limb + bits.checked_ilog2()? as usize / 8 + 1)
         };
         let count_bytes = (0..limbs).rev().find_map(bytes_up_to)?;
-        let pairing_bytes = pairing::bytes(pattern.ends().len());
+        let pairing_bytes = pairing::bytes(pattern.end_count());
         let stride = pairing_bytes + count_bytes;
-        let mut bytes = vec![0; self.len * stride + PADDING].into_boxed_slice();
+        // Fewer sizes let the allocator hand out a freed block as it is.
+        let length = self.len * stride + PADDING;
+        let length = length.next_multiple_of(length.next_power_of_two().div_ceil(16));
+        let mut bytes = vec![0; length].into_boxed_slice();
         // Each word overwrites the unused top of the one before.
         let mut put = |at: usize, word: u64| bytes[at..][..8].copy_from_slice(&word.to_le_bytes());
         if self.words == 1 && limbs == 1 {
@@ -179,11 +220,11 @@ impl Table {
         } else {
             let states = self.pairings.chunks(self.words).zip(counts.chunks(limbs)).enumerate();
             for (state, (pairing, count)) in states {
-                for (offset, length, words) in
-                    [(0, pairing_bytes, pairing), (pairing_bytes, count_bytes, count)]
-                {
-                    let starts = (0..length).step_by(8).map(|byte| state * stride + offset + byte);
-                    starts.zip(words).for_each(|(at, &word)| put(at, word));
+                for (at, &word) in pairing[..pairing_bytes.div_ceil(8)].iter().enumerate() {
+                    put(state * stride + 8 * at, word);
+                }
+                for (at, &word) in count[..count_bytes.div_ceil(8)].iter().enumerate() {
+                    put(state * stride + pairing_bytes + 8 * at, word);
                 }
             }
         }

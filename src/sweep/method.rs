@@ -105,7 +105,7 @@ pub(super) fn choose<'a>(
                 frontier.size(&glimpse::stop_signal(options)).is_some_and(|[nodes, _]| {
                     let seconds = nodes.estimate / frontier::NODES_PER_SECOND;
                     seconds < BRIEF_SECONDS
-                        || seconds < SEARCH_DOUBT * glimpse::rough_seconds(&*search, options)
+                        || glimpse::outlasts(&*search, seconds / SEARCH_DOUBT, options)
                 })
             };
             Ok(Frontier::new(tour, resources).ok().filter(is_cheaper))

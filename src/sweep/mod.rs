@@ -95,10 +95,7 @@ pub enum Error {
     #[error(transparent)]
     Input(#[from] InputError),
     /// The frontier method was asked for, and cannot count this puzzle.
-    #[error(
-        "{}: the frontier method cannot count this puzzle: {reason}",
-        crate::render::words::printable(puzzle)
-    )]
+    #[error("the frontier method cannot count {puzzle:?}: {reason}")]
     #[non_exhaustive]
     Method {
         /// The puzzle's name.

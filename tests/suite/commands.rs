@@ -44,7 +44,16 @@ fn exit_statuses_are_as_documented() {
         ("cnf --kind knight --board 32x32", "", 2, "too large"),
         ("count --kind knight --board 8x8 --time-limit 0.01", "", 3, "time limit"),
         ("verify --example knight-moves-7 -", "a1 c2", 1, "unvisited"),
-        ("count --kind knight --board 5x6 -j 4096", "", 0, "37,568"),
+        ("count --kind knight --board 5x6 --method search -j 4096", "", 0, "37,568"),
+        (
+            "count --kind knight --closed --board 3x10..3x12 --b-file",
+            "",
+            0,
+            "10 16\n11 0\n12 176\n",
+        ),
+        ("count --kind numbrix --closed --board 4x4..6x6 -q", "", 0, "1,072 undirected"),
+        ("count --kind knight --board 4x4..6x7", "", 2, "by as much"),
+        ("count --example numbrix-6x6 --method frontier", "", 2, "only the ends"),
         ("completions bash", "", 0, "--split-depth"),
     ];
     for (arguments, input, status, words) in cases {

@@ -22,7 +22,7 @@ fn with_room_for(blocks: usize, arguments: &str) -> String {
 
 #[test]
 fn a_journal_that_cannot_grow_fails_and_then_resumes() {
-    for command in ["count", "solve --all -q"] {
+    for command in ["count --method search", "solve --all -q"] {
         let folder = tempfile::tempdir().unwrap();
         let arguments = format!("{command} --kind knight --board 5x6 --journal j");
         assert_eq!(shell(&folder, &with_room_for(1 << 20, &arguments)).0, 0);
@@ -93,7 +93,7 @@ fn a_signal_gives_a_report_unless_it_was_ignored_from_the_start() {
 
 #[test]
 fn a_partial_recheck_says_so_beside_the_verdict() {
-    let script = r#""$0" count --kind knight --board 5x6 --journal j >/dev/null
+    let script = r#""$0" count --kind knight --board 5x6 --method search --journal j >/dev/null
         "$0" merge j --recheck 50 --time-limit 0"#;
     let (status, said) = shell(&tempfile::tempdir().unwrap(), script);
     assert!(status == 0 && said.lines().next().unwrap().contains("reached only 0 of"), "{said}");

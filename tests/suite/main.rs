@@ -6,6 +6,7 @@ mod doubts;
 mod engine;
 #[cfg(unix)]
 mod faults;
+mod frontier;
 mod journals;
 mod known;
 mod limits;
