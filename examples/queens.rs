@@ -1,8 +1,9 @@
-//! N queens on the engine, checked against its known counts (OEIS A000170).
+//! N queens on the engine, checked against its known counts (OEIS A000170) and timed on all cores.
 //!
 //! Run it with `cargo run --release --example queens`.
 
-use knightsweep::engine::{self, Options, Tree};
+use knightsweep::engine::scale::{self, Contender, Experiment};
+use knightsweep::engine::{self, Budget, Options, Tree};
 use serde::{Deserialize, Serialize};
 
 const LARGEST: usize = 16;
@@ -55,7 +56,12 @@ impl Tree for Queens {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    // `options.journal`, `options.shard` and `options.observer` work here too.
+    count_boards()?;
+    time_board(13)
+}
+
+fn count_boards() -> Result<(), Box<dyn std::error::Error>> {
+    // `options.journal`, `options.shard`, `options.observer` and `options.trace` work here too.
     let options = Options::default();
     let agreed = engine::self_check(&Queens(8), &options)?;
     println!("8 queens give {agreed} at every split depth and node budget, and in shards");
@@ -68,7 +74,34 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     Ok(())
 }
 
+/// Sets a plain split at the first row beside one that goes on splitting large subproblems.
+fn time_board(size: u8) -> Result<(), Box<dyn std::error::Error>> {
+    let mut experiment = Experiment::default();
+    experiment.split_depths = vec![1];
+    experiment.node_budgets = vec![Budget::Off, Budget::Auto];
+    let queens = Contender::new("queens", || Queens(size));
+    let scaling = scale::measure(&[queens], &experiment, &Options::default(), |_, _| ())?;
+
+    println!("\n{size} queens on {}", scaling.machine);
+    for run in &scaling.runs {
+        let (setting, threads, speedup) = (run.setting(), run.threads, run.absolute_speedup);
+        println!("{setting}, threads {threads:3}: {:.3} s, speed-up {speedup:.2}", run.seconds);
+    }
+    for projection in scaling.projected.iter().filter(|projection| projection.threads == 64) {
+        let (setting, speedup) = (projection.setting(), projection.absolute_speedup);
+        println!("{setting}, threads  64: projected speed-up {speedup:.1}");
+    }
+    scaling.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    Ok(())
+}
+
 #[test]
 fn the_counts_are_the_known_ones() -> Result<(), Box<dyn std::error::Error>> {
-    main()
+    count_boards()
+}
+
+#[test]
+fn every_setting_of_the_experiment_gives_the_same_count() -> Result<(), Box<dyn std::error::Error>>
+{
+    time_board(8)
 }

@@ -12,6 +12,7 @@ use super::flags::Sweep;
 use super::input::Source;
 use super::output::{self, Output};
 use super::progress::{self, Counter};
+use super::trace::TraceFile;
 use super::{signals, text};
 use knightsweep::engine::{Stopped, ThreadPool, Verdict};
 use knightsweep::puzzle::Puzzle;
@@ -61,21 +62,33 @@ impl Batch<'_> {
     pub fn run(&self, source: &Source, files: &[PathBuf]) -> Outcome {
         let (hints, output) = (source.hints(), Output::new());
         let puzzles = source.puzzles(files, &hints, Some(output.clone()))?;
-        let mut puzzles = puzzles.map(|puzzle| self.sweep.method.narrow(puzzle?)).peekable();
+        let mut puzzles =
+            puzzles.map(|puzzle| self.sweep.method.intervals.narrow(puzzle?)).peekable();
         let Some(first) = puzzles.next() else { return Ok(Exit::Done) };
         if puzzles.peek().is_none() {
-            let report = signals::watching(|| self.search_shown(&first?, &self.settings, None))?;
-            let exit = output.conclude(self.exit(&report), |out| self.print(out, &report));
-            self.advise(&report);
-            return exit;
+            return self.run_one(&first?, files, &output);
         }
         if self.settings.engine.journal.is_some() {
             return Err(Failure::bad_input("--journal records one puzzle, but there are several"));
+        }
+        if self.sweep.trace.is_some() {
+            return Err(Failure::bad_input("--trace records one puzzle, but there are several"));
         }
         let outcome =
             signals::watching(|| self.run_many(std::iter::once(first).chain(puzzles), &output));
         output.flush();
         outcome
+    }
+
+    fn run_one(&self, puzzle: &Puzzle, files: &[PathBuf], output: &Output) -> Outcome {
+        let mut settings = self.settings.clone();
+        let create = |path| TraceFile::create(path, files, puzzle, &mut settings);
+        let trace = self.sweep.trace.as_ref().map(create).transpose()?;
+        let report = signals::watching(|| self.search_shown(puzzle, &settings, None));
+        let (traced, report) = (trace.map_or(Ok(()), TraceFile::finish), report?);
+        let exit = output.conclude(self.exit(&report), |out| self.print(out, &report));
+        self.advise(&report);
+        traced.and(exit)
     }
 
     fn run_many(

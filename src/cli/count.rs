@@ -33,7 +33,7 @@ pub(super) struct Count {
     #[arg(long, requires = "board", conflicts_with_all = ["json", "estimate", "shard"])]
     b_file: bool,
     /// Predict the nodes, time and memory, instead of counting
-    #[arg(long, conflicts_with = "journal")]
+    #[arg(long, conflicts_with_all = ["journal", "trace"])]
     estimate: bool,
     /// The seed of the probes
     #[arg(long, default_value = "0", requires = "estimate")]

@@ -24,7 +24,7 @@ pub(super) fn run(
 ) -> Outcome {
     let (hints, output) = (source.hints(), Output::new());
     let predict = |puzzle: Puzzle| {
-        let puzzle = sweep.method.narrow(puzzle)?;
+        let puzzle = sweep.method.intervals.narrow(puzzle)?;
         let Some(estimate) = knightsweep::estimate(&puzzle, seed, settings)? else {
             let cause = "no probe finished in time; allow more with --time-limit";
             return Err(Failure::new(

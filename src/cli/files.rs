@@ -62,7 +62,7 @@ pub(super) fn save(path: &Path, bytes: &[u8]) -> Outcome {
     write().map(|()| Exit::Done).map_err(|cause| unwritable(path, &cause))
 }
 
-fn is_dash(path: &Path) -> bool {
+pub(super) fn is_dash(path: &Path) -> bool {
     path == Path::new("-")
 }
 
@@ -94,6 +94,6 @@ fn draft(target: &Path) -> io::Result<NamedTempFile> {
         .make_in(folder, |path| std::fs::File::create_new(path))
 }
 
-fn unwritable(path: &Path, cause: &io::Error) -> Failure {
+pub(super) fn unwritable(path: &Path, cause: &io::Error) -> Failure {
     Failure::bad_input(format!("cannot write {}: {cause}", path.display()))
 }

@@ -52,6 +52,13 @@ pub(super) struct Method {
     /// Split a subproblem again after this many nodes [default: chosen from the puzzle]
     #[arg(long, value_name = "N|off", value_parser = budget)]
     pub node_budget: Option<Budget>,
+    #[command(flatten)]
+    pub intervals: Intervals,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Search")]
+pub(super) struct Intervals {
     /// Search only these intervals of a tower puzzle, such as 7 or 7..9 (inclusive)
     #[arg(long, value_name = "K", value_parser = intervals)]
     k: Option<RangeInclusive<usize>>,
@@ -101,6 +108,9 @@ pub(super) struct Sweep {
     /// Run only share I of N, such as 3/8; `merge` adds up the shards' journals
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Write a timeline of the subproblems to this file, for ui.perfetto.dev
+    #[arg(long, value_name = "F")]
+    pub trace: Option<PathBuf>,
 }
 
 impl Clock {
@@ -127,14 +137,22 @@ impl Workers {
 
 impl Method {
     pub fn apply(&self, mut settings: Settings) -> Settings {
-        settings.strategy = match self.strategy {
-            StrategyName::Fast => Strategy::Fast,
-            StrategyName::Reference => Strategy::Reference,
-        };
+        settings.strategy = self.strategy.into();
         settings.engine.node_budget = self.node_budget.unwrap_or_default();
         settings
     }
+}
 
+impl From<StrategyName> for Strategy {
+    fn from(name: StrategyName) -> Self {
+        match name {
+            StrategyName::Fast => Self::Fast,
+            StrategyName::Reference => Self::Reference,
+        }
+    }
+}
+
+impl Intervals {
     /// The puzzle, with `--k` applied.
     pub fn narrow(&self, puzzle: Puzzle) -> Result<Puzzle, Failure> {
         let refusal = |cause: &dyn std::fmt::Display| {
@@ -179,11 +197,13 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
         .ok_or("expected seconds, such as 10 or 0.5")
 }
 
-fn budget(text: &str) -> Result<Budget, &'static str> {
+pub(super) fn budget(text: &str) -> Result<Budget, &'static str> {
+    let text = text.trim();
     match text.parse() {
         _ if text == "off" => Ok(Budget::Off),
+        _ if text == "auto" => Ok(Budget::Auto),
         Ok(nodes @ 1..) => Ok(Budget::Nodes(nodes)),
-        _ => Err("expected a number of nodes from 1, or `off`"),
+        _ => Err("expected a number of nodes from 1, `auto` or `off`"),
     }
 }
 

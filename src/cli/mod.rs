@@ -16,11 +16,13 @@ mod input;
 mod merge;
 mod output;
 mod progress;
+mod provenance;
 mod render;
 mod scale;
 mod signals;
 mod solve;
 mod text;
+mod trace;
 mod verify;
 
 use std::io::Write;
@@ -66,7 +68,7 @@ enum Command {
     Merge(merge::Merge),
     /// Write the rules as a DIMACS formula, for a SAT solver
     Cnf(cnf::Cnf),
-    /// Time the full sweep over thread counts and split depths
+    /// Time the full sweep over thread counts, split depths, strategies and budgets
     Scale(scale::Scale),
     /// Draw a puzzle and its solution as SVG
     Render(render::Render),

@@ -2,7 +2,8 @@
 //!
 //! Implement [`Tree`] or [`Problem`], then call [`count`] or [`solve`]. The tree is split at a
 //! fixed depth, rayon work-steals the subproblems, and one that outgrows its node budget hands its
-//! remaining branches back to the pool. Progress, estimates, journals and shards come with it.
+//! remaining branches back to the pool. Progress, estimates, journals, shards, [traces](Trace) and
+//! [scaling experiments](scale) come with it.
 //!
 //! ```
 //! use knightsweep::engine::{self, Options, Tree};
@@ -84,19 +85,23 @@ mod pool;
 mod probe;
 mod problem;
 mod progress;
-pub(crate) mod projection;
+mod projection;
 mod recheck;
 mod run;
+pub mod scale;
 mod self_check;
 mod shard;
 mod split;
 mod start;
 mod stop;
+mod stopwatch;
 mod task;
 #[cfg(test)]
 pub(crate) mod testing;
 mod threads;
+mod trace;
 mod tree;
+mod watch;
 
 pub use context::Context;
 pub use depth_first::Visit;
@@ -109,13 +114,13 @@ pub use options::{Budget, Observer, Options, Warner};
 pub use outcome::{Outcome, Tally, Verdict};
 pub use problem::{Problem, Subproblem, Tuning};
 pub use progress::Progress;
-pub(crate) use projection::Trace;
 pub use recheck::Recheck;
+pub(crate) use run::solve_checked;
 pub use run::{count, solve};
-pub(crate) use run::{solve_checked, trace};
 pub use self_check::{SelfCheckError, self_check};
 pub use shard::{InvalidShard, Shard};
 pub use stop::Stopped;
 pub(crate) use threads::cores;
 pub use threads::{ThreadPool, Workers};
+pub use trace::Trace;
 pub use tree::Tree;

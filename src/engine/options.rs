@@ -7,7 +7,9 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use super::{Progress, Shard, Tuning, cores};
+use serde::{Serialize, Serializer};
+
+use super::{Progress, Shard, Trace, Tuning, cores};
 
 /// Called about ten times a second, from its own thread, once a search has run that long.
 pub type Observer = Arc<dyn Fn(&Progress) + Send + Sync>;
@@ -26,6 +28,23 @@ pub enum Budget {
     Nodes(u64),
     /// Never.
     Off,
+}
+
+/// `auto`, the number of nodes, or `off`.
+impl fmt::Display for Budget {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl Serialize for Budget {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match *self {
+            Self::Auto => serializer.serialize_str("auto"),
+            Self::Nodes(nodes) => serializer.serialize_u64(nodes),
+            Self::Off => serializer.serialize_str("off"),
+        }
+    }
 }
 
 /// How to run a search. Start from the default and set fields.
@@ -54,6 +73,8 @@ pub struct Options {
     pub observer: Option<Observer>,
     /// Where warnings go, such as that a journal could not be locked.
     pub warner: Option<Warner>,
+    /// Where the timeline of the subproblems goes.
+    pub trace: Option<Arc<Trace>>,
 }
 
 impl Default for Options {
@@ -70,6 +91,7 @@ impl Default for Options {
             interrupt: None,
             observer: None,
             warner: None,
+            trace: None,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::time::Instant;
 
 use crossbeam::queue::SegQueue;
 use crossbeam::utils::CachePadded;
@@ -12,6 +13,7 @@ use super::ledger::Ledger;
 use super::outcome::Score;
 use super::stop::Stop;
 use super::task::Task;
+use super::watch::{Span, Watch};
 use super::{Context, Problem, Stopped, Tally, ThreadPool, Tuning};
 
 /// Past this many waiting tasks, taking turns gives way to depth first, which bounds memory.
@@ -46,6 +48,7 @@ pub(super) struct Pool<'a, P: Problem + ?Sized> {
     pub check: Check<'a, P::Solution>,
     pub collector: &'a Collector<P::Solution>,
     pub ledger: Option<&'a Ledger<P::Fact, P::Solution>>,
+    pub watch: Option<Watch<'a>>,
     /// Each group's state when the pool started.
     pub before: Vec<Score>,
     pub scorecards: Vec<CachePadded<Scorecard>>,
@@ -57,13 +60,14 @@ impl<P: Problem + ?Sized> Pool<'_, P> {
         if self.stop.poll() {
             return Vec::new();
         }
+        let watched = self.watch.as_ref().map(|watch| (watch, Instant::now()));
         let card = &self.scorecards[worker];
-        let splitting = task.is_above(self.split_depth);
+        let is_split = task.is_above(self.split_depth);
         card.running_group.store(task.group, Relaxed);
         card.deepest_split.fetch_max(task.depth.unwrap_or(0), Relaxed);
 
         let budget = match task.share {
-            _ if splitting => 1,
+            _ if is_split => 1,
             share if share > RAMP_SHARE => self.ramp_budget,
             _ => self.budget,
         };
@@ -74,7 +78,7 @@ impl<P: Problem + ?Sized> Pool<'_, P> {
         cx.live_nodes = Some(&card.running_nodes);
         cx.inheritance = task.inheritance.as_ref();
         let _alarm = self.stop.on_panic();
-        if splitting {
+        if is_split {
             self.problem.split(&task.facts, &mut cx)
         } else {
             self.problem.run(&task.facts, &mut cx)
@@ -86,10 +90,10 @@ impl<P: Problem + ?Sized> Pool<'_, P> {
         }
 
         let count = results.count() * task.weight;
-        let children = task.children(results.branches, splitting);
+        let children = task.children(results.branches, is_split);
         let tally = Tally {
             nodes: results.nodes,
-            subproblems: u64::from(!splitting),
+            subproblems: u64::from(!is_split),
             waiting: (children.len() as u64).wrapping_sub(1),
             ..Tally::default()
         };
@@ -99,6 +103,11 @@ impl<P: Problem + ?Sized> Pool<'_, P> {
             ledger.post(task, &score, &results.solutions, &children, self.stop);
         }
         self.collector.add(task.group, results.solutions);
+
+        if let Some((watch, began)) = watched {
+            let (ended, tally, handed_back) = (Instant::now(), score.tally, children.len());
+            watch.record(&Span { task, worker, began, ended, is_split, tally, handed_back });
+        }
 
         let mut groups = card.groups.lock();
         groups.resize(self.before.len(), Default::default());
@@ -112,7 +121,7 @@ impl<P: Problem + ?Sized> Pool<'_, P> {
         LONGEST_FIFO + 16 * self.before.len().saturating_sub(1)
     }
 
-    /// The next task of a lone worker.
+    /// The next task of a lone worker. Projections rely on a count taking the newest.
     pub fn next(&self, queue: &mut VecDeque<Task<P::Fact>>) -> Option<Task<P::Fact>> {
         if self.take_turns && queue.len() < self.longest_fifo() {
             queue.pop_front()

@@ -3,19 +3,20 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::Serialize;
 
-use super::Problem;
-use super::pool::Pool;
-use super::task::Task;
-
-/// A full sweep stays on the calling thread for about as long as it takes to start the others.
-pub(super) const WARM_UP: Duration = Duration::from_micros(100);
+/// A task as a lone worker ran it.
+pub(super) struct Lap {
+    pub cost: Duration,
+    pub handed_back: usize,
+    pub is_split: bool,
+    pub is_warm_up: bool,
+}
 
 #[derive(Clone, Debug, Default)]
-struct Traced {
+struct Costed {
     cost: Duration,
     /// The tasks that become available when this one ends.
     children: Range<usize>,
@@ -24,12 +25,13 @@ struct Traced {
 
 /// The cost of every task of a one-thread run, and which task gave rise to which.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Trace {
-    /// The time before the first task, which no number of threads shortens.
+pub(super) struct TaskGraph {
+    /// The time outside all tasks, which no number of threads shortens.
     serial: Duration,
-    warms_up: bool,
+    /// How many tasks ran before other threads would have been started.
+    warm_up: usize,
     roots: usize,
-    tasks: Vec<Traced>,
+    tasks: Vec<Costed>,
 }
 
 /// How uneven the subproblems were.
@@ -48,41 +50,32 @@ pub struct Skew {
     pub largest_share: f64,
 }
 
-impl Trace {
-    pub(super) fn record<P: Problem + ?Sized>(
-        &mut self,
-        pool: &Pool<P>,
-        roots: VecDeque<Task<P::Fact>>,
-        started: Instant,
-        warms_up: bool,
-    ) {
-        let tasks = vec![Traced::default(); roots.len()];
-        *self = Self { serial: started.elapsed(), warms_up, roots: roots.len(), tasks };
-        let mut stack: Vec<_> = roots.into_iter().enumerate().collect();
-        while let Some((id, task)) = stack.pop() {
-            let began = Instant::now();
-            let children = pool.execute(&task, 0);
-            let (ids, is_split) = (
-                self.tasks.len()..self.tasks.len() + children.len(),
-                task.is_above(pool.split_depth),
-            );
-            stack.extend(ids.clone().zip(children));
-            drop(task);
-            self.tasks[id] = Traced { cost: began.elapsed(), children: ids.clone(), is_split };
-            self.tasks.resize(ids.end, Traced::default());
+impl TaskGraph {
+    /// From the laps of a complete count that took `wall`. A lone worker always runs its newest
+    /// task, so their order tells whose child each is.
+    pub fn new(wall: Duration, laps: &[Lap]) -> Self {
+        let roots = laps.len() - laps.iter().map(|lap| lap.handed_back).sum::<usize>();
+        let mut tasks = vec![Costed::default(); laps.len()];
+        let (mut waiting, mut known) = (Vec::from_iter(0..roots), roots);
+        for &Lap { cost, handed_back, is_split, .. } in laps {
+            let id = waiting.pop().expect("a task is handed back before it is run");
+            let children = known..known + handed_back;
+            known = children.end;
+            waiting.extend(children.clone());
+            tasks[id] = Costed { cost, children, is_split };
         }
+        let serial = wall.saturating_sub(laps.iter().map(|lap| lap.cost).sum());
+        let warm_up = laps.iter().take_while(|lap| lap.is_warm_up).count();
+        Self { serial, warm_up, roots, tasks }
     }
 
-    /// The same run, after some more serial work.
-    pub fn after(self, preparation: Duration) -> Self {
-        Self { serial: self.serial + preparation, ..self }
-    }
-
-    /// Keeps, task by task, the lower cost of two traces of the same search. A task that the
+    /// Keeps, task by task, the lower cost of two runs of the same search. A task that the
     /// system paused would otherwise pass for a long one.
     pub fn keep_fastest(&mut self, other: &Self) {
         if self.tasks.len() == other.tasks.len() {
             self.serial = self.serial.min(other.serial);
+            // The warm-up ends by the clock, so the fastest run gets furthest in it.
+            self.warm_up = self.warm_up.max(other.warm_up);
             self.tasks
                 .iter_mut()
                 .zip(&other.tasks)
@@ -127,16 +120,10 @@ impl Trace {
         let mut queues = vec![VecDeque::new(); threads];
         queues[0].extend(0..self.roots);
         let mut now = self.serial;
-        while self.warms_up
-            && let Some(id) = queues[0].pop_back()
-        {
-            let task = &self.tasks[id];
-            now += task.cost;
-            queues[0].extend(task.children.clone());
-            let outgrew_budget = !task.is_split && !task.children.is_empty();
-            if outgrew_budget || now - self.serial >= WARM_UP {
-                break;
-            }
+        for _ in 0..self.warm_up {
+            let Some(id) = queues[0].pop_back() else { break };
+            now += self.tasks[id].cost;
+            queues[0].extend(self.tasks[id].children.clone());
         }
 
         let mut idle: Vec<usize> = (0..threads).rev().collect();
@@ -163,23 +150,23 @@ mod tests {
     use super::*;
 
     /// Tasks as (seconds, children), the roots first.
-    fn trace(serial: u64, roots: usize, tasks: &[(u64, Range<usize>)]) -> Trace {
-        let traced = |(cost, children): &(u64, Range<usize>)| Traced {
+    fn graph(serial: u64, roots: usize, tasks: &[(u64, Range<usize>)]) -> TaskGraph {
+        let costed = |(cost, children): &(u64, Range<usize>)| Costed {
             cost: Duration::from_secs(*cost),
             children: children.clone(),
             is_split: false,
         };
-        Trace {
+        TaskGraph {
             serial: Duration::from_secs(serial),
-            warms_up: false,
+            warm_up: 0,
             roots,
-            tasks: tasks.iter().map(traced).collect(),
+            tasks: tasks.iter().map(costed).collect(),
         }
     }
 
     #[test]
     fn equal_tasks_run_in_rounds() {
-        let flat = trace(0, 12, &vec![(1, 0..0); 12]);
+        let flat = graph(0, 12, &vec![(1, 0..0); 12]);
         assert_eq!([1, 4, 5, 64].map(|threads| flat.makespan(threads).as_secs()), [12, 3, 3, 1]);
         assert_eq!(flat.efficiency(4), 1.0);
         assert_eq!(flat.efficiency(5), 0.8);
@@ -187,7 +174,7 @@ mod tests {
 
     #[test]
     fn a_chain_gains_nothing() {
-        let chain = trace(0, 1, &[(2, 1..2), (3, 2..3), (5, 0..0)]);
+        let chain = graph(0, 1, &[(2, 1..2), (3, 2..3), (5, 0..0)]);
         assert_eq!(chain.makespan(8).as_secs(), 10);
     }
 
@@ -195,23 +182,36 @@ mod tests {
     fn children_wait_for_their_parent() {
         let binary: Vec<_> =
             (0..15).map(|id| (1, if id < 7 { 2 * id + 1..2 * id + 3 } else { 0..0 })).collect();
-        assert_eq!([2, 8].map(|threads| trace(0, 1, &binary).makespan(threads).as_secs()), [8, 4]);
+        assert_eq!([2, 8].map(|threads| graph(0, 1, &binary).makespan(threads).as_secs()), [8, 4]);
+    }
+
+    #[test]
+    fn the_order_of_laps_tells_whose_child_each_is() {
+        // Two roots. The one that is run first leaves two tasks, and the first of those leaves one.
+        let laps = [(1, 2), (2, 1), (4, 0), (3, 0), (5, 0)].map(|(seconds, handed_back)| Lap {
+            cost: Duration::from_secs(seconds),
+            handed_back,
+            is_split: false,
+            is_warm_up: false,
+        });
+        let graph = TaskGraph::new(Duration::from_secs(25), &laps);
+        assert_eq!([1, 8].map(|threads| graph.makespan(threads).as_secs()), [25, 10 + 1 + 2 + 4]);
     }
 
     #[test]
     fn serial_time_follows_amdahl() {
-        assert_eq!(trace(2, 8, &vec![(1, 0..0); 8]).efficiency(4), 10.0 / 16.0);
+        assert_eq!(graph(2, 8, &vec![(1, 0..0); 8]).efficiency(4), 10.0 / 16.0);
     }
 
     #[test]
     fn the_warm_up_is_serial() {
-        let flat = Trace { warms_up: true, ..trace(0, 4, &vec![(1, 0..0); 4]) };
+        let flat = TaskGraph { warm_up: 1, ..graph(0, 4, &vec![(1, 0..0); 4]) };
         assert_eq!(flat.makespan(4).as_secs(), 2);
     }
 
     #[test]
     fn one_giant_bounds_the_schedule_and_shows_as_skew() {
-        let uneven = trace(0, 4, &[(9, 0..0), (1, 0..0), (1, 0..0), (1, 0..0)]);
+        let uneven = graph(0, 4, &[(9, 0..0), (1, 0..0), (1, 0..0), (1, 0..0)]);
         assert_eq!(uneven.makespan(2).as_secs(), 9);
         assert_eq!((uneven.skew().largest_over_mean, uneven.skew().largest_share), (3.0, 0.75));
     }

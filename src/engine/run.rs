@@ -8,15 +8,17 @@ use super::collector::{Collector, Quota};
 use super::outcome::Score;
 use super::pool::{Check, Pool};
 use super::progress::Forecaster;
-use super::projection::WARM_UP;
 use super::start::Start;
 use super::stop::Stop;
+use super::stopwatch::Stopwatch;
 use super::task::Task;
+use super::watch::Watch;
 use super::{
-    Context, Error, Options, Outcome, Problem, Stopped, Subproblem, Tally, ThreadPool, Trace,
-    Workers,
+    Context, Error, Options, Outcome, Problem, Stopped, Subproblem, Tally, ThreadPool, Workers,
 };
 
+/// A full sweep stays on the calling thread for about as long as it takes to start the others.
+const WARM_UP: Duration = Duration::from_micros(100);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 const JOURNAL_INTERVAL: Duration = Duration::from_millis(500);
 
@@ -72,16 +74,13 @@ pub(crate) fn solve_checked<P: Problem + ?Sized>(
     Ok(Outcome { elapsed: started.elapsed(), ..outcome })
 }
 
-/// Like [`count`] on one thread, also recording what each task cost.
-pub(crate) fn trace<P: Problem + ?Sized>(
+/// Like [`count`], with every task timed.
+pub(super) fn count_timed<P: Problem + ?Sized>(
     problem: &P,
     options: &Options,
-) -> Result<(Outcome<P::Solution>, Trace), Error> {
-    let mut trace = Trace::default();
-    let options =
-        Options { threads: Some(std::num::NonZeroUsize::MIN), journal: None, ..options.clone() };
-    let outcome = search(problem, None, &options, Some(&mut trace))?;
-    Ok((outcome, trace))
+    stopwatch: &Stopwatch,
+) -> Result<Outcome<P::Solution>, Error> {
+    search(problem, None, options, Some(stopwatch))
 }
 
 fn scout<P: Problem + ?Sized>(
@@ -94,8 +93,10 @@ fn scout<P: Problem + ?Sized>(
     let mut solutions = problem.scout(wanted, &mut cx);
     solutions.sort_unstable();
     solutions.dedup();
-    (solutions.len() >= wanted || stop.reason().is_some()).then(|| {
-        let (nodes, count) = (cx.finish().nodes, solutions.len() as u128);
+    let is_final = solutions.len() >= wanted || stop.reason().is_some();
+    let (nodes, count) = (if is_final { cx.finish().nodes } else { 0 }, solutions.len() as u128);
+    options.trace.iter().for_each(|trace| trace.prelude("scout", started, nodes));
+    is_final.then(|| {
         let mut groups = vec![Score::from(Tally { waiting: 1, ..Tally::default() })];
         groups.resize(problem.groups().len().max(1), groups[0].clone());
         groups[0].add(&Tally { nodes, count, ..Tally::default() }.into());
@@ -111,7 +112,7 @@ fn search<P: Problem + ?Sized>(
     problem: &P,
     wanted: Option<Wanted<P::Solution>>,
     options: &Options,
-    trace: Option<&mut Trace>,
+    stopwatch: Option<&Stopwatch>,
 ) -> Result<Outcome<P::Solution>, Error> {
     let (started, stop, tuning) = (Instant::now(), Stop::new(options), problem.tuning());
     let (threads, limit) = (ThreadPool::new(options), wanted.as_ref().and_then(|it| it.limit));
@@ -129,6 +130,7 @@ fn search<P: Problem + ?Sized>(
         }
         quota.take(resumed.count as usize).into_iter().for_each(|reason| stop.raise(reason));
     }
+    options.trace.iter().for_each(|trace| trace.prelude("start", started, resumed.nodes));
     let budget = options.budget(&tuning);
     let mut pool = Pool {
         problem,
@@ -143,16 +145,14 @@ fn search<P: Problem + ?Sized>(
         check,
         collector: &collector,
         ledger: ledger.as_ref(),
+        watch: Watch::new(problem, options, stopwatch),
         before: groups,
         scorecards: vec![Default::default()],
     };
 
     let mut queue = VecDeque::from(tasks);
-    let warms_up = pool.budget <= tuning.node_budget && !tuning.takes_all_threads;
-    match trace {
-        Some(trace) => trace.record(&pool, std::mem::take(&mut queue), started, warms_up),
-        None if warms_up => warm_up(&pool, &mut queue),
-        None => {}
+    if pool.budget <= tuning.node_budget && !tuning.takes_all_threads {
+        warm_up(&pool, &mut queue);
     }
     if !queue.is_empty() {
         pool.scorecards.resize_with(threads.size(), Default::default);
@@ -196,6 +196,7 @@ fn work<P: Problem + ?Sized>(
 ) -> Result<(), Error> {
     let is_shared = pool.threads.size() > 1 && !pool.tuning.takes_all_threads && !pool.stop.poll();
     let threads = is_shared.then(|| pool.threads.start()).transpose()?;
+    pool.watch.iter().for_each(|watch| watch.share(pool.threads.size()));
     let work = || match threads {
         Some(threads) => pool.work_together(queue, threads),
         None => pool.work_alone(queue),

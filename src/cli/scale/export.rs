@@ -1,65 +1,55 @@
-//! Every run of a scaling experiment, and the machine, as CSV.
+//! A scaling experiment for other programs, as CSV or JSON.
 
 use std::io;
 
-use clap::ValueEnum;
+use serde::Serialize;
 
-use crate::cli::flags::Method;
-use knightsweep::engine::Budget;
+use crate::cli::provenance::Provenance;
 use knightsweep::puzzle::Puzzle;
 use knightsweep::render::words::printable;
-use knightsweep::scale::Scaling;
+use knightsweep::scale::{Machine, Run, Scaling, Setting};
 
-pub(super) fn csv(puzzle: &Puzzle, method: &Method, scaling: &Scaling) -> io::Result<Vec<u8>> {
+const COLUMNS: &str = "puzzle strategy node_budget threads split_depth run seconds nodes count \
+                       cpu cores os arch version cpu_seconds command";
+
+pub(super) fn csv(puzzle: &Puzzle, scaling: &Scaling, made: &Provenance) -> io::Result<Vec<u8>> {
     // A spreadsheet would run a name that starts like a formula.
     let name = printable(&puzzle.name);
     let name =
         if name.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{name}") } else { name };
-    let strategy = method.strategy.to_possible_value().map(|value| value.get_name().to_owned());
-    let budget = match method.node_budget.unwrap_or_default() {
-        Budget::Nodes(nodes) => nodes.to_string(),
-        Budget::Off => "off".to_owned(),
-        _ => "auto".to_owned(),
-    };
-    let (cpu, cores) = (processor(), knightsweep::engine::Options::default().thread_count());
-    let machine =
-        (&cpu, cores, std::env::consts::OS, std::env::consts::ARCH, env!("CARGO_PKG_VERSION"));
+    let Machine { cpu, cores, os, arch, .. } = &scaling.machine;
 
     let mut table = csv::Writer::from_writer(Vec::new());
-    let heads = "puzzle strategy node_budget threads split_depth run seconds nodes count cpu cores os arch version";
-    table.write_record(heads.split(' '))?;
+    table.write_record(COLUMNS.split(' '))?;
     for run in &scaling.runs {
-        for (seconds, number) in run.samples.iter().zip(1..) {
+        for ((seconds, cpu_seconds), number) in run.samples.iter().zip(&run.cpu_samples).zip(1..) {
             table.serialize((
-                &name,
-                &strategy,
-                &budget,
-                run.threads,
-                run.split_depth,
-                number,
-                seconds,
-                run.nodes,
-                run.count,
-                machine,
+                (&name, run.strategy, run.node_budget, run.threads, run.split_depth),
+                (number, seconds, run.nodes, run.exact_count.to_string()),
+                (cpu, cores, os, arch, made.version, cpu_seconds, &made.command),
             ))?;
         }
     }
     table.into_inner().map_err(csv::IntoInnerError::into_error)
 }
 
-/// The processor's name, where the system gives it away cheaply.
-fn processor() -> String {
-    let listed = std::fs::read_to_string("/proc/cpuinfo").ok().and_then(|info| {
-        Some(
-            info.lines()
-                .find(|line| line.starts_with("model name"))?
-                .split_once(':')?
-                .1
-                .trim()
-                .to_owned(),
-        )
-    });
-    listed
-        .or_else(|| std::env::var("PROCESSOR_IDENTIFIER").ok())
-        .unwrap_or_else(|| "unknown".to_owned())
+pub(super) fn json<'a>(scaling: &'a Scaling, made: &'a Provenance) -> impl Serialize {
+    #[derive(Serialize)]
+    struct Export<'a> {
+        #[serde(flatten)]
+        scaling: &'a Scaling,
+        #[serde(flatten)]
+        made: &'a Provenance,
+        fastest: Option<Choice>,
+        baseline: Option<Choice>,
+    }
+    #[derive(Serialize)]
+    struct Choice {
+        threads: usize,
+        #[serde(flatten)]
+        setting: Setting,
+    }
+    let choice = |run: &Run| Choice { threads: run.threads, setting: run.setting() };
+    let (fastest, baseline) = (scaling.fastest().map(choice), scaling.baseline().map(choice));
+    Export { scaling, made, fastest, baseline }
 }

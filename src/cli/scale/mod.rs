@@ -1,7 +1,9 @@
 //! `scale`
 
+mod chart;
 mod export;
 mod plot;
+mod summary;
 mod text;
 
 use std::io;
@@ -10,20 +12,20 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use self::plot::Curve;
 use super::exit::{Exit, Failure, Outcome};
 use super::files;
-use super::flags::{self, Clock, Method};
+use super::flags::{self, Clock, Intervals, StrategyName};
 use super::input::Source;
 use super::output::{self, Output};
 use super::progress::Counter;
-use knightsweep::puzzle::Puzzle;
-use knightsweep::scale::{Experiment, Run, ScaleError, Scaling};
+use super::provenance::Provenance;
+use knightsweep::engine::Budget;
+use knightsweep::scale::{self, Experiment, ScaleError};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
   knightsweep scale --example towers-1s --plot scaling.svg --csv scaling.csv
-  knightsweep scale --kind knight --board 5x8 --threads 1,2,4 --split-depth 4,8 --node-budget off")]
+  knightsweep scale --kind knight --board 5x8 --threads 1,2,4 --split-depth 4,8 --node-budget auto,off")]
 pub(super) struct Scale {
     /// The puzzle file, or - for standard input
     puzzle: Option<PathBuf>,
@@ -33,6 +35,12 @@ pub(super) struct Scale {
     /// Split depths [default: chosen from the puzzle]
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     split_depth: Vec<usize>,
+    /// Strategies
+    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "fast")]
+    strategy: Vec<StrategyName>,
+    /// Node budgets: numbers, auto (chosen from the puzzle) or off (only the first split)
+    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "auto", value_parser = flags::budget)]
+    node_budget: Vec<Budget>,
     /// Timed runs of each combination, after a warm-up
     #[arg(long, value_name = "N", default_value = "3")]
     runs: NonZeroUsize,
@@ -48,24 +56,26 @@ pub(super) struct Scale {
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
-    method: Method,
+    intervals: Intervals,
     #[command(flatten)]
     clock: Clock,
 }
 
 impl Scale {
     pub fn run(self) -> Outcome {
-        let puzzle = self.method.narrow(self.source.puzzle(self.puzzle.as_ref())?)?;
+        let puzzle = self.intervals.narrow(self.source.puzzle(self.puzzle.as_ref())?)?;
         files::check_writable(self.csv.iter().chain(&self.plot), &self.puzzle)?;
-        let settings = self.method.apply(self.clock.settings());
+        let settings = self.clock.settings();
+        let strategies: Vec<_> = self.strategy.iter().map(|&name| name.into()).collect();
         let mut experiment = Experiment::default();
         (experiment.split_depths, experiment.runs) = (self.split_depth.clone(), self.runs);
+        experiment.node_budgets = self.node_budget.clone();
         if !self.threads.is_empty() {
             experiment.threads = self.threads.clone();
         }
         let mut counter = Counter::new(self.clock.progress(), "runs");
         let scaling = super::signals::watching(|| {
-            knightsweep::scale::scale(&puzzle, &experiment, &settings, move |done, total| {
+            scale::compare(&puzzle, &strategies, &experiment, &settings, move |done, total| {
                 counter.show(done, Some(total))
             })
         });
@@ -76,6 +86,7 @@ impl Scale {
         })?;
 
         scaling.warnings.iter().for_each(output::warn);
+        let made = Provenance::of_this_run();
         // Each output is tried whatever becomes of the others: the runs may have taken hours.
         let save = |path: &Option<PathBuf>, make: &dyn Fn() -> io::Result<Vec<u8>>| {
             path.as_ref().map_or(Ok(Exit::Done), |path| {
@@ -83,12 +94,12 @@ impl Scale {
             })
         };
         let saved = [
-            save(&self.csv, &|| export::csv(&puzzle, &self.method, &scaling)),
-            save(&self.plot, &|| picture(&puzzle, &scaling)),
+            save(&self.csv, &|| export::csv(&puzzle, &scaling, &made)),
+            save(&self.plot, &|| plot::svg(&puzzle, &scaling, &made)),
         ];
         let print = |out: &mut output::Writer| {
             if self.json {
-                output::json_about(out, &puzzle, &scaling)
+                output::json_about(out, &puzzle, export::json(&scaling, &made))
             } else {
                 text::text(out, &puzzle, &scaling)
             }
@@ -96,28 +107,4 @@ impl Scale {
         let printed = Output::new().conclude(Exit::Done, print);
         saved.into_iter().try_for_each(|outcome| outcome.map(drop)).and(printed)
     }
-}
-
-fn by_depth(scaling: &Scaling) -> impl Iterator<Item = &[Run]> {
-    scaling.runs.chunk_by(|a, b| a.split_depth == b.split_depth)
-}
-
-fn projections(scaling: &Scaling, split_depth: usize) -> Vec<(usize, f64)> {
-    let projected =
-        scaling.projected.iter().filter(|projection| projection.split_depth == split_depth);
-    projected.map(|projection| (projection.threads, projection.efficiency)).collect()
-}
-
-fn picture(puzzle: &Puzzle, scaling: &Scaling) -> io::Result<Vec<u8>> {
-    let curve = |runs: &[Run], points| Curve {
-        label: format!("split depth {}", runs[0].split_depth),
-        points,
-    };
-    let measured: Vec<_> = by_depth(scaling)
-        .map(|runs| curve(runs, runs.iter().map(|run| (run.threads, run.speedup)).collect()))
-        .collect();
-    let projected: Vec<_> = by_depth(scaling)
-        .map(|runs| curve(runs, projections(scaling, runs[0].split_depth)))
-        .collect();
-    plot::scaling(&puzzle.name, &measured, &projected).map(String::into_bytes)
 }

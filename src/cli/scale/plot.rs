@@ -1,129 +1,216 @@
-//! The plot of a scaling experiment.
+//! The plot of a scaling experiment: a page that can be read without the text beside it.
 
-use plotters::coord::Shift;
+use std::io;
+
 use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use knightsweep::render::words::printable;
+use super::chart::{Area, COLOURS, Drawn, GREY, Panel, Pen, Point, Spot};
+use super::summary::{CAUSES, by_setting, projections, shares, verdict};
+use crate::cli::provenance::Provenance;
+use knightsweep::puzzle::Puzzle;
+use knightsweep::render::words::{counted, printable};
+use knightsweep::scale::{Projection, Run, Scaling};
 
-/// One line: its name, and a value for each thread count.
-pub(super) struct Curve {
-    pub label: String,
-    pub points: Vec<(usize, f64)>,
-}
+const WIDTH: i32 = 1000;
+const MARGIN: i32 = 24;
+const PANEL_HEIGHT: i32 = 340;
+const LINE: i32 = 22;
+const LEGEND_COLUMNS: usize = 3;
+/// The characters that fit in a line of small print.
+const NOTE_WIDTH: usize = 130;
 
-type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
+/// A band across the page: its height, and how to draw it.
+type Band<'a> = (i32, Box<dyn Fn(&Area) -> Drawn + 'a>);
 
-const COLOURS: [RGBColor; 5] = [
-    RGBColor(0, 114, 178),
-    RGBColor(213, 94, 0),
-    RGBColor(0, 138, 100),
-    RGBColor(170, 80, 150),
-    RGBColor(150, 110, 0),
-];
-const IDEAL: RGBColor = RGBColor(130, 130, 130);
+pub(super) fn svg(puzzle: &Puzzle, scaling: &Scaling, made: &Provenance) -> io::Result<Vec<u8>> {
+    let panels = panels(scaling);
+    let mut bands = vec![heading(puzzle, scaling), legend(scaling)];
+    bands.extend(panels.chunks(2).map(side_by_side));
+    bands.extend(breakdowns(scaling));
+    bands.push(notes(scaling, made));
 
-/// Measured speed-up beside projected efficiency, each against the ideal line.
-pub(super) fn scaling(
-    title: &str,
-    speedups: &[Curve],
-    projections: &[Curve],
-) -> std::io::Result<String> {
-    let mut svg = String::new();
-    let draw = |page: DrawingArea<SVGBackend, Shift>| -> Drawn {
+    let height: i32 = bands.iter().map(|(height, _)| height).sum();
+    let draw = |mut page: Area| {
         page.fill(&WHITE)?;
-        let title: String = printable(title).chars().take(70).collect();
-        let (left, right) =
-            page.margin(12, 0, 0, 0).titled(&title, ("sans-serif", 24))?.split_horizontally(480);
-        let most = speedups
-            .iter()
-            .flat_map(|curve| &curve.points)
-            .map(|&(threads, speedup)| speedup.max(threads as f64))
-            .fold(2.0, f64::max);
-        let linear = Axis { place: |threads| threads as f64, name: |x| x, range: 1.0..most.ceil() };
-        panel(
-            &left,
-            ["Measured", "speed-up"],
-            &linear,
-            [(1.0, 1.0), (most.ceil(), most.ceil())],
-            speedups,
-        )?;
-        let doubling =
-            Axis { place: |threads| (threads as f64).log2(), name: f64::exp2, range: 2.0..8.0 };
-        panel(
-            &right,
-            ["Projected by simulation", "efficiency"],
-            &doubling,
-            [(2.0, 1.0), (8.0, 1.0)],
-            projections,
-        )?;
+        for (height, draw) in &bands {
+            let (band, rest) = page.split_vertically(*height);
+            draw(&band)?;
+            page = rest;
+        }
         page.present()
     };
-    draw(SVGBackend::with_string(&mut svg, (960, 460)).into_drawing_area())
-        .map_err(std::io::Error::other)?;
-    Ok(svg)
+    let mut svg = String::new();
+    draw(SVGBackend::with_string(&mut svg, (WIDTH as u32, height as u32)).into_drawing_area())
+        .map_err(io::Error::other)?;
+    Ok(svg.into_bytes())
 }
 
-/// Where thread counts go along the bottom.
-struct Axis {
-    place: fn(usize) -> f64,
-    name: fn(f64) -> f64,
-    range: std::ops::Range<f64>,
+fn panels(scaling: &Scaling) -> Vec<Panel> {
+    let measured = |figures: fn(&Run) -> (f64, Option<f64>, Option<f64>)| {
+        let point = |run: &Run| {
+            let (value, low, high) = figures(run);
+            Point { threads: run.threads, value, interval: low.zip(high) }
+        };
+        let curve = |(index, runs): (_, &[Run])| {
+            (Pen { index, is_projected: false }, runs.iter().map(point).collect())
+        };
+        by_setting(scaling).enumerate().map(curve).collect::<Vec<_>>()
+    };
+    let projected = by_setting(scaling).enumerate().map(|(index, runs)| {
+        let point = |it: &Projection| Point {
+            threads: it.threads,
+            value: it.absolute_speedup,
+            interval: None,
+        };
+        (Pen { index, is_projected: true }, projections(scaling, &runs[0]).map(point).collect())
+    });
+    let speedups =
+        |caption, curves| Panel { caption, quantity: "speed-up", is_speedup: true, curves };
+    let absolute =
+        |run: &Run| (run.absolute_speedup, run.absolute_speedup_low, run.absolute_speedup_high);
+
+    let times = measured(|run| (run.seconds, run.seconds_low, run.seconds_high));
+    let own = measured(|run| (run.speedup, run.speedup_low, run.speedup_high));
+    let mut panels = vec![
+        Panel { caption: "Time", quantity: "seconds", is_speedup: false, curves: times },
+        speedups("Against the best one-thread run", measured(absolute)),
+        speedups("Against each setting's own one-thread run", own),
+    ];
+    if !scaling.projected.is_empty() {
+        let curves = projected.chain(measured(absolute)).collect();
+        panels.push(speedups("Projected, against the best one-thread run", curves));
+    }
+    panels
 }
 
-fn panel(
-    area: &DrawingArea<SVGBackend, Shift>,
-    [caption, quantity]: [&str; 2],
-    axis: &Axis,
-    ideal: [(f64, f64); 2],
-    curves: &[Curve],
-) -> Drawn {
-    let mut builder = ChartBuilder::on(area);
-    builder
-        .caption(caption, ("sans-serif", 19))
-        .margin(18)
-        .x_label_area_size(44)
-        .y_label_area_size(54);
-    let mut chart = builder.build_cartesian_2d(axis.range.clone(), 0.0..ideal[1].1 * 1.05)?;
-    let whole = |&x: &f64| {
-        if (x - x.round()).abs() < 1e-6 {
-            format!("{:.0}", (axis.name)(x.round()))
-        } else {
-            String::new()
+fn side_by_side(panels: &[Panel]) -> Band<'_> {
+    let draw = |band: &Area| {
+        panels.iter().zip(band.split_evenly((1, 2))).try_for_each(|(panel, half)| panel.draw(&half))
+    };
+    (PANEL_HEIGHT, Box::new(draw))
+}
+
+fn heading<'a>(puzzle: &Puzzle, scaling: &Scaling) -> Band<'a> {
+    let title: String = printable(&puzzle.name).chars().take(70).collect();
+    let verdict = verdict(scaling);
+    let draw = move |band: &Area| {
+        write(band, &title, (MARGIN, 28), 26, HPos::Left)?;
+        let mut lines = verdict.iter().zip(0..);
+        lines.try_for_each(|(line, row)| {
+            write(band, line, (MARGIN, 58 + LINE * row), 17, HPos::Left)
+        })
+    };
+    (100, Box::new(draw))
+}
+
+fn legend(scaling: &Scaling) -> Band<'_> {
+    let draw = |band: &Area| {
+        for (index, runs) in by_setting(scaling).enumerate() {
+            let (row, column) = ((index / LEGEND_COLUMNS) as i32, (index % LEGEND_COLUMNS) as i32);
+            let (x, y) =
+                (MARGIN + column * (WIDTH - MARGIN) / LEGEND_COLUMNS as i32, 12 + LINE * row);
+            let pen = Pen { index, is_projected: false };
+            pen.line(band, &[(x, y), (x + 28, y)])?;
+            pen.mark(band, (x + 14, y))?;
+            write(band, &runs[0].setting().to_string(), (x + 36, y), 16, HPos::Left)?;
+        }
+        Ok(())
+    };
+    (LINE * by_setting(scaling).count().div_ceil(LEGEND_COLUMNS) as i32, Box::new(draw))
+}
+
+/// A bar for each setting, on the most threads that the machine has cores for.
+fn breakdowns<'a>(scaling: &Scaling) -> Option<Band<'a>> {
+    const BARS: std::ops::Range<i32> = 300..WIDTH - MARGIN;
+    let counts = || scaling.runs.iter().map(|run| run.threads);
+    let fitting = counts().filter(|threads| (2..=scaling.machine.cores).contains(threads));
+    let threads = fitting.max().or(counts().max())?;
+    let runs = scaling.runs.iter().filter(|run| run.threads == threads);
+    let bars: Vec<_> =
+        runs.filter_map(|run| Some((run.setting(), drawable(shares(run.breakdown?))))).collect();
+    let colours =
+        [RGBColor(205, 205, 205), COLOURS[5], COLOURS[1], COLOURS[4], COLOURS[3], COLOURS[2]];
+    let height = 76 + LINE * bars.len() as i32;
+    let is_shown = !bars.is_empty();
+    let draw = move |band: &Area| {
+        let caption = format!("Where the time of {} went", counted(threads, "thread"));
+        write(band, &caption, (WIDTH / 2, 16), 18, HPos::Center)?;
+        let mut x = 190;
+        for (cause, colour) in CAUSES.into_iter().zip(colours) {
+            band.draw(&Rectangle::new([(x, 36), (x + 14, 50)], colour.filled()))?;
+            write(band, cause, (x + 19, 43), 16, HPos::Left)?;
+            x += 40 + 7 * cause.len() as i32;
+        }
+        for ((setting, shares), row) in bars.iter().zip(0..) {
+            let (y, mut before) = (72 + LINE * row, 0.0);
+            write(band, &setting.to_string(), (BARS.start - 10, y), 16, HPos::Right)?;
+            for (share, colour) in shares.iter().zip(colours) {
+                let [from, to] = [before, before + share]
+                    .map(|part| BARS.start + (part * BARS.len() as f64).round() as i32);
+                band.draw(&Rectangle::new([(from, y - 9), (to, y + 9)], colour.filled()))?;
+                if to - from > 34 {
+                    let percent = format!("{:.0}%", 100.0 * share);
+                    write(band, &percent, (from.midpoint(to), y), 14, HPos::Center)?;
+                }
+                before += share;
+            }
+        }
+        Ok(())
+    };
+    is_shown.then(|| (height, Box::new(draw) as _))
+}
+
+/// A bar has no negative parts, so a gain in nodes or in their speed is set off against a loss in
+/// the other, and then against the useful time.
+fn drawable([useful, serial, longest, idle, extra, slower]: [f64; 6]) -> [f64; 6] {
+    let loss = (extra + slower).max(0.0);
+    let extra_shown = extra.clamp(0.0, loss);
+    [useful + extra + slower - loss, serial, longest, idle, extra_shown, loss - extra_shown]
+}
+
+fn notes<'a>(scaling: &Scaling, made: &Provenance) -> Band<'a> {
+    let runs = scaling.runs[0].samples.len();
+    let mut key = match runs {
+        1 => "Solid: one measured run.".to_owned(),
+        _ => {
+            format!("Solid: the median of {runs} measured runs, with its 95% confidence interval.")
         }
     };
-    let mut mesh = chart.configure_mesh();
-    mesh.max_light_lines(0)
-        .x_labels(((axis.range.end - axis.range.start) as usize + 1).min(10))
-        .x_desc("threads")
-        .y_desc(quantity)
-        .label_style(("sans-serif", 16))
-        .x_label_formatter(&whole)
-        .draw()?;
-
-    let swatch = |colour: RGBColor| {
-        move |(x, y)| PathElement::new([(x, y), (x + 20, y)], colour.stroke_width(2))
-    };
-    chart
-        .draw_series(DashedLineSeries::new(ideal, 6, 4, IDEAL.stroke_width(2)))?
-        .label("ideal")
-        .legend(swatch(IDEAL));
-    for (curve, colour) in curves.iter().zip(COLOURS.into_iter().cycle()) {
-        let points = curve.points.iter().map(|&(threads, value)| ((axis.place)(threads), value));
-        chart
-            .draw_series(LineSeries::new(points, colour.filled().stroke_width(2)).point_size(4))?
-            .label(&curve.label)
-            .legend(swatch(colour));
+    if !scaling.projected.is_empty() {
+        key += " Dashed and hollow: simulated.";
     }
-    let corner = if ideal[0].1 == ideal[1].1 {
-        SeriesLabelPosition::LowerLeft
-    } else {
-        SeriesLabelPosition::UpperLeft
+    let notes = [key + " Grey line: ideal."]
+        .into_iter()
+        .chain(scaling.warnings.iter().map(|warning| format!("Warning: {warning}.")))
+        .chain([format!(
+            "knightsweep {} on {}",
+            made.version,
+            printable(&scaling.machine.to_string())
+        )])
+        .chain([made.command.clone()]);
+    let lines: Vec<_> = notes.flat_map(|note| wrapped(&note)).collect();
+    let height = 24 + 17 * lines.len() as i32;
+    let draw = move |band: &Area| {
+        band.draw(&PathElement::new([(MARGIN, 2), (WIDTH - MARGIN, 2)], GREY))?;
+        let mut lines = lines.iter().zip(1..);
+        lines.try_for_each(|(line, row)| write(band, line, (MARGIN, 17 * row), 14, HPos::Left))
     };
-    chart
-        .configure_series_labels()
-        .position(corner)
-        .label_font(("sans-serif", 16))
-        .background_style(WHITE.mix(0.9))
-        .border_style(IDEAL)
-        .draw()
+    (height, Box::new(draw))
+}
+
+fn wrapped(note: &str) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in note.split_inclusive(' ') {
+        match lines.last_mut().filter(|line| line.len() + word.len() <= NOTE_WIDTH) {
+            Some(line) => *line += word,
+            None => lines.push(word.to_owned()),
+        }
+    }
+    lines
+}
+
+fn write(area: &Area, text: &str, at: Spot, size: i32, anchor: HPos) -> Drawn {
+    let style = TextStyle::from(("sans-serif", size)).pos(Pos::new(anchor, VPos::Center));
+    area.draw_text(text, &style, at)
 }
