@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::support::{path, text};
 
 /// The exit status, and standard output followed by standard error.
-fn run(arguments: &str, input: &str) -> (i32, String) {
+pub fn run(arguments: &str, input: &str) -> (i32, String) {
     let folder = tempfile::tempdir().unwrap();
     let words = shlex::split(arguments)
         .unwrap()

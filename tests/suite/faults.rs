@@ -60,6 +60,9 @@ fn an_output_never_overwrites_the_puzzle_or_another_output() {
         ("render - -o p.toml < p.toml", "is an input"),
         ("scale p.toml --csv ./p.toml", "is an input"),
         ("scale p.toml --plot p.toml", "is an input"),
+        ("count p.toml --trace p.toml", "is an input"),
+        ("count p.toml --journal o --trace ./o", "two outputs"),
+        ("count p.toml p.toml --trace o", "one puzzle"),
         ("scale p.toml --csv o --plot ./o", "two outputs"),
     ] {
         let (status, said) = shell(&folder, &format!("\"$0\" {arguments}"));

@@ -14,7 +14,7 @@ pub(super) type Spot = (i32, i32);
 
 pub(super) const GREY: RGBColor = RGBColor(130, 130, 130);
 /// After Okabe and Ito, for readers who confuse colours.
-pub(super) const COLOURS: [RGBColor; 7] = [
+const COLOURS: [RGBColor; 7] = [
     RGBColor(0, 114, 178),
     RGBColor(213, 94, 0),
     RGBColor(0, 158, 115),
@@ -25,6 +25,8 @@ pub(super) const COLOURS: [RGBColor; 7] = [
 ];
 /// A panel whose values span more than this ratio has logarithmic axes.
 const WIDEST_LINEAR: f64 = 12.0;
+/// The pixels over which the points of one thread count may be spread.
+const MOST_ASIDE: f64 = 16.0;
 
 pub(super) struct Point {
     pub threads: usize,
@@ -78,8 +80,14 @@ impl Panel {
             let ends = [1.0, across.high.min(up.high)].map(|threads| spot(threads, threads));
             area.draw(&PathElement::new(ends, GREY))?;
         }
+        let last = self.curves.iter().map(|(pen, _)| pen.index).max().unwrap_or(0) as f64;
         for (pen, points) in &self.curves {
-            let at = |point: &Point, value| spot(point.threads as f64, value);
+            // Settings stand a little apart, or their error bars would hide each other.
+            let aside = (pen.index as f64 - last / 2.0) * (MOST_ASIDE / last).min(4.0);
+            let at = |point: &Point, value| {
+                let (x, y) = spot(point.threads as f64, value);
+                (x + aside.round() as i32, y)
+            };
             for point in points {
                 let Some((low, high)) = point.interval.filter(|(low, high)| low < high) else {
                     continue;
@@ -89,7 +97,7 @@ impl Panel {
                 // A bar without a cap goes on beyond the panel.
                 for end in [low, high].into_iter().filter(|end| (up.low..=up.high).contains(end)) {
                     let (x, y) = at(point, end);
-                    area.draw(&PathElement::new([(x - 5, y), (x + 5, y)], ink))?;
+                    area.draw(&PathElement::new([(x - 3, y), (x + 3, y)], ink))?;
                 }
             }
             let spots: Vec<_> = points.iter().map(|point| at(point, point.value)).collect();
@@ -171,7 +179,7 @@ impl Axis {
     }
 
     fn logarithmic(low: f64, high: f64) -> Self {
-        let steps: &[f64] = if high > 100.0 * low { &[1.0] } else { &[1.0, 2.0, 5.0] };
+        let steps: &[f64] = if high > 300.0 * low { &[1.0] } else { &[1.0, 2.0, 5.0] };
         let powers = low.log10().floor() as i32..=high.log10().ceil() as i32;
         let ticks = powers.flat_map(|power| steps.iter().map(move |step| step * 10f64.powi(power)));
         let ticks = ticks.filter(|tick| (low..=high).contains(tick)).collect();

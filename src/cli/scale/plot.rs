@@ -5,7 +5,7 @@ use std::io;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::chart::{Area, COLOURS, Drawn, GREY, Panel, Pen, Point, Spot};
+use super::chart::{Area, Drawn, GREY, Panel, Pen, Point, Spot};
 use super::summary::{CAUSES, by_setting, projections, shares, verdict};
 use crate::cli::provenance::Provenance;
 use knightsweep::puzzle::Puzzle;
@@ -19,6 +19,15 @@ const LINE: i32 = 22;
 const LEGEND_COLUMNS: usize = 3;
 /// The characters that fit in a line of small print.
 const NOTE_WIDTH: usize = 130;
+/// Pale, so that none is taken for a setting's colour.
+const CAUSE_COLOURS: [RGBColor; CAUSES.len()] = [
+    RGBColor(221, 221, 221),
+    RGBColor(119, 170, 221),
+    RGBColor(238, 136, 102),
+    RGBColor(238, 221, 136),
+    RGBColor(255, 170, 187),
+    RGBColor(160, 215, 190),
+];
 
 /// A band across the page: its height, and how to draw it.
 type Band<'a> = (i32, Box<dyn Fn(&Area) -> Drawn + 'a>);
@@ -129,15 +138,13 @@ fn breakdowns<'a>(scaling: &Scaling) -> Option<Band<'a>> {
     let runs = scaling.runs.iter().filter(|run| run.threads == threads);
     let bars: Vec<_> =
         runs.filter_map(|run| Some((run.setting(), drawable(shares(run.breakdown?))))).collect();
-    let colours =
-        [RGBColor(205, 205, 205), COLOURS[5], COLOURS[1], COLOURS[4], COLOURS[3], COLOURS[2]];
     let height = 76 + LINE * bars.len() as i32;
     let is_shown = !bars.is_empty();
     let draw = move |band: &Area| {
         let caption = format!("Where the time of {} went", counted(threads, "thread"));
         write(band, &caption, (WIDTH / 2, 16), 18, HPos::Center)?;
         let mut x = 190;
-        for (cause, colour) in CAUSES.into_iter().zip(colours) {
+        for (cause, colour) in CAUSES.into_iter().zip(CAUSE_COLOURS) {
             band.draw(&Rectangle::new([(x, 36), (x + 14, 50)], colour.filled()))?;
             write(band, cause, (x + 19, 43), 16, HPos::Left)?;
             x += 40 + 7 * cause.len() as i32;
@@ -145,7 +152,7 @@ fn breakdowns<'a>(scaling: &Scaling) -> Option<Band<'a>> {
         for ((setting, shares), row) in bars.iter().zip(0..) {
             let (y, mut before) = (72 + LINE * row, 0.0);
             write(band, &setting.to_string(), (BARS.start - 10, y), 16, HPos::Right)?;
-            for (share, colour) in shares.iter().zip(colours) {
+            for (share, colour) in shares.iter().zip(CAUSE_COLOURS) {
                 let [from, to] = [before, before + share]
                     .map(|part| BARS.start + (part * BARS.len() as f64).round() as i32);
                 band.draw(&Rectangle::new([(from, y - 9), (to, y + 9)], colour.filled()))?;

@@ -32,7 +32,7 @@ fn timings(runs: &[Run]) -> String {
         "nodes/s",
         "vs best",
         "speed-up",
-        "95% interval",
+        "95% CI",
         "efficiency",
         "Karp-Flatt",
     ];
@@ -46,7 +46,7 @@ fn timings(runs: &[Run]) -> String {
             rounded(run.nodes_per_second),
             ratio(run.absolute_speedup),
             ratio(run.speedup),
-            interval.map_or("-".to_owned(), |(low, high)| format!("{low:.2} to {high:.2}")),
+            interval.map_or("-".to_owned(), |(low, high)| format!("{low:.2}-{high:.2}")),
             percent(run.efficiency),
             run.karp_flatt.map_or("-".to_owned(), |fraction| format!("{fraction:.3}")),
         ]

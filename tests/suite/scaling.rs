@@ -1,0 +1,170 @@
+//! Scaling experiments. No test here depends on how long anything takes.
+
+use std::cell::RefCell;
+use std::num::NonZeroUsize;
+
+use knightsweep::engine::scale::{self, Contender, Experiment, ScaleError, Scaling};
+use knightsweep::engine::{BigUint, Budget, Context, Options, Problem, ThreadPool, Tuning};
+use serde_json::{Value, json};
+
+use crate::commands::run;
+
+/// All strings of this many bits.
+struct Strings(usize);
+
+impl Problem for Strings {
+    type Fact = bool;
+    type Solution = ();
+
+    fn identity(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn run(&self, bits: &[bool], cx: &mut Context<bool, ()>) {
+        cx.depth_first(self.0 - bits.len(), |&left, visit| match left {
+            0 => visit.solution(|_| ()),
+            _ => [false, true].into_iter().for_each(|bit| visit.child(bit, left - 1)),
+        });
+    }
+}
+
+/// One subproblem that shares out its own work, and finds 2²⁰⁰ plus this many solutions.
+struct Bulk(u8);
+
+impl Problem for Bulk {
+    type Fact = ();
+    type Solution = ();
+
+    fn identity(&self) -> String {
+        "bulk".to_owned()
+    }
+
+    fn run(&self, _: &[()], cx: &mut Context<(), ()>) {
+        let halves = cx.workers().map(vec![199; 2], |power| BigUint::from(2u8).pow(power));
+        cx.add_large_count(&(halves.unwrap().into_iter().sum::<BigUint>() + self.0));
+    }
+
+    fn tuning(&self) -> Tuning {
+        let mut tuning = Tuning::default();
+        (tuning.takes_all_threads, tuning.has_large_counts, tuning.split_depth) = (true, true, 0);
+        tuning
+    }
+}
+
+fn experiment(threads: &[usize], runs: usize) -> Experiment {
+    let mut experiment = Experiment::default();
+    experiment.threads = threads.iter().copied().filter_map(NonZeroUsize::new).collect();
+    experiment.runs = NonZeroUsize::new(runs).unwrap();
+    experiment
+}
+
+fn measure(contenders: &[Contender], experiment: &Experiment) -> Result<Scaling, ScaleError> {
+    scale::measure(contenders, experiment, &Options::default(), |_, _| ())
+}
+
+#[test]
+fn every_run_is_set_against_the_best_and_accounts_for_all_its_time() {
+    let mut experiment = experiment(&[2], 4);
+    experiment.split_depths = vec![6, 0, 6];
+    experiment.node_budgets = vec![Budget::Off, Budget::Nodes(50), Budget::Off];
+    let scaling = measure(&[Contender::new("bits", || Strings(11))], &experiment).unwrap();
+    assert_eq!((scaling.runs.len(), scaling.projected.len()), (8, 16));
+    let baseline = scaling.baseline().unwrap();
+    for run in &scaling.runs {
+        assert_eq!((run.count, run.nodes, run.samples.len()), (2048, 4095, 4));
+        assert!((run.absolute_speedup * run.seconds / baseline.seconds - 1.0).abs() < 1e-9);
+        assert!(run.threads > 1 || run.absolute_speedup <= 1.0);
+        assert!((run.speedup_low.unwrap()..=run.speedup_high.unwrap()).contains(&run.speedup));
+        let shares = serde_json::to_value(run.breakdown).unwrap();
+        let total: f64 = shares.as_object().unwrap().values().filter_map(Value::as_f64).sum();
+        assert!((total - 1.0).abs() < 1e-9, "{shares}");
+    }
+    // Never split, the search is one subproblem, and one of two workers can only wait.
+    let whole = &scaling.runs[1];
+    assert_eq!((whole.split_depth, whole.node_budget, whole.threads), (0, Budget::Off, 2));
+    assert!(whole.breakdown.unwrap().longest_subproblem > 0.0);
+    assert!((whole.projected_efficiency - 0.5).abs() < 1e-9);
+    assert_eq!(scaling.runs[2].skew.subproblems, 64);
+}
+
+#[test]
+fn contenders_take_turns_and_are_built_anew_for_each_run() {
+    let order = RefCell::new(String::new());
+    let contenders = ["a", "b"].map(|name| {
+        let order = &order;
+        Contender::new(name, move || {
+            order.borrow_mut().push_str(name);
+            Strings(2)
+        })
+    });
+    measure(&contenders, &experiment(&[], 3)).unwrap();
+    assert_eq!(*order.borrow(), ["ab", "ab", "ba", "ab"].concat());
+}
+
+#[test]
+fn threads_that_are_not_started_are_not_reported() {
+    let mut options = Options::default();
+    options.threads = NonZeroUsize::new(100_000);
+    let most = ThreadPool::new(&options).size();
+    let contenders = [Contender::new("bits", || Strings(8))];
+    let scaling = measure(&contenders, &experiment(&[90_000, 100_000], 1)).unwrap();
+    assert_eq!(scaling.runs.iter().map(|run| run.threads).collect::<Vec<_>>(), [1, most]);
+    assert!(scaling.warnings.iter().any(|said| said.starts_with("100000 threads were asked for")));
+    assert_eq!(scaling.runs[1].speedup_low, None);
+}
+
+#[test]
+fn a_problem_that_takes_all_threads_is_timed_but_not_simulated() {
+    let scaling = measure(&[Contender::new("bulk", || Bulk(0))], &experiment(&[2], 2)).unwrap();
+    assert!(scaling.projected.is_empty());
+    assert!(
+        scaling.runs.iter().all(|it| it.breakdown.is_none() && it.projected_efficiency.is_nan())
+    );
+    let count = format!("\"count\":{},", BigUint::from(2u8).pow(200));
+    assert!(serde_json::to_string(&scaling).unwrap().contains(&count));
+}
+
+#[test]
+fn counts_that_differ_end_the_experiment_however_large_they_are() {
+    let contenders = [0, 1].map(|extra| Contender::new("bulk", move || Bulk(extra)));
+    assert!(matches!(measure(&contenders, &experiment(&[], 1)), Err(ScaleError::Disagreement(..))));
+}
+
+const COMPARISON: &str = "scale --kind numbrix --board 4x4 --strategy fast,reference \
+                          --node-budget 100,off,auto --split-depth 2 -j 2 --runs 2";
+
+#[test]
+fn json_names_each_combination_and_how_to_run_it_again() {
+    let (status, said) = run(&format!("{COMPARISON} --json"), "");
+    let report: Value = serde_json::from_str(said.lines().next().unwrap()).unwrap();
+    let runs = report["runs"].as_array().unwrap();
+    let named = |run: &Value| json!([run["strategy"], run["node_budget"], run["threads"]]);
+    assert_eq!((status, runs.len()), (0, 12));
+    assert_eq!(
+        [0, 3, 11].map(|at| named(&runs[at])),
+        [json!(["fast", 100, 1]), json!(["fast", "off", 2]), json!(["reference", "auto", 2])]
+    );
+    let seconds = |run: &&Value| (run["seconds"].as_f64().unwrap() * 1e12) as u64;
+    assert_eq!(named(&report["fastest"]), named(runs.iter().min_by_key(seconds).unwrap()));
+    assert_eq!(
+        shlex::split(report["command"].as_str().unwrap()),
+        shlex::split(&format!("knightsweep {COMPARISON} --json"))
+    );
+    assert!(report["machine"]["cores"].as_u64() >= Some(1));
+}
+
+#[test]
+fn the_table_and_the_plot_carry_the_command() {
+    let (_, said) = run(&format!("{COMPARISON} --csv -"), "");
+    let lines: Vec<_> = said.lines().collect();
+    assert!(lines[0].starts_with("puzzle,strategy,node_budget,threads,split_depth,run,seconds,"));
+    assert!(lines[24].starts_with("numbrix 4x4,reference,auto,2,2,2,"), "{said}");
+    assert!(lines[24].ends_with("--csv -\""));
+
+    let (_, said) = run(&format!("{COMPARISON} --plot -"), "");
+    let plot = roxmltree::Document::parse(said.split_inclusive("</svg>").next().unwrap()).unwrap();
+    let words: String = plot.descendants().filter_map(|node| node.text()).collect();
+    for expected in ["Fastest: ", "reference, depth 2, budget off", "knightsweep scale --kind"] {
+        assert!(words.contains(expected), "{expected}");
+    }
+}
