@@ -34,7 +34,9 @@ pub(super) fn by_symmetry(instance: &Instance) -> Option<Vec<Subproblem<Fact>>> 
     };
 
     let (mut roots, mut class) = (Vec::new(), Vec::new());
-    for (a, b) in places.iter().flat_map(|&a| places.iter().map(move |&b| (a, b))) {
+    // The least pair of a class begins with the least vertex of its own class.
+    let firsts = places.iter().filter(|&&a| maps.iter().all(|map| map[a] >= a));
+    for (a, b) in firsts.flat_map(|&a| places.iter().map(move |&b| (a, b))) {
         let images = maps.iter().map(|map| (map[a], map[b]));
         let images = images.flat_map(|(a, b)| [(a, b), if can_reverse { (b, a) } else { (a, b) }]);
         if fits(a, b) && images.clone().all(|image| image >= (a, b)) {
