@@ -168,3 +168,18 @@ fn the_table_and_the_plot_carry_the_command() {
         assert!(words.contains(expected), "{expected}");
     }
 }
+
+#[test]
+fn the_frontier_is_timed_alone_or_refused() {
+    let command = "scale --method frontier -j 2 --runs 1 --plot p.svg";
+    let (status, said) = run(&format!("{command} --kind numbrix --board 4x4"), "");
+    assert!(status == 0 && said.contains("552 solutions") && said.contains("Fastest: frontier"));
+    assert!(!said.contains("simulation") && !said.contains("idle"), "{said}");
+    for (rest, cause) in [
+        ("--example knight-moves-7", "only for tours"),
+        ("--kind numbrix --board 4x4 --split-depth 1,2", "no strategies, split depths"),
+    ] {
+        let (status, said) = run(&format!("{command} {rest}"), "");
+        assert!(status == 2 && said.contains(cause), "{said}");
+    }
+}

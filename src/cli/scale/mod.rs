@@ -14,7 +14,7 @@ use clap::Args;
 
 use super::exit::{Exit, Failure, Outcome};
 use super::files;
-use super::flags::{self, Clock, Intervals, StrategyName};
+use super::flags::{self, Clock, Intervals, MethodName, StrategyName};
 use super::input::Source;
 use super::output::{self, Output};
 use super::progress::Counter;
@@ -35,6 +35,9 @@ pub(super) struct Scale {
     /// Split depths [default: chosen from the puzzle]
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     split_depth: Vec<usize>,
+    /// How to count
+    #[arg(long, default_value = "search")]
+    method: MethodName,
     /// Strategies
     #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "fast")]
     strategy: Vec<StrategyName>,
@@ -65,7 +68,8 @@ impl Scale {
     pub fn run(self) -> Outcome {
         let puzzle = self.intervals.narrow(self.source.puzzle(self.puzzle.as_ref())?)?;
         files::check_writable(self.csv.iter().chain(&self.plot), &self.puzzle)?;
-        let settings = self.clock.settings();
+        let mut settings = self.clock.settings();
+        settings.method = self.method.into();
         let strategies: Vec<_> = self.strategy.iter().map(|&name| name.into()).collect();
         let mut experiment = Experiment::default();
         (experiment.split_depths, experiment.runs) = (self.split_depth.clone(), self.runs);

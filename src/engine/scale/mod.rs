@@ -84,6 +84,9 @@ pub enum ScaleError {
     /// Two runs gave different counts. This is a bug in a search, or a faulty machine.
     #[error("two runs disagree on the count: {0} and {1}")]
     Disagreement(u128, u128),
+    /// The method that was asked for cannot run this experiment, for this reason.
+    #[error("{0}")]
+    Unsuited(String),
 }
 
 /// Times every contender at every combination, and checks that all give the same count.

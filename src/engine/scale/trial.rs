@@ -22,7 +22,7 @@ pub struct Contender<'a> {
 
 /// A run whose clocks are going, and which waits for its problem.
 pub(crate) struct Trial {
-    options: Options,
+    pub options: Options,
     cpu: ProcessTime,
     stopwatch: Stopwatch,
 }
