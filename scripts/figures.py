@@ -26,7 +26,8 @@ class Program:
         self.path = path
 
     def output(self, command: str) -> str:
-        done = subprocess.run([self.path, *shlex.split(command)], capture_output=True, text=True, check=False)
+        words = [self.path.resolve(), *shlex.split(command)]
+        done = subprocess.run(words, cwd=ROOT, capture_output=True, text=True, check=False)
         if done.returncode not in (0, 1, 3):
             raise SystemExit(f"{command}: {done.stderr}")
         return done.stdout
@@ -70,11 +71,19 @@ def workloads(program: Program) -> None:
 def scaling(program: Program) -> None:
     table("sweep", "nodes", "measured on 2", "projected on 2", "projected on 64", "projected on 256")
     for puzzle in ["--example towers-1s", "--kind knight --board 5x8"]:
-        report = program.report(f"scale {puzzle} --threads 2 --runs 2")
+        report = program.report(f"scale {puzzle} --method search --threads 2 --runs 5")
         two = report["runs"][-1]
         many = [p["efficiency"] for p in report["projected"] if p["threads"] >= 64]
         shares = [two["efficiency"], two["projected_efficiency"], *many]
         row(f"`{puzzle}`", f"{two['nodes']:,}", *(f"{share:.0%}" for share in shares))
+
+
+def experiment(program: Program) -> None:
+    """Draws the figure of docs/experiments.md."""
+    program.output(
+        "scale --example knight-moves-7 --strategy reference --split-depth 0,8,16"
+        " --node-budget off,auto --runs 30 --plot docs/pictures/scaling.svg"
+    )
 
 
 def overheads(program: Program) -> None:
@@ -106,7 +115,7 @@ def setter(program: Program) -> None:
 
 
 SECTIONS: dict[str, Callable[[Program], None]] = {
-    section.__name__: section for section in (workloads, scaling, overheads, estimates, setter)
+    section.__name__: section for section in (workloads, scaling, experiment, overheads, estimates, setter)
 }
 
 if __name__ == "__main__":

@@ -59,6 +59,8 @@ pub struct Context<'a, F, S> {
     next_poll: u64,
     poll_interval: u64,
     budget: u64,
+    /// A node that has cost fewer nodes than this may finish past the budget.
+    grace: u64,
     stopping: bool,
     stop: &'a Stop,
     /// `None` while only counting.
@@ -80,6 +82,7 @@ impl<'a, F, S> Context<'a, F, S> {
             next_poll: poll_interval,
             poll_interval,
             budget,
+            grace: (budget as f64 * tuning.grace) as u64,
             stopping: false,
             stop,
             quota: None,
@@ -125,8 +128,7 @@ impl<'a, F, S> Context<'a, F, S> {
         if nodes >= self.next_poll {
             self.is_stopping();
         }
-        let over =
-            nodes >= self.budget && (nodes - mark >= self.budget / 16 || nodes / 2 >= self.budget);
+        let over = nodes >= self.budget && (nodes - mark >= self.grace || nodes / 2 >= self.budget);
         self.stopping || over
     }
 

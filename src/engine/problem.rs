@@ -114,6 +114,9 @@ pub struct Tuning {
     /// A smaller budget for subproblems that are still a large part of a full sweep, so that many
     /// threads soon all have work. It suits a search that loses little by being split.
     pub ramp_budget: Option<u64>,
+    /// Past its budget, a subproblem still finishes a node that has cost less than this share of the
+    /// budget. More grace hands back fewer, larger branches.
+    pub grace: f64,
     /// A rough speed. It sets how often a search looks at the clock, so err on the low side.
     pub nodes_per_second: u64,
     /// The heap memory that one stored solution holds.
@@ -134,6 +137,7 @@ impl Default for Tuning {
             split_depth: 4,
             node_budget: 1 << 16,
             ramp_budget: None,
+            grace: 1.0 / 16.0,
             nodes_per_second: 10_000_000,
             solution_bytes: 64,
             units: 1024,

@@ -67,6 +67,11 @@ impl<'a> Portfolio<'a> {
             kernels.insert(0, kernel);
             (tuning.ramp_budget, tuning.units) = (Some(256), Tuning::default().units);
             tuning.nodes_per_second = 15_000_000 / size.div_ceil(64) as u64;
+            if goal == Goal::Count {
+                // A branch that is begun late ends only after several budgets in a row, while the
+                // other threads wait. Grace keeps short budgets from making many more subproblems.
+                (tuning.node_budget, tuning.ramp_budget, tuning.grace) = (768, Some(512), 0.5);
+            }
             (this.is_roomy, this.uses_symmetry) = (true, goal == Goal::Count);
         }
         this
