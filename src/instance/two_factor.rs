@@ -138,7 +138,8 @@ mod tests {
             let inner = arcs.iter().map(|&(a, b)| (a as u32, size + b as u32, 1));
             let supplies = (0..).zip(&demands).flat_map(supply);
             let network = DiGraph::<(), u32>::from_edges(inner.chain(supplies));
-            let is_met = dinics(&network, source.into(), sink.into()).0 == demands.iter().sum();
+            let is_met =
+                dinics(&network, source.into(), sink.into()).0 == demands.iter().sum::<u32>();
 
             let carries = Flow::saturating(&arcs, &demands);
             assert_eq!(carries.is_some(), is_met, "{arcs:?} {demands:?}");
