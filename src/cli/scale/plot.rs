@@ -29,6 +29,8 @@ const CAUSE_COLOURS: [RGBColor; CAUSES.len()] = [
     RGBColor(160, 215, 190),
 ];
 
+/// A figure, and the ends of its confidence interval.
+type Bounded = (f64, Option<f64>, Option<f64>);
 /// A band across the page: its height, and how to draw it.
 type Band<'a> = (i32, Box<dyn Fn(&Area) -> Drawn + 'a>);
 
@@ -56,7 +58,7 @@ pub(super) fn svg(puzzle: &Puzzle, scaling: &Scaling, made: &Provenance) -> io::
 }
 
 fn panels(scaling: &Scaling) -> Vec<Panel> {
-    let measured = |figures: fn(&Run) -> (f64, Option<f64>, Option<f64>)| {
+    let measured = |figures: fn(&Run) -> Bounded| {
         let point = |run: &Run| {
             let (value, low, high) = figures(run);
             Point { threads: run.threads, value, interval: low.zip(high) }
