@@ -66,7 +66,7 @@ impl Batch<'_> {
         if puzzles.peek().is_none() {
             let report = signals::watching(|| self.search_shown(&first?, &self.settings, None))?;
             let exit = output.conclude(self.exit(&report), |out| self.print(out, &report));
-            self.advise(&report);
+            advise(&report, self.settings.engine.journal.as_ref());
             return exit;
         }
         if self.settings.engine.journal.is_some() {
@@ -215,24 +215,24 @@ impl Batch<'_> {
             }
         }
     }
+}
 
-    /// Says what to do about a search that was cut short.
-    fn advise(&self, report: &Report) {
-        match (report.stopped(), &self.settings.engine.journal) {
-            (Some(Stopped::MemoryCap), _) if report.has_solutions() => output::note(
-                "The stored solutions reached the memory cap. Use `count` to count them all, or raise --memory-cap.",
-            ),
-            (Some(Stopped::TimeLimit | Stopped::Interrupted), Some(journal)) => {
-                output::note(format_args!(
-                    "The work so far is in {}. Run the same command again to resume.",
-                    journal.display()
-                ));
-            }
-            (Some(Stopped::Interrupted), None) => {
-                output::note("With --journal FILE, an interrupted search can resume.")
-            }
-            _ => {}
+/// Says what to do about a search that was cut short.
+pub(super) fn advise(report: &Report, journal: Option<&PathBuf>) {
+    match (report.stopped(), journal) {
+        (Some(Stopped::MemoryCap), _) if report.has_solutions() => output::note(
+            "The stored solutions reached the memory cap. Use `count` to count them all, or raise --memory-cap.",
+        ),
+        (Some(Stopped::TimeLimit | Stopped::Interrupted), Some(journal)) => {
+            output::note(format_args!(
+                "The work so far is in {}. Run the same command again to resume.",
+                journal.display()
+            ));
         }
+        (Some(Stopped::Interrupted), None) => {
+            output::note("With --journal FILE, an interrupted search can resume.")
+        }
+        _ => {}
     }
 }
 

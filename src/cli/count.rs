@@ -32,8 +32,8 @@ pub(super) struct Count {
     /// Print `n count` lines for the OEIS: the growing side of --board, and the undirected count
     #[arg(long, requires = "board", conflicts_with_all = ["json", "estimate", "shard"])]
     b_file: bool,
-    /// Predict the nodes, time and memory, instead of counting
-    #[arg(long, conflicts_with = "journal")]
+    /// Predict the nodes, time, memory and solutions; with --journal, what is left
+    #[arg(long)]
     estimate: bool,
     /// The seed of the probes
     #[arg(long, default_value = "0", requires = "estimate")]

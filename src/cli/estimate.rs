@@ -10,7 +10,7 @@ use super::figures::{bytes, duration, rounded};
 use super::flags::Sweep;
 use super::input::Source;
 use super::output::{self, Output, Writer};
-use knightsweep::engine::{Estimate, Prediction, Shard};
+use knightsweep::engine::{Estimate, Options, Prediction};
 use knightsweep::puzzle::Puzzle;
 use knightsweep::render::words::{counted, printable};
 
@@ -41,7 +41,7 @@ pub(super) fn run(
             Ok((puzzle, estimate)) if json => {
                 output::json_about(out, puzzle, json!({"estimate": estimate}))
             }
-            Ok((puzzle, estimate)) => text(out, puzzle, estimate, settings.engine.shard),
+            Ok((puzzle, estimate)) => text(out, puzzle, estimate, &settings.engine),
             Err(failure) if json => output::json_failure(out, failure),
             Err(_) => Ok(()),
         })?;
@@ -53,23 +53,31 @@ fn text(
     out: &mut Writer,
     puzzle: &Puzzle,
     estimate: &Estimate,
-    shard: Option<Shard>,
+    options: &Options,
 ) -> io::Result<()> {
     let span = |Prediction { low, estimate, high, .. }, show: fn(f64) -> String| {
         format!("{} to {} (best guess {})", show(low), show(high), show(estimate))
     };
     let probes = counted(estimate.probes as u64, "random probe");
     let threads = counted(estimate.threads as u64, "thread");
-    let share =
-        shard.map_or(String::new(), |shard| format!(", for each of {} shards", shard.count()));
+    let (left, share) = match options.shard {
+        _ if options.journal.is_some() => (" of what is left,", String::new()),
+        Some(shard) => ("", format!(", for each of {} shards", shard.count())),
+        None => ("", String::new()),
+    };
     let basis = match estimate.memory {
         Some(_) => "for the frontier method, from its patterns".to_owned(),
         None => format!("from {probes}"),
     };
-    writeln!(out, "{}: estimate {basis}", printable(&puzzle.name))?;
+    writeln!(out, "{}: estimate{left} {basis}", printable(&puzzle.name))?;
     if let Some(memory) = estimate.memory {
         writeln!(out, "  memory: {} at the peak", span(memory, bytes))?;
     }
     writeln!(out, "  nodes:  {}", span(estimate.nodes, rounded))?;
-    writeln!(out, "  time:   {} on {threads}{share}", span(estimate.seconds, duration))
+    writeln!(out, "  time:   {} on {threads}{share}", span(estimate.seconds, duration))?;
+    match estimate.count {
+        Some(count) if count.high > 0.0 => writeln!(out, "  count:  {}", span(count, rounded)),
+        Some(_) => writeln!(out, "  count:  no probe met a solution, so there are few or none"),
+        None => Ok(()),
+    }
 }

@@ -35,7 +35,7 @@ pub(super) struct Clock {
     /// Give up on a puzzle after this long
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub time_limit: Option<Duration>,
-    /// Progress on standard error: bars on a terminal, a line now and then, or nothing
+    /// Progress on standard error: bars on a terminal, a line now and then, JSON Lines, or nothing
     #[arg(long, value_name = "WHEN", default_value = "auto")]
     progress: Mode,
     /// No progress, and as little text as will do
@@ -62,6 +62,15 @@ pub(super) struct Method {
 pub(super) enum StrategyName {
     Fast,
     Reference,
+}
+
+impl From<StrategyName> for Strategy {
+    fn from(name: StrategyName) -> Self {
+        match name {
+            StrategyName::Fast => Self::Fast,
+            StrategyName::Reference => Self::Reference,
+        }
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -127,10 +136,7 @@ impl Workers {
 
 impl Method {
     pub fn apply(&self, mut settings: Settings) -> Settings {
-        settings.strategy = match self.strategy {
-            StrategyName::Fast => Strategy::Fast,
-            StrategyName::Reference => Strategy::Reference,
-        };
+        settings.strategy = self.strategy.into();
         settings.engine.node_budget = self.node_budget.unwrap_or_default();
         settings
     }

@@ -17,9 +17,11 @@ mod merge;
 mod output;
 mod progress;
 mod render;
+mod resume;
 mod scale;
 mod signals;
 mod solve;
+mod split;
 mod text;
 mod verify;
 
@@ -64,6 +66,13 @@ enum Command {
     /// The result is exhaustive only if every subproblem is there exactly once. Otherwise the exit
     /// status is 3, and the report names the shards to run again.
     Merge(merge::Merge),
+    /// Carry on the search that a journal records
+    Resume(resume::Resume),
+    /// Deal what a stopped journal has left into several new ones
+    ///
+    /// The parts also hold the work that is done, so `merge` takes them in place of the original,
+    /// which is not changed.
+    Split(split::Split),
     /// Write the rules as a DIMACS formula, for a SAT solver
     Cnf(cnf::Cnf),
     /// Time the full sweep over thread counts and split depths
@@ -96,6 +105,8 @@ pub fn main() -> ExitCode {
         Command::Count(command) => command.run(),
         Command::Verify(command) => command.run(),
         Command::Merge(command) => command.run(),
+        Command::Resume(command) => command.run(),
+        Command::Split(command) => command.run(),
         Command::Cnf(command) => command.run(),
         Command::Scale(command) => command.run(),
         Command::Render(command) => command.run(),

@@ -1,26 +1,32 @@
 //! Progress on standard error. Nothing is drawn until a search has run for a moment.
 
-use std::io::IsTerminal;
+use std::io::{IsTerminal, Write};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use clap::ValueEnum;
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
+use serde::Serialize;
 
 use super::figures::{duration, rounded};
 use super::output::{self, Output};
 use knightsweep::Settings;
-use knightsweep::engine::{Progress, Tally};
+use knightsweep::engine::{Prediction, Progress, Tally};
 
 /// More bars than this would not fit on a screen, so only the total is drawn.
 const MOST_BARS: usize = 16;
 const BAR_STEPS: f64 = 1000.0;
+const JSON_INTERVAL: Duration = Duration::from_millis(250);
+/// An ETA is shown as a range if its ends are this many times apart, and not at all at the next.
+const DOUBTFUL: f64 = 3.0;
+const UNKNOWN: f64 = 30.0;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum Mode {
     Auto,
     Plain,
+    Json,
     Off,
 }
 
@@ -45,11 +51,20 @@ impl Pace {
         }
         is_due
     }
+
+    /// The same at a steady beat.
+    fn is_on_beat(&mut self, elapsed: Duration) -> bool {
+        let is_due = elapsed >= self.next;
+        if is_due {
+            self.next = (self.next + JSON_INTERVAL).max(elapsed);
+        }
+        is_due
+    }
 }
 
 #[derive(Default)]
 struct Screen {
-    /// One for each group, then the total.
+    /// One for each group, then the total, then a line for the ETA.
     bars: Vec<ProgressBar>,
     pace: Pace,
 }
@@ -73,21 +88,49 @@ pub(super) fn shown(settings: &Settings, mode: Mode, pending: Option<Output>) ->
         let screen = &mut *screen.lock();
         match mode {
             Mode::Auto => screen.draw(progress),
-            Mode::Plain if screen.pace.is_due(progress.elapsed) => {
-                let (percent, figures) = (
-                    100.0 * progress.fraction,
-                    figures(progress.total(), progress.nodes_per_second),
-                );
-                output::note(format_args!(
-                    "{}: {percent:.0}%, {figures}{}",
-                    duration(progress.elapsed.as_secs_f64()),
-                    eta(progress)
-                ));
+            Mode::Plain if screen.pace.is_due(progress.elapsed) => output::note(format_args!(
+                "{}: {}, {}{}",
+                duration(progress.elapsed.as_secs_f64()),
+                percent(progress),
+                figures(progress.total(), progress.nodes_per_second),
+                eta(progress)
+            )),
+            Mode::Json
+                if screen.pace.is_on_beat(progress.elapsed) || progress.total().waiting == 0 =>
+            {
+                serde_json::to_string(&Tick::of(progress)).into_iter().for_each(output::note)
             }
             _ => {}
         }
     }));
     settings
+}
+
+/// A line of `--progress json`.
+#[derive(Serialize)]
+struct Tick {
+    elapsed: f64,
+    nodes: u64,
+    count: u128,
+    fraction: f64,
+    eta: Option<f64>,
+    eta_low: Option<f64>,
+    eta_high: Option<f64>,
+}
+
+impl Tick {
+    fn of(progress: &Progress) -> Self {
+        let (Tally { nodes, count, .. }, left) = (progress.total(), seconds_left(progress));
+        Self {
+            elapsed: progress.elapsed.as_secs_f64(),
+            nodes,
+            count,
+            fraction: progress.fraction,
+            eta: left.map(|left| left.estimate),
+            eta_low: left.map(|left| left.low),
+            eta_high: left.map(|left| left.high),
+        }
+    }
 }
 
 impl Screen {
@@ -102,8 +145,9 @@ impl Screen {
                         .with_prefix(name)
                 })
                 .collect();
+            self.bars.push(all.add(bar(0, "      {wide_msg}")));
         }
-        let Some((total, groups)) = self.bars.split_last() else { return };
+        let [groups @ .., total, outlook] = &self.bars[..] else { return };
         for ((bar, &tally), fraction) in
             groups.iter().zip(&progress.groups).zip(&progress.fractions)
         {
@@ -114,8 +158,16 @@ impl Screen {
             bar.set_message(figures(tally, speed));
         }
         total.set_position((progress.fraction * BAR_STEPS) as u64);
-        total.set_message(figures(progress.total(), progress.nodes_per_second) + &eta(progress));
+        total.set_message(figures(progress.total(), progress.nodes_per_second));
+        outlook.set_message(percent(progress) + &eta(progress));
+        park_cursor();
     }
+}
+
+/// Bars leave the cursor at the right edge, where the echo of Ctrl-C would begin a new line, and
+/// the top bar would then not be cleared.
+fn park_cursor() {
+    let _ = std::io::stderr().write_all(b"\r");
 }
 
 fn bar(length: u64, template: &str) -> ProgressBar {
@@ -138,10 +190,23 @@ fn figures(tally: Tally, speed: f64) -> String {
     format!("{nodes} nodes {speed}/s, {done} parts, {left} to do, {found} found")
 }
 
+fn percent(progress: &Progress) -> String {
+    format!("{}%", (100.0 * progress.fraction).floor())
+}
+
+fn seconds_left(progress: &Progress) -> Option<Prediction> {
+    progress.seconds_left.filter(|left| left.high <= UNKNOWN * left.low)
+}
+
 fn eta(progress: &Progress) -> String {
-    progress
-        .remaining
-        .map_or(String::new(), |left| format!(", ETA {}", duration(left.as_secs_f64().ceil())))
+    let time = |seconds: f64| duration(seconds.ceil().max(1.0));
+    match seconds_left(progress) {
+        Some(Prediction { low, high, .. }) if high > DOUBTFUL * low.max(1.0) => {
+            format!(", ETA {} to {}", time(low), time(high))
+        }
+        Some(left) => format!(", ETA {}", time(left.estimate)),
+        None => String::new(),
+    }
 }
 
 /// Progress through a number of like things: puzzles or runs.
@@ -174,7 +239,8 @@ impl Counter {
         };
         match self.mode {
             Mode::Auto if self.started.elapsed() >= self.pace.next => {
-                self.bar.get_or_insert_with(ProgressBar::new_spinner).set_message(text())
+                self.bar.get_or_insert_with(ProgressBar::new_spinner).set_message(text());
+                park_cursor();
             }
             Mode::Plain if self.pace.is_due(self.started.elapsed()) => output::note(text()),
             _ => {}

@@ -9,7 +9,7 @@ use knightsweep::engine::{Recheck, Stopped, Verdict};
 use knightsweep::puzzle::{Height, Route, Rules, Solution, Towers};
 use knightsweep::render::terminal::{self, Palette};
 use knightsweep::render::words::{counted, grouped, printable, route_length};
-use knightsweep::{Method, Report, Status};
+use knightsweep::{Method, Remainder, Report, Status};
 
 #[derive(Clone, Copy)]
 pub(super) struct Style {
@@ -82,6 +82,7 @@ fn summary(out: &mut String, report: &Report, style: Style) -> fmt::Result {
     if !report.unfinished_shards().is_empty() {
         let shards: Vec<_> = report.unfinished_shards().iter().map(ToString::to_string).collect();
         writeln!(out, "Shards to run again: {}", shards.join(" "))?;
+        report.remainder().map_or(Ok(()), |it| remainder(out, it))?;
     }
     if let Some(recheck) = report.recheck() {
         let checker =
@@ -146,6 +147,20 @@ fn summary(out: &mut String, report: &Report, style: Style) -> fmt::Result {
     intervals(out, report)
 }
 
+fn remainder(out: &mut String, remainder: &Remainder) -> fmt::Result {
+    if !remainder.journals.is_empty() {
+        let paths: Vec<_> = remainder.journals.iter().map(|path| path.to_string_lossy()).collect();
+        writeln!(out, "Journals to resume: {}", printable(&paths.join(" ")))?;
+    }
+    for place in &remainder.missing_parts {
+        let parts: String =
+            place[1..].iter().rev().map(|part| format!("part {part} of ")).collect();
+        writeln!(out, "Missing: {parts}shard {}", place[0])?;
+    }
+    let percent = remainder.fraction.map(|fraction| (100.0 * fraction).min(99.0));
+    percent.map_or(Ok(()), |percent| writeln!(out, "About {percent:.0}% of the work is done."))
+}
+
 /// A recheck that agrees is worth little if it left out the largest units.
 pub(super) fn recheck_shortfall(recheck: &Recheck) -> Option<String> {
     let reached = (recheck.agreed + recheck.differed) as u64;
@@ -165,7 +180,11 @@ fn verdict(report: &Report) -> String {
             };
         }
         (None, Some(shard)) => {
-            return format!("shard {shard} is finished, with {solutions} in its share");
+            let share = match report.outcome().part {
+                Some(part) => format!("part {part}"),
+                None => format!("shard {shard}"),
+            };
+            return format!("{share} is finished, with {solutions} in its share");
         }
         (Some(Stopped::SolutionLimit), _) => "stopped at the limit",
         (Some(Stopped::TimeLimit), _) => "the time limit came first",

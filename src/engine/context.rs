@@ -26,12 +26,13 @@ pub(super) struct Results<F, S> {
     large_count: BigUint,
     pub solutions: Vec<S>,
     pub branches: Vec<Branch<F>>,
+    pub hint: Option<f64>,
 }
 
 impl<F, S> Results<F, S> {
     fn new() -> Self {
         let (solutions, branches) = (Vec::new(), Vec::new());
-        Self { nodes: 0, count: 0, large_count: BigUint::ZERO, solutions, branches }
+        Self { nodes: 0, count: 0, large_count: BigUint::ZERO, solutions, branches, hint: None }
     }
 
     pub fn count(&self) -> BigUint {
@@ -60,6 +61,7 @@ pub struct Context<'a, F, S> {
     poll_interval: u64,
     budget: u64,
     stopping: bool,
+    wants_hint: bool,
     stop: &'a Stop,
     /// `None` while only counting.
     pub(super) quota: Option<&'a Quota>,
@@ -81,6 +83,7 @@ impl<'a, F, S> Context<'a, F, S> {
             poll_interval,
             budget,
             stopping: false,
+            wants_hint: false,
             stop,
             quota: None,
             batch: usize::MAX,
@@ -88,6 +91,10 @@ impl<'a, F, S> Context<'a, F, S> {
             live_nodes: None,
             inheritance: None,
         }
+    }
+
+    pub(super) fn with_hints(self) -> Self {
+        Self { wants_hint: true, ..self }
     }
 
     pub(super) fn finish(self) -> Results<F, S> {
@@ -209,6 +216,18 @@ impl<'a, F, S> Context<'a, F, S> {
     /// depend on how many there are.
     pub fn workers(&self) -> Workers<'a> {
         Workers { threads: self.threads, stop: self.stop }
+    }
+
+    /// Says roughly how large the subproblem is, as the base-2 logarithm of its nodes, give or take
+    /// a constant. Where a tree is very uneven, this makes shards and estimates much better.
+    ///
+    /// It may be called at every node: `log_size` is worked out only for the first, and only when
+    /// it is wanted. It must be the same on every machine, so use no `log2` or `powf`.
+    #[inline(always)]
+    pub fn hint(&mut self, log_size: impl FnOnce() -> f64) {
+        if self.wants_hint {
+            (self.wants_hint, self.results.hint) = (false, Some(log_size()));
+        }
     }
 
     /// Leaves to the pool the part of this subproblem in which `facts` hold as well.

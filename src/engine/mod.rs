@@ -68,8 +68,11 @@
 //!
 //! A panic in a [`Problem`] stops the other threads, and then reaches the caller.
 
+mod backlog;
 mod collector;
 mod context;
+mod cover;
+mod deal;
 mod depth_first;
 mod error;
 mod estimate;
@@ -80,18 +83,21 @@ mod ledger;
 mod merge;
 mod options;
 mod outcome;
+mod pile;
 mod pool;
 mod probe;
 mod problem;
 mod progress;
 pub(crate) mod projection;
 mod recheck;
+mod resplit;
 mod run;
 mod self_check;
 mod shard;
 mod split;
 mod start;
 mod stop;
+mod survey;
 mod task;
 #[cfg(test)]
 pub(crate) mod testing;
@@ -102,7 +108,8 @@ pub use context::Context;
 pub use depth_first::Visit;
 pub use error::Error;
 pub use estimate::{Estimate, Prediction, estimate};
-pub(crate) use journal::heading;
+pub(crate) use journal::{Heading, heading};
+pub(crate) use merge::fraction_done;
 pub use merge::{Merged, merge};
 pub use num_bigint::BigUint;
 pub use options::{Budget, Observer, Options, Warner};
@@ -111,6 +118,7 @@ pub use problem::{Problem, Subproblem, Tuning};
 pub use progress::Progress;
 pub(crate) use projection::Trace;
 pub use recheck::Recheck;
+pub use resplit::split;
 pub use run::{count, solve};
 pub(crate) use run::{solve_checked, trace};
 pub use self_check::{SelfCheckError, self_check};

@@ -9,7 +9,8 @@ use std::time::Duration;
 
 use super::{Progress, Shard, Tuning, cores};
 
-/// Called about ten times a second, from its own thread, once a search has run that long.
+/// Called about ten times a second, from its own thread, once a search has run that long,
+/// and then once more if it runs to its end.
 pub type Observer = Arc<dyn Fn(&Progress) + Send + Sync>;
 
 /// Called with what the user should know of a search that goes on regardless.

@@ -66,19 +66,19 @@ pub(super) struct Score {
     pub tally: Tally,
     /// The tally's count, which here does not saturate.
     pub count: BigUint,
-    /// The share of the group's tree that is done, if all siblings were alike.
-    pub finished: f64,
+    /// Those of its nodes that are in subproblems still running.
+    pub running_nodes: u64,
 }
 
 impl Score {
     pub fn new(tally: Tally, count: BigUint) -> Self {
-        Self { tally: Tally { count: saturated(&count), ..tally }, count, finished: 0.0 }
+        Self { tally: Tally { count: saturated(&count), ..tally }, count, running_nodes: 0 }
     }
 
     pub fn add(&mut self, other: &Self) {
         self.tally.add(other.tally);
         self.count += &other.count;
-        self.finished += other.finished;
+        self.running_nodes += other.running_nodes;
     }
 
     /// Solutions that there is no room to list go back to being unexplored.
@@ -111,6 +111,8 @@ pub struct Outcome<S> {
     pub stopped: Option<Stopped>,
     /// The share that was run, if not the whole.
     pub shard: Option<Shard>,
+    /// Which part of that share was run, if its journal came from a [`split`](super::split).
+    pub part: Option<Shard>,
     /// The subproblems read back from a journal, if there was one.
     pub resumed: Option<u64>,
     /// The depth that the first split reached.
@@ -194,6 +196,7 @@ impl<S> Outcome<S> {
             solutions,
             stopped,
             shard: None,
+            part: None,
             resumed: None,
             split_depth: 0,
             threads: 1,
@@ -214,6 +217,7 @@ impl<S> Outcome<S> {
             solutions: Vec::new(),
             stopped: self.stopped,
             shard: self.shard,
+            part: self.part,
             resumed: self.resumed,
             split_depth: self.split_depth,
             threads: self.threads,

@@ -7,6 +7,7 @@ use crossbeam::queue::SegQueue;
 use crossbeam::utils::CachePadded;
 use parking_lot::Mutex;
 
+use super::backlog::Backlog;
 use super::collector::{Collector, Quota};
 use super::ledger::Ledger;
 use super::outcome::Score;
@@ -46,6 +47,7 @@ pub(super) struct Pool<'a, P: Problem + ?Sized> {
     pub check: Check<'a, P::Solution>,
     pub collector: &'a Collector<P::Solution>,
     pub ledger: Option<&'a Ledger<P::Fact, P::Solution>>,
+    pub backlog: Option<&'a Backlog<P::Fact>>,
     /// Each group's state when the pool started.
     pub before: Vec<Score>,
     pub scorecards: Vec<CachePadded<Scorecard>>,
@@ -93,8 +95,10 @@ impl<P: Problem + ?Sized> Pool<'_, P> {
             waiting: (children.len() as u64).wrapping_sub(1),
             ..Tally::default()
         };
-        let finished = if children.is_empty() { task.share } else { 0.0 };
-        let score = Score { finished, ..Score::new(tally, count) };
+        let score = Score::new(tally, count);
+        if let Some(backlog) = self.backlog {
+            backlog.note(worker, &children);
+        }
         if let Some(ledger) = self.ledger {
             ledger.post(task, &score, &results.solutions, &children, self.stop);
         }
@@ -159,8 +163,10 @@ impl<P: Problem + ?Sized> Pool<'_, P> {
         // With every card held, no task is seen as run before it is seen as handed back.
         let cards: Vec<_> = self.scorecards.iter().map(|card| (card, card.groups.lock())).collect();
         for (card, groups) in &cards {
-            scores[card.running_group.load(Relaxed)].tally.nodes +=
-                card.running_nodes.load(Relaxed);
+            let score = &mut scores[card.running_group.load(Relaxed)];
+            let nodes = card.running_nodes.load(Relaxed);
+            score.tally.nodes += nodes;
+            score.running_nodes += nodes;
             scores.iter_mut().zip(groups.iter()).for_each(|(total, score)| total.add(score));
         }
         scores

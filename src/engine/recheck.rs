@@ -1,5 +1,7 @@
 //! A second opinion on a sample of a sweep's finished units.
 
+use std::path::Path;
+
 use num_bigint::BigUint;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
@@ -7,6 +9,8 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::journal::Record;
+use super::split::Unit;
 use super::stop::Stop;
 use super::{Context, Error, Merged, Options, Problem, ThreadPool};
 
@@ -20,10 +24,18 @@ pub struct Recheck {
     pub differed: usize,
     /// Units that the time limit cut short.
     pub not_reached: usize,
-    /// The positions in the journals' split of those that differed.
+    /// The position of each that differed, in its own journal's split. A warning names the journal.
     pub differing_units: Vec<usize>,
     /// The seed that drew the sample.
     pub seed: u64,
+}
+
+struct Finished<'a, F> {
+    unit: &'a Unit<F>,
+    nodes: u64,
+    count: &'a BigUint,
+    position: usize,
+    path: &'a Path,
 }
 
 impl<F: Sync, S> Merged<F, S> {
@@ -40,20 +52,29 @@ impl<F: Sync, S> Merged<F, S> {
     where
         P: Problem<Fact = F> + ?Sized,
     {
-        let finished = self.contents.records.iter().filter(|record| record.left.is_empty());
-        let finished: Vec<_> =
-            finished.map(|record| (record.nodes, record.unit, &record.count)).collect();
+        let units = self.shares.iter().flat_map(|share| {
+            share.units.iter().map(|(unit, record)| (unit, record, share.path.as_path()))
+        });
+        let finished: Vec<_> = units
+            .filter(|(unit, record, _)| record.left.is_empty() && !unit.is_remnant)
+            .map(|(unit, &Record { nodes, unit: position, ref count, .. }, path)| Finished {
+                unit,
+                nodes,
+                count,
+                position,
+                path,
+            })
+            .collect();
         let size = (finished.len() as f64 * percent / 100.0).ceil() as usize;
         let mut sample: Vec<_> =
             finished.choose_multiple(&mut ChaCha8Rng::seed_from_u64(seed), size).collect();
         // Small ones first, or one giant could use up all the time.
-        sample.sort_unstable();
+        sample.sort_by_key(|finished| finished.nodes);
 
-        let (stop, tuning, units) =
-            (Stop::new(options), checker.tuning(), &self.contents.split.units);
+        let (stop, tuning) = (Stop::new(options), checker.tuning());
         let threads = ThreadPool::new(options);
-        let agrees = |&(_, unit, recorded): &(u64, usize, &BigUint)| {
-            let subproblem = &units[unit];
+        let agrees = |&Finished { unit: subproblem, count: recorded, position, path, .. }: &_| {
+            let unit = (position, path);
             let mut cx = Context::new(u64::MAX, &tuning, &stop);
             cx.threads = Some(&threads);
             if cx.is_stopping() {
@@ -73,10 +94,13 @@ impl<F: Sync, S> Merged<F, S> {
         };
 
         let mut recheck = Recheck { seed, ..Recheck::default() };
-        for (unit, agrees) in results {
+        for ((position, path), agrees) in results {
             match agrees {
                 Some(true) => recheck.agreed += 1,
-                Some(false) => recheck.differing_units.push(unit),
+                Some(false) => {
+                    options.warn(format_args!("{}: unit {position} differs", path.display()));
+                    recheck.differing_units.push(position);
+                }
                 None => recheck.not_reached += 1,
             }
         }

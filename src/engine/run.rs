@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use super::backlog::Backlog;
 use super::collector::{Collector, Quota};
 use super::outcome::Score;
 use super::pool::{Check, Pool};
@@ -12,10 +13,7 @@ use super::projection::WARM_UP;
 use super::start::Start;
 use super::stop::Stop;
 use super::task::Task;
-use super::{
-    Context, Error, Options, Outcome, Problem, Stopped, Subproblem, Tally, ThreadPool, Trace,
-    Workers,
-};
+use super::{Context, Error, Options, Outcome, Problem, Stopped, Tally, ThreadPool, Trace};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 const JOURNAL_INTERVAL: Duration = Duration::from_millis(500);
@@ -115,13 +113,13 @@ fn search<P: Problem + ?Sized>(
 ) -> Result<Outcome<P::Solution>, Error> {
     let (started, stop, tuning) = (Instant::now(), Stop::new(options), problem.tuning());
     let (threads, limit) = (ThreadPool::new(options), wanted.as_ref().and_then(|it| it.limit));
-    let workers = Workers { threads: Some(&threads), stop: &stop };
     let quota =
         wanted.is_some().then(|| Quota::new::<P::Solution>(limit, options.memory_cap, &tuning));
     let check = wanted.map_or::<Check<_>, _>(&|_| true, |wanted| wanted.check);
 
-    let Start { tasks, groups, units, depth, mut collector, ledger } =
-        Start::new(problem, quota.as_ref(), limit.is_some(), options, workers)?;
+    let Start { tasks, groups, part, depth, mut collector, ledger } =
+        Start::new(problem, quota.as_ref(), limit, options, (&threads, &stop))?;
+    let backlog = options.observer.is_some().then(|| Backlog::new(&tasks, threads.size()));
     let resumed = Tally::total(&Score::tallies(&groups));
     if let Some(quota) = quota.as_ref().filter(|_| resumed.count > 0) {
         if !collector.all(&threads, check) {
@@ -143,6 +141,7 @@ fn search<P: Problem + ?Sized>(
         check,
         collector: &collector,
         ledger: ledger.as_ref(),
+        backlog: backlog.as_ref(),
         before: groups,
         scorecards: vec![Default::default()],
     };
@@ -156,13 +155,14 @@ fn search<P: Problem + ?Sized>(
     }
     if !queue.is_empty() {
         pool.scorecards.resize_with(threads.size(), Default::default);
-        work(&pool, queue, options, &units)?;
+        work(&pool, queue, options)?;
     }
     let (groups, split_depth) = (pool.score(), depth.max(pool.depth_reached()));
     drop(pool);
     ledger.map(|ledger| ledger.close(&stop)).transpose()?;
     Ok(Outcome {
         shard: options.shard,
+        part,
         resumed: options.journal.is_some().then_some(resumed.subproblems),
         split_depth,
         threads: threads.used(),
@@ -192,7 +192,6 @@ fn work<P: Problem + ?Sized>(
     pool: &Pool<P>,
     queue: VecDeque<Task<P::Fact>>,
     options: &Options,
-    units: &[Subproblem<P::Fact>],
 ) -> Result<(), Error> {
     let is_shared = pool.threads.size() > 1 && !pool.tuning.takes_all_threads && !pool.stop.poll();
     let threads = is_shared.then(|| pool.threads.start()).transpose()?;
@@ -206,7 +205,7 @@ fn work<P: Problem + ?Sized>(
     }
     std::thread::scope(|scope| {
         let (working, done) = mpsc::channel::<()>();
-        let supervisor = scope.spawn(move || supervise(pool, options, units, &done));
+        let supervisor = scope.spawn(move || supervise(pool, options, &done));
         work();
         drop(working);
         supervisor.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
@@ -214,21 +213,23 @@ fn work<P: Problem + ?Sized>(
     Ok(())
 }
 
-fn supervise<P: Problem + ?Sized>(
-    pool: &Pool<P>,
-    options: &Options,
-    units: &[Subproblem<P::Fact>],
-    done: &mpsc::Receiver<()>,
-) {
-    let mut forecaster = Forecaster::new(pool.problem, options, units, &pool.before);
-    let mut next_write = Instant::now();
+fn supervise<P: Problem + ?Sized>(pool: &Pool<P>, options: &Options, done: &mpsc::Receiver<()>) {
+    let mut forecaster = Forecaster::new(pool.problem, options, &pool.before);
+    let (mut next_write, mut has_reported) = (Instant::now(), false);
+    let mut report = || {
+        if let Some((observer, backlog)) = options.observer.as_ref().zip(pool.backlog) {
+            observer(&forecaster.progress(|| pool.score(), backlog));
+        }
+    };
     while done.recv_timeout(PROGRESS_INTERVAL) == Err(RecvTimeoutError::Timeout) {
         if let Some(ledger) = pool.ledger.filter(|_| Instant::now() >= next_write) {
             next_write = Instant::now() + JOURNAL_INTERVAL;
             ledger.write(pool.stop);
         }
-        if let Some(observer) = &options.observer {
-            observer(&forecaster.progress(&pool.score()));
-        }
+        report();
+        has_reported = true;
+    }
+    if has_reported && pool.stop.reason().is_none() {
+        report();
     }
 }

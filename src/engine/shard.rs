@@ -1,15 +1,9 @@
 //! Fixed shares of a search, for machines that do not talk to each other.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-
-use super::probe::Prober;
-use super::split::Split;
-use super::{Problem, Workers};
 
 /// Share `index` of `count`, written `3/8`. The index starts at 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,6 +30,11 @@ impl Shard {
     /// How many shares there are.
     pub fn count(self) -> usize {
         self.count
+    }
+
+    /// Shares 1 to `count`, or none if there cannot be so many.
+    pub(super) fn all(count: usize) -> impl Iterator<Item = Self> {
+        (1..=count).map_while(move |index| Self::new(index, count).ok())
     }
 
     /// The share that `shard` means, where `None` is the whole search.
@@ -77,37 +76,5 @@ impl TryFrom<[usize; 2]> for Shard {
 impl From<Shard> for [usize; 2] {
     fn from(shard: Shard) -> Self {
         [shard.index, shard.count]
-    }
-}
-
-/// Deals the units out, largest first, each to the shard with the least so far. The sizes come
-/// from seeded probes and count nodes, not time, so every machine deals alike.
-pub(super) fn deal<P: Problem + ?Sized>(
-    problem: &P,
-    split: &mut Split<P::Fact>,
-    shards: usize,
-    workers: Workers,
-) {
-    const PROBES: u64 = 2;
-    let prober = Prober::new(problem, workers.stop).with_leaf_seconds(20e-6).without_lookahead();
-    let size = |(index, facts): (usize, &[P::Fact])| {
-        let probes =
-            (0..PROBES).filter_map(|probe| prober.probe(facts, index as u64 * PROBES + probe));
-        probes.map(|sample| sample.nodes).sum::<f64>() as u128 + 1
-    };
-    let units = split.units.iter().map(|unit| &unit.facts[..]).enumerate().collect();
-    let Some(sizes) = workers.map(units, size) else { return };
-    let mut order: Vec<usize> = (0..sizes.len()).collect();
-    order.sort_by_key(|&unit| Reverse(sizes[unit]));
-
-    // A lucky probe can claim most of the tree for one unit, and would leave its shard idle.
-    let credible = order.get(order.len() / 16).map_or(0, |&unit| sizes[unit]);
-    let mut loads: BinaryHeap<_> = (1..=shards).map(|shard| Reverse((0u128, shard))).collect();
-    for unit in order {
-        if let Some(mut lightest) = loads.peek_mut() {
-            let Reverse((load, shard)) = &mut *lightest;
-            split.units[unit].shard = *shard;
-            *load = load.saturating_add(sizes[unit].min(credible));
-        }
     }
 }

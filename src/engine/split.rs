@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
+use super::journal::Record;
 use super::task::{Task, group_sizes};
 use super::{Context, Problem, Subproblem, Workers};
 
@@ -19,9 +20,23 @@ pub(super) struct Unit<F> {
     pub group: usize,
     pub weight: u64,
     pub facts: Vec<F>,
+    /// It stands only for the work done on these facts before a journal was split. Other units
+    /// hold the rest, so it can be neither run nor rechecked.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_remnant: bool,
 }
 
 impl<F: Clone> Unit<F> {
+    pub fn new(shard: usize, group: usize, weight: u64, facts: Vec<F>) -> Self {
+        Self { shard, group, weight, facts, is_remnant: false }
+    }
+
+    /// What its record has still to run.
+    pub fn left<S>(&self, record: &Record<F, S>) -> impl Iterator<Item = Subproblem<F>> {
+        let Self { group, weight, .. } = *self;
+        record.left.iter().map(move |facts| Subproblem { group, weight, facts: facts.to_vec() })
+    }
+
     pub fn subproblem(&self) -> Subproblem<F> {
         Subproblem { group: self.group, weight: self.weight, facts: self.facts.clone() }
     }
@@ -78,7 +93,7 @@ impl<F: Clone> Split<F> {
             }
             split.depth = split.depth.max(task.depth.unwrap_or(0));
             let Task { group, weight, ref facts, .. } = task;
-            split.units.push(Unit { shard: 1, group, weight, facts: facts.to_vec() });
+            split.units.push(Unit::new(1, group, weight, facts.to_vec()));
         }
         split
     }

@@ -30,11 +30,18 @@ impl Serialize for Report {
         map.serialize_entry("search_seconds", &outcome.elapsed.as_secs_f64())?;
         optional(&mut map, "resumed", outcome.resumed)?;
         optional(&mut map, "shard", outcome.shard)?;
+        optional(&mut map, "part", outcome.part)?;
         let unfinished = self
             .unfinished_shards
             .as_ref()
             .map(|shards| shards.iter().map(|shard| shard.index()).collect::<Vec<_>>());
         optional(&mut map, "unfinished_shards", unfinished)?;
+        if let Some(remainder) = self.remainder() {
+            let journals = remainder.journals.iter().map(|path| path.to_string_lossy());
+            map.serialize_entry("unfinished_journals", &Vec::from_iter(journals))?;
+            map.serialize_entry("missing_parts", &remainder.missing_parts)?;
+            map.serialize_entry("fraction", &remainder.fraction)?;
+        }
         optional(&mut map, "recheck", self.recheck())?;
         if let Rules::Towers(towers) = &self.puzzle().rules {
             if let Some((searched, fitting)) =

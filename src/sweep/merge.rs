@@ -1,12 +1,11 @@
 //! One report from the journals of a sweep.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::stored::Verifier;
-use super::{Error, Report, Strategy};
-use crate::engine::{self, ThreadPool};
-use crate::format::{self, Hints};
-use crate::frontier::{self, Frontier, Resources};
+use super::{Error, Recorded, Report, Settings, Strategy};
+use crate::engine::{self, Merged, Shard, ThreadPool};
+use crate::frontier::Frontier;
 use crate::puzzle::{Puzzle, Rules};
 
 /// Which finished subproblems to search again with the reference strategy.
@@ -26,6 +25,18 @@ impl Sample {
     }
 }
 
+/// What the journals of a sweep have left to do.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Remainder {
+    /// A guess at how much of the work is done, from 0 to 1, if one could be made in a moment.
+    pub fraction: Option<f64>,
+    /// The journals to resume.
+    pub journals: Vec<PathBuf>,
+    /// The parts that no journal was given for, as in [`engine::Merged::missing_parts`].
+    pub missing_parts: Vec<Vec<Shard>>,
+}
+
 /// Adds up the journals of one sweep, which hold their puzzle. A recheck runs with the threads
 /// and time limit of `options`; if any of it differs, the report has no verdict.
 pub fn merge(
@@ -33,32 +44,36 @@ pub fn merge(
     recheck: Option<Sample>,
     options: &engine::Options,
 ) -> Result<Report, Error> {
-    let (puzzle, method) = puzzle_of(journals)?;
-    if let (Rules::Tour(tour), Some(frontier::METHOD)) = (&puzzle.rules, method.as_deref()) {
-        let resources = Resources { memory_cap: None, checkpoints: None, options };
-        let frontier = Frontier::second(tour, resources)
-            .map_err(|reason| Error::Method { puzzle: puzzle.name.clone(), reason })?;
+    let started = journals.iter().find_map(|path| Recorded::if_started(path.as_ref()).transpose());
+    let recorded = started.ok_or(engine::Error::NothingToMerge)??;
+    let puzzle = &recorded.puzzle;
+    let resources = Settings::default().resources(options);
+    if let Some(frontier) = recorded.frontier(Frontier::second, resources)? {
         let mut merged = engine::merge(&frontier, journals)?;
+        let remainder = remainder(&merged, &recorded, journals, options)?;
         let again = |Sample { percent, seed }| merged.recheck(&frontier, percent, seed, options);
         let (recheck, unfinished) = (recheck.map(again).transpose()?, merged.unfinished_shards());
-        let mut report = Report::of_frontier(&puzzle, merged.into_outcome(), &frontier, options);
+        let mut report = Report::of_frontier(puzzle, merged.into_outcome(), &frontier, options);
         (report.unfinished_shards, report.recheck) = (Some(unfinished), recheck);
+        report.remainder = Some(remainder);
         return Ok(report);
     }
     with_search!(puzzle, Strategy::Reference, crate::tours::Goal::List, |search| {
         let mut merged = engine::merge(search, journals)?;
+        let remainder = remainder(&merged, &recorded, journals, options)?;
         let again = |Sample { percent, seed }| merged.recheck(search, percent, seed, options);
         let recheck = recheck.map(again).transpose()?;
         let (unfinished, has_solutions) = (merged.unfinished_shards(), merged.has_solutions());
         let outcome = merged.into_outcome();
-        let verifier = Verifier::new(&puzzle);
+        let verifier = Verifier::new(puzzle);
         let batches = outcome.solutions.chunks(1000).collect();
         ThreadPool::new(options).map(batches, |batch| batch.iter().all(|it| verifier.passes(it)));
         verifier.finish()?;
         let searched: Vec<bool> = outcome.groups.iter().map(|tally| tally.nodes > 0).collect();
-        let ruled_out = |group| ruled_out(&puzzle, group, searched[group]);
-        let mut report = Report::new(&puzzle, outcome, has_solutions, ruled_out, options);
+        let ruled_out = |group| ruled_out(puzzle, group, searched[group]);
+        let mut report = Report::new(puzzle, outcome, has_solutions, ruled_out, options);
         (report.unfinished_shards, report.recheck) = (Some(unfinished), recheck);
+        report.remainder = Some(remainder);
         Ok(report)
     })
 }
@@ -72,19 +87,26 @@ fn ruled_out(puzzle: &Puzzle, group: usize, was_searched: bool) -> Option<String
     with_search!(puzzle, Strategy::Fast, crate::tours::Goal::List, |search| search.ruled_out(group))
 }
 
-fn puzzle_of(journals: &[impl AsRef<Path>]) -> Result<(Puzzle, Option<String>), Error> {
-    for path in journals.iter().map(AsRef::as_ref) {
-        if let Some(heading) = engine::heading(path)? {
-            let (name, text) = (heading.label, heading.identity);
-            if !text.starts_with("kind = ") {
-                let cause =
-                    "this is the journal of another program's search: use `engine::merge` there";
-                return Err(engine::Error::refusal(path, cause).into());
-            }
-            let file = format!("the puzzle in {}", path.display());
-            let puzzle = format::read_puzzles(&file, text.as_bytes(), &Hints::default()).only()?;
-            return Ok((Puzzle::new(name, puzzle.rules), heading.method));
-        }
+fn remainder<F, S: Ord>(
+    merged: &Merged<F, S>,
+    recorded: &Recorded,
+    journals: &[impl AsRef<Path>],
+    options: &engine::Options,
+) -> Result<Remainder, Error> {
+    for path in merged.set_aside() {
+        let path = path.display();
+        options.warn(format_args!("{path} is not counted, since other journals hold its work"));
     }
-    Err(engine::Error::NothingToMerge.into())
+    let resources = Settings::default().resources(options);
+    let fraction = if merged.unfinished_shards().is_empty() {
+        Some(1.0)
+    } else if let Some(frontier) = recorded.frontier(Frontier::new, resources)? {
+        engine::fraction_done(&frontier, journals, options)?
+    } else {
+        with_search!(recorded.puzzle, Strategy::Fast, recorded.goal(), |search| {
+            engine::fraction_done(search, journals, options)?
+        })
+    };
+    let (journals, missing_parts) = (merged.unfinished_journals(), merged.missing_parts());
+    Ok(Remainder { fraction, journals, missing_parts })
 }

@@ -27,12 +27,14 @@ macro_rules! with_search {
 mod json;
 mod merge;
 mod method;
+mod recorded;
 mod report;
 pub mod scale;
 mod stored;
 
-pub use merge::{Sample, merge};
+pub use merge::{Remainder, Sample, merge};
 pub use method::{Method, Series};
+pub use recorded::Recorded;
 pub use report::{Interval, Report, Status};
 
 use self::stored::Verifier;
@@ -130,7 +132,7 @@ pub fn count(puzzle: &Puzzle, settings: &Settings) -> Result<Report, Error> {
     method::count(puzzle, settings, None)
 }
 
-/// Predicts the nodes and time of [`count`], as [`engine::estimate`] does.
+/// Predicts the nodes, time and solutions of [`count`], as [`engine::estimate`] does.
 pub fn estimate(
     puzzle: &Puzzle,
     seed: u64,
@@ -138,11 +140,18 @@ pub fn estimate(
 ) -> Result<Option<Estimate>, Error> {
     let options = &settings.engine;
     let frontier = method::choose(puzzle, settings, settings.resources(options))?;
-    let estimate = with_search!(puzzle, settings.strategy, Goal::Count, |search| {
-        engine::estimate(search, seed, options)?
-    });
-    Ok(match frontier {
-        Some(frontier) => estimate.and_then(|it| method::estimate(&frontier, it, options)),
-        None => estimate,
-    })
+    let of_search = |options: &engine::Options| {
+        with_search!(puzzle, settings.strategy, Goal::Count, |search| {
+            engine::estimate(search, seed, options)
+        })
+    };
+    let Some(frontier) = frontier else { return Ok(of_search(options)?) };
+    // Only the search's probes can guess the count.
+    let whole = of_search(&engine::Options { journal: None, ..options.clone() })?;
+    let whole = whole.and_then(|it| method::estimate(&frontier, it, options));
+    if options.journal.is_none() {
+        return Ok(whole);
+    }
+    let both = whole.zip(engine::estimate(&frontier, seed, options)?);
+    Ok(both.map(|(whole, left)| Estimate { nodes: left.nodes, seconds: left.seconds, ..whole }))
 }

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::Method;
 use super::stored::Stored;
+use super::{Method, Remainder};
 use crate::engine::integer::saturated;
 use crate::engine::{BigUint, Options, Outcome, Problem, Recheck, Shard, Stopped, Tally, Verdict};
 use crate::frontier::Frontier;
@@ -25,6 +25,7 @@ pub struct Report {
     /// For each group, the solver's argument that it is empty, if it has one.
     ruled_out: Vec<Option<String>>,
     pub(super) unfinished_shards: Option<Vec<Shard>>,
+    pub(super) remainder: Option<Remainder>,
     pub(super) recheck: Option<Recheck>,
 }
 
@@ -110,6 +111,7 @@ impl Report {
             solutions: None,
             threads: options.threads,
             unfinished_shards: None,
+            remainder: None,
             recheck: None,
         }
     }
@@ -213,6 +215,11 @@ impl Report {
     /// After a [`merge`](super::merge), the shards that still have to be run.
     pub fn unfinished_shards(&self) -> &[Shard] {
         self.unfinished_shards.as_deref().unwrap_or_default()
+    }
+
+    /// After a [`merge`](super::merge), how far the sweep has got.
+    pub fn remainder(&self) -> Option<&Remainder> {
+        self.remainder.as_ref()
     }
 
     /// After a [`merge`](super::merge) with a sample, how that fared.

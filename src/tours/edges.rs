@@ -101,6 +101,7 @@ impl<const W: usize> Kernel for Edges<W> {
         } else {
             let mut search = Search::new(instance, &self.0, gap, placements);
             let Some(root) = search.root(bare, &edges) else { return declined() };
+            cx.hint(|| search.log_size(root.clone()));
             descend(&mut search, root, cx);
         }
         Vec::new()
@@ -228,6 +229,20 @@ impl<'a, const W: usize> Search<'a, W> {
                 Some(only) => self.join(fragments, vertex, only),
             }
         }
+    }
+
+    /// Roughly the entropy of the edges still to choose: each beyond a vertex's second adds a
+    /// quarter of a bit if it is bare, and a sixth if it is an end.
+    #[cold]
+    fn log_size(&mut self, mut fragments: Fragments<W>) -> f64 {
+        self.propagate(&mut fragments);
+        let Fragments { live, bare, degree, .. } = fragments;
+        let spare = |vertices: Set<W>| {
+            let planes =
+                degree.iter().zip(0..).map(|(&plane, bit)| (plane & vertices).len() << bit);
+            planes.sum::<usize>() as f64 - 2.0 * vertices.len() as f64
+        };
+        spare(bare) / 4.0 + spare(live - bare) / 6.0
     }
 
     /// Numbers the gap along the edges, the last of which joins `a` and `b`.

@@ -8,7 +8,7 @@ use super::chain::{Chain, Conflict};
 use super::cover;
 use super::endgame::{Endgame, SHORT_TAIL};
 use super::facts::{Cx, Fact};
-use super::indices::{Domains, Squares};
+use super::indices::{Domains, Move, Squares};
 use super::model::Model;
 use super::order::{self, Choice, History, Order};
 
@@ -51,6 +51,16 @@ fn is_nearly_settled<const W: usize>(model: &Model<W>, chain: &Chain<W>) -> bool
     // Most ways to end are shorter than the longest.
     let tail = usize::from(model.node(chain.end).most_moves_left);
     chain.open.len() + tail - (tail / 2).min(6) <= ENDGAME_MOVES
+}
+
+/// A rough guess at the size of the tree below, fitted to sweeps of the flagship with clues erased.
+fn log_size<const W: usize>(model: &Model<W>, chain: &Chain<W>, squares: &Domains<W>) -> f64 {
+    let quarter_bits = |at: Move| (squares[at].len() as u64).max(1).pow(4).ilog2();
+    let freedom = f64::from(chain.open.into_iter().map(quarter_bits).sum::<u32>()) / 4.0;
+    let tail = f64::from(model.node(chain.end).most_moves_left);
+    let [open, loose, settled] =
+        [chain.open.len(), chain.loose.len(), chain.end.at.index()].map(|moves| moves as f64);
+    freedom / 12.0 + open / 20.0 + tail / 3.0 - loose / 6.0 - settled / 4.0
 }
 
 /// Applies every rule until none changes anything.
@@ -98,6 +108,7 @@ pub(super) fn search<const W: usize>(brancher: &mut Brancher<'_, '_, W>, mut cha
     {
         return;
     }
+    brancher.cx.hint(|| log_size(model, &chain, squares));
     let choices = match &mut brancher.order {
         Some(order) => order.choices(model, &chain, squares, needs_height, brancher.cx),
         None if needs_height => Choice::HEIGHTS.to_vec(),

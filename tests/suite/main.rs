@@ -14,5 +14,6 @@ mod round_trips;
 mod setter;
 mod stopping;
 mod support;
+mod sweeps;
 mod towers;
 mod verifier;

@@ -8,19 +8,28 @@ use std::time::{Duration, Instant};
 use same_file::Handle;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use tempfile::TempPath;
 
 use super::disk::Disk;
 use super::lines::Chain;
 use super::rewrite::rewrite;
 use super::{Contents, Header, Reader, Record, Subject};
-use crate::engine::split::Split;
+use crate::engine::deal::Dealing;
 use crate::engine::stop::Stop;
-use crate::engine::{Error, Options};
+use crate::engine::{Error, Options, Shard};
 
 /// A journal is rewritten when it is twice as long as after the last rewrite, plus this.
 const SLACK_BYTES: u64 = 1 << 20;
 /// How long a search that has been told to stop waits for a rewrite.
 const REWRITE_GRACE: Duration = Duration::from_millis(40);
+
+/// How far a journal has got.
+pub(in crate::engine) enum Resumed<F, S> {
+    Unstarted,
+    Dealing(Dealing<F>),
+    /// With which part it is, if it came from another's split.
+    Running(Contents<F, S>, Option<Shard>),
+}
 
 pub(in crate::engine) struct Journal {
     path: PathBuf,
@@ -56,12 +65,15 @@ impl Journal {
         &mut self,
         subject: &Subject,
         room: usize,
-    ) -> Result<Option<Contents<F, S>>, Error> {
+    ) -> Result<Resumed<F, S>, Error> {
         let mut reader = Reader::new(&self.path, &self.file);
-        let Some(header) = reader.header()? else { return Ok(None) };
+        let Some(header) = reader.header()? else { return Ok(Resumed::Unstarted) };
         if let Some(mismatch) = header.mismatch(subject) {
             let cause = format!("this journal {mismatch}; choose another file");
             return Err(Error::refusal(&self.path, cause));
+        }
+        if header.is_dealing {
+            return reader.split(&header).map(Resumed::Dealing);
         }
         self.compact_length = reader.sound_bytes;
         let contents = reader.contents(&header, room)?;
@@ -74,17 +86,14 @@ impl Journal {
         self.file.set_len(self.length).map_err(Error::io(&self.path))?;
         // A killed run's last write may not be on disk yet, and the next write will vouch for it.
         self.disk.sync(&self.file).map_err(Error::io(&self.path))?;
-        Ok(Some(contents))
+        Ok(Resumed::Running(contents, header.parts.last().map(|last| last.part)))
     }
 
-    pub fn begin<F: Serialize>(
-        &mut self,
-        label: &str,
-        subject: Subject,
-        split: &Split<F>,
-    ) -> Result<(), Error> {
-        let header = Header::new(label, subject, split).map_err(Error::unstorable(&self.path))?;
+    /// Empties the journal and gives it a header.
+    pub fn begin(&mut self, header: serde_json::Result<Header>) -> Result<(), Error> {
+        let header = header.map_err(Error::unstorable(&self.path))?;
         self.file.set_len(0).map_err(Error::io(&self.path))?;
+        (self.chain, self.length) = Default::default();
         self.write(&[header])?;
         self.compact_length = self.length;
         self.disk.sync_folder();
@@ -153,6 +162,30 @@ impl Journal {
         self.disk.sync_folder();
         Ok(())
     }
+}
+
+/// Writes a journal under a passing name in the folder of `path`. It is removed unless it is kept.
+pub(in crate::engine) fn write_new<F: Serialize, S: Serialize>(
+    path: &Path,
+    header: &Header,
+    records: &[Record<F, S>],
+    options: &Options,
+) -> Result<TempPath, Error> {
+    let (failed, folder) = (Error::io(path), path.parent().unwrap_or(path));
+    let new = tempfile::Builder::new()
+        .prefix(".knightsweep-")
+        .make_in(folder, |path| File::create_new(path));
+    let (file, name) = new.map_err(&failed)?.into_parts();
+    let (mut chain, mut bytes) = (Chain::default(), Vec::new());
+    chain.write(header, &mut bytes).map_err(Error::unstorable(path))?;
+    for record in records {
+        chain.write(record, &mut bytes).map_err(Error::unstorable(path))?;
+    }
+    (&file)
+        .write_all(&bytes)
+        .and_then(|()| Disk::new(path, options).sync(&file))
+        .map_err(failed)?;
+    Ok(name)
 }
 
 impl Drop for Journal {

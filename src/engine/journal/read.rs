@@ -7,8 +7,8 @@ use std::path::Path;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::lines::Chain;
-use super::schema::{Header, MAGIC, Record, VERSION};
-use crate::engine::split::Split;
+use super::schema::{Goal, Header, MAGIC, Record, VERSION};
+use crate::engine::split::{Split, Unit};
 use crate::engine::{Error, Shard};
 
 /// A split, with the latest record of each of its units.
@@ -29,6 +29,12 @@ impl<F: Clone, S> Contents<F, S> {
         let records = (0..split.units.len()).map(record).collect();
         Self { records, unlisted: vec![0; split.nodes.len()], split }
     }
+
+    /// Takes out the units of one shard, each with its record.
+    pub fn take_units(&mut self, shard: Option<Shard>) -> Vec<(Unit<F>, Record<F, S>)> {
+        let units = self.split.units.drain(..).zip(self.records.drain(..));
+        units.filter(|(unit, _)| unit.shard == Shard::or_whole(shard).index()).collect()
+    }
 }
 
 /// What a journal says of itself.
@@ -36,12 +42,17 @@ pub(crate) struct Heading {
     pub label: String,
     pub identity: String,
     pub method: Option<String>,
+    pub shard: Option<Shard>,
+    pub has_solutions: bool,
+    pub limit: Option<usize>,
 }
 
 /// `None` if the journal has not been started.
 pub(crate) fn heading(path: &Path) -> Result<Option<Heading>, Error> {
-    let heading =
-        |Header { label, problem, method, .. }| Heading { label, identity: problem, method };
+    let heading = |Header { label, problem, method, shard, goal, limit, .. }| {
+        let has_solutions = goal == Goal::Solutions;
+        Heading { label, identity: problem, method, shard, has_solutions, limit }
+    };
     Ok(Reader::open(path)?.header()?.map(heading))
 }
 
@@ -60,6 +71,13 @@ pub(in crate::engine) struct Reader<'a, R> {
 impl<'a> Reader<'a, File> {
     pub fn open(path: &'a Path) -> Result<Self, Error> {
         Ok(Self::new(path, File::open(path).map_err(Error::io(path))?))
+    }
+
+    /// Whether a search is writing the journal, as far as the file system can tell.
+    pub fn is_in_use(&self) -> bool {
+        let file = self.input.get_ref();
+        let locked = file.try_lock_shared().map(|()| file.unlock());
+        matches!(locked, Err(std::fs::TryLockError::WouldBlock))
     }
 }
 
@@ -98,6 +116,11 @@ impl<'a, R: Read> Reader<'a, R> {
         self.next()
     }
 
+    /// What the header holds under `split`.
+    pub(super) fn split<T: DeserializeOwned>(&self, header: &Header) -> Result<T, Error> {
+        serde_json::from_str(header.split.get()).map_err(|cause| self.damage(cause))
+    }
+
     /// The records, with no more than `room` solutions in all.
     pub fn contents<F, S>(
         &mut self,
@@ -108,12 +131,15 @@ impl<'a, R: Read> Reader<'a, R> {
         F: Clone + DeserializeOwned,
         S: DeserializeOwned,
     {
-        let split: Split<F> =
-            serde_json::from_str(header.split.get()).map_err(|cause| self.damage(cause))?;
+        let mut split: Split<F> = self.split(header)?;
         let shard = Shard::or_whole(header.shard);
         let fits = |group, owner| group < split.nodes.len() && (1..=shard.count()).contains(&owner);
         if split.nodes.is_empty() || !split.units.iter().all(|unit| fits(unit.group, unit.shard)) {
             return Err(self.damage("a unit has no group or no shard"));
+        }
+        // Where every shard has the whole split, its nodes go to shard 1, so that the shards add up.
+        if header.deals.is_empty() && header.parts.is_empty() && shard.index() > 1 {
+            split.nodes.fill(0);
         }
         let mut contents = Contents::untouched(split);
         while let Some(mut record) = self.record::<F, S>()? {
@@ -126,6 +152,12 @@ impl<'a, R: Read> Reader<'a, R> {
                 record.solutions.drain(kept..).len();
             room -= kept;
             contents.records[record.unit].update(record);
+        }
+        let mut units = contents.split.units.iter().zip(&contents.records);
+        if units.any(|(unit, record)| unit.is_remnant && !record.left.is_empty()) {
+            let cause = "this part has lost work that was done before the split: \
+                         go back to the journal that it was split from";
+            return Err(Error::refusal(self.path, cause));
         }
         Ok(contents)
     }

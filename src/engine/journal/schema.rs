@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::engine::outcome::Score;
-use crate::engine::split::Split;
 use crate::engine::{Shard, Tally, integer};
 
 /// The latest version. A journal is given the earliest that can hold it.
@@ -28,10 +27,36 @@ pub(in crate::engine) struct Subject {
     pub method: Option<String>,
     pub goal: Goal,
     pub shard: Option<Shard>,
+    pub limit: Option<usize>,
+}
+
+/// One round of dealing, in which a range of shards shared out their work among smaller ranges.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(in crate::engine) struct Deal {
+    /// The first and the last.
+    pub shards: [usize; 2],
+    /// Of the subproblems and who got each.
+    pub hash: String,
+}
+
+/// One of the journals that another was split into.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(in crate::engine) struct Part {
+    pub part: Shard,
+    /// Of all those journals as they were first written.
+    pub hash: String,
+}
+
+/// 32 hex digits that stand for `value`.
+pub(in crate::engine) fn fingerprint(value: &impl Serialize) -> serde_json::Result<String> {
+    let mut hasher = std::io::BufWriter::new(blake3::Hasher::new());
+    serde_json::to_writer(&mut hasher, value)?;
+    let hasher = hasher.into_inner().map_err(|error| serde_json::Error::io(error.into_error()))?;
+    Ok(hasher.finalize().to_hex()[..32].to_owned())
 }
 
 /// The first line.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(in crate::engine) struct Header {
     knightsweep_journal: u32,
     pub label: String,
@@ -40,7 +65,19 @@ pub(in crate::engine) struct Header {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub method: Option<String>,
     pub goal: Goal,
+    /// The solutions that the first run was asked for, if not all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub limit: Option<usize>,
     pub shard: Option<Shard>,
+    /// Since version 2: how the shard came by its units. Without any, `split` has all shards' units.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub deals: Vec<Deal>,
+    /// Since version 2: which part of the shard this is, then which part of that, and so on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<Part>,
+    /// Since version 2: `split` holds an unfinished deal, and there are no units yet.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_dealing: bool,
     pub split_hash: String,
     /// Kept as text, since only the problem knows the type of its facts.
     pub(super) split: Box<RawValue>,
@@ -67,28 +104,53 @@ impl Header {
                 "was started with the method {:?}",
                 self.method.as_deref().unwrap_or("search")
             ))
+        } else if self.shard != subject.shard && !self.parts.is_empty() {
+            Some("is a part of one that was split, which `resume` carries on".to_owned())
         } else {
             (self.shard != subject.shard)
                 .then(|| format!("is of {}, not {}", share(self.shard), share(subject.shard)))
         }
     }
 
-    pub fn new<F: Serialize>(
+    pub fn new(
         label: &str,
-        Subject { problem, method, goal, shard }: Subject,
-        split: &Split<F>,
+        subject: &Subject,
+        split: &impl Serialize,
+        deals: Vec<Deal>,
     ) -> serde_json::Result<Self> {
         let split = serde_json::value::to_raw_value(split)?;
-        let split_hash = blake3::hash(split.get().as_bytes()).to_hex()[..32].to_owned();
         Ok(Self {
-            knightsweep_journal: if method.is_some() { 2 } else { 1 },
+            knightsweep_journal: if subject.method.is_some() || !deals.is_empty() { 2 } else { 1 },
             label: label.to_owned(),
-            problem,
-            method,
-            goal,
-            shard,
-            split_hash,
+            problem: subject.problem.clone(),
+            method: subject.method.clone(),
+            goal: subject.goal,
+            limit: subject.limit,
+            shard: subject.shard,
+            split_hash: deals
+                .first()
+                .map_or_else(|| fingerprint(&split), |it| Ok(it.hash.clone()))?,
+            deals,
+            parts: Vec::new(),
+            is_dealing: false,
             split,
+        })
+    }
+
+    /// The same header, where what was given as the split is a deal in progress.
+    pub fn still_dealing(self) -> Self {
+        Self { knightsweep_journal: 2, is_dealing: true, ..self }
+    }
+
+    /// The header of one of this journal's parts. A part always has a shard, so that whatever keeps
+    /// a shard from giving a verdict keeps a part from it too.
+    pub fn of_part(&self, part: Part, split: &impl Serialize) -> serde_json::Result<Self> {
+        Ok(Self {
+            knightsweep_journal: 2,
+            shard: Some(Shard::or_whole(self.shard)),
+            parts: self.parts.iter().cloned().chain([part]).collect(),
+            split: serde_json::value::to_raw_value(split)?,
+            ..self.clone()
         })
     }
 }
