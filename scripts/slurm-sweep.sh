@@ -7,8 +7,8 @@ usage() {
 usage: slurm-sweep.sh FOLDER SHARDS [SBATCH_OPTION...] -- count|solve ARGUMENT...
 
 Submits one array task for each shard, and a job that merges their journals into
-FOLDER/report.txt and FOLDER/report.json. The same command again submits only the
-unfinished shards, or prints the report if there are none.
+FOLDER/report.txt and FOLDER/report.json. The same command again spreads what is left
+over the array, or prints the report if nothing is.
 
 The sbatch options go to both jobs, except for these:
   --at-once=N  run at most N tasks together
@@ -204,24 +204,53 @@ await_jobs() {
   done
 }
 
-# Prints the shards still to run, parted by commas.
-unfinished_shards() {
+# Sets `unfinished` to the shards with work left, parted by commas, and `stopped` to their journals,
+# which are named from the folder.
+survey_journals() {
   local journal started=() report count status=0
-  for journal in "$folder"/shard-*.journal; do
-    if [[ -f $journal ]] && (($(head -n 1 "$journal" | wc -l))); then started+=("$journal"); fi
+  unfinished='' stopped=()
+  for journal in "$folder"/shard-*.journal "$folder"/shard-*.parts-*/*.journal; do
+    if [[ -f $journal ]] && (($(head -n 1 "$journal" | wc -l))); then started+=("${journal#"$folder"/}"); fi
   done
   if ((${#started[@]} == 0)); then
-    seq -s , "$shards"
+    unfinished=$(seq -s , "$shards")
     return
   fi
-  report=$("$knightsweep" merge --json "${started[@]}") || status=$?
-  [[ $status == [013] ]] || die "the journals cannot be merged, so nothing more was submitted"
+  report=$(cd -- "$folder" && "$knightsweep" merge --json "${started[@]}" 2>&1) || status=$?
+  [[ $status == [013] ]] || die "the journals cannot be merged, so nothing more was submitted: $report"
   [[ $report =~ \"count\":([0-9]+) ]] || die "merge reported no count"
   count=${BASH_REMATCH[1]}
   # A search that has the solutions it was asked for is over, though its shards are not.
   if [[ $goal == solve && -n $limit ]] && ((count >= 10#$limit)); then return; fi
   [[ $report =~ \"unfinished_shards\":\[([0-9,]*)\] ]] || die "merge reported no shards"
-  echo "${BASH_REMATCH[1]}"
+  unfinished=${BASH_REMATCH[1]}
+  [[ $report =~ \"unfinished_journals\":\[([^]]*)\] ]] || die "merge reported no journals"
+  IFS=, read -ra stopped <<<"${BASH_REMATCH[1]//\"/}"
+}
+
+# Sets `tasks` to a journal for each array task. A shard that has not begun gets its own task, and
+# the other tasks share what the stopped journals have left.
+plan_tasks() {
+  local shard journal task part into parts free=() serial=1
+  local -A is_begun=()
+  tasks=() spread=0
+  for journal in "${stopped[@]}"; do is_begun[${journal%%.*}]=1; done
+  for shard in ${unfinished//,/ }; do
+    [[ -n ${is_begun[shard-$shard]:-} ]] || tasks[shard]=shard-$shard.journal
+  done
+  for ((task = 1; task <= shards; task++)); do [[ -n ${tasks[task]:-} ]] || free+=("$task"); done
+  for ((task = 0; task < ${#stopped[@]} && ${#free[@]} > 0; task++)); do
+    journal=${stopped[task]} into=$((${#free[@]} / (${#stopped[@]} - task)))
+    if ((into < 2 || test_only)); then
+      tasks[free[0]]=$journal free=("${free[@]:1}")
+      continue
+    fi
+    while parts=${journal%%.*}.parts-$serial && [[ -e $folder/$parts ]]; do ((serial++)); done
+    "$knightsweep" split --quiet --threads 1 --into "$into" --output "$folder/$parts" "$folder/$journal" ||
+      die "$journal cannot be split, so nothing more was submitted"
+    for ((part = 1; part <= into; part++)); do tasks[free[part - 1]]="$parts/$part.journal"; done
+    free=("${free[@]:into}") spread=1
+  done
 }
 
 # 1,2,3,5 becomes 1-3,5: Slurm limits the length of the list.
@@ -236,10 +265,9 @@ as_ranges() {
 
 # sbatch says only "Invalid job array specification".
 check_array_limits() {
-  local config tasks
-  IFS=, read -ra tasks <<<"$1"
+  local config numbers=("${!tasks[@]}")
   config=$(scontrol show config 2>/dev/null) || return 0
-  if [[ $config =~ MaxArraySize\ *=\ *([0-9]+) ]] && ((tasks[-1] >= BASH_REMATCH[1])); then
+  if [[ $config =~ MaxArraySize\ *=\ *([0-9]+) ]] && ((numbers[-1] >= BASH_REMATCH[1])); then
     die "SHARDS must be below this cluster's MaxArraySize, ${BASH_REMATCH[1]}"
   elif [[ ${config,,} =~ max_array_tasks=([0-9]+) ]] && ((${#tasks[@]} > BASH_REMATCH[1])); then
     die "SHARDS must be at most this cluster's max_array_tasks, ${BASH_REMATCH[1]}"
@@ -252,17 +280,22 @@ write_jobs() {
   cat >"$folder/shard.sh" <<JOB
 #!/usr/bin/env bash
 cd ${PWD@Q} || exit 2
+$(declare -p tasks)
+journal=\${tasks[SLURM_ARRAY_TASK_ID]}
+shard=\${journal%%.*}
 exec ${knightsweep@Q} $goal \\
   --threads "\${SLURM_CPUS_PER_TASK:-\${SLURM_CPUS_ON_NODE:-1}}" \\
-  --shard "\$SLURM_ARRAY_TASK_ID/$shards" \\
-  --journal ${folder@Q}/"shard-\$SLURM_ARRAY_TASK_ID.journal" \\
+  --shard "\${shard#shard-}/$shards" \\
+  --journal ${folder@Q}/"\$journal" \\
   ${search[*]@Q}
 JOB
   cat >"$folder/merge.sh" <<JOB
 #!/usr/bin/env bash
 cd ${folder@Q} || exit 2
-${knightsweep@Q} merge --json shard-*.journal >report.json
-${knightsweep@Q} merge shard-*.journal >report.txt
+shopt -s nullglob
+journals=(shard-*.journal shard-*.parts-*/*.journal)
+${knightsweep@Q} merge --json "\${journals[@]}" >report.json 2>/dev/null
+${knightsweep@Q} merge "\${journals[@]}" >report.txt
 JOB
 }
 
@@ -284,8 +317,8 @@ submit() {
 # Of two settings, sbatch takes the later: the user's options override only what precedes them.
 submit_sweep() {
   local ranges array logs=${folder//%/%%}
-  check_array_limits "$1"
-  ranges=$(as_ranges <<<"$1")
+  check_array_limits
+  ranges=$(printf '%s\n' "${!tasks[@]}" | paste -s -d , | as_ranges)
   # --array comes first, or a last option that lacks its value would swallow it.
   array=(--array="$ranges${at_once:+%$at_once}" --output="$logs/shard-%a.log" "${options[@]}" "$folder/shard.sh")
   if ((test_only)); then
@@ -294,7 +327,8 @@ submit_sweep() {
   fi
   submit knightsweep "${array[@]}" || die "sbatch did not submit the shards"
   rm -f "$folder/report.txt" "$folder/report.json"
-  say "Submitted shards $ranges of $shards as job $job"
+  say "Submitted shards $(as_ranges <<<"$unfinished") of $shards as job $job"
+  if ((spread)); then say "What they had left is spread over ${#tasks[@]} tasks"; fi
   submit knightsweep-merge --output="$logs/merge.log" "${options[@]}" "${merge_cpus[@]}" \
     --dependency="afterany:$job" "$folder/merge.sh" ||
     die "sbatch did not submit the merge; call this script again when job $job has ended"
@@ -330,16 +364,17 @@ queued=$(queued_jobs) || die "squeue failed, so nothing was submitted"
 if [[ -n $queued ]]; then
   say "Nothing submitted: this sweep's jobs are still queued or running:$queued"
 else
-  unfinished=$(unfinished_shards)
+  survey_journals
+  plan_tasks
   write_jobs
-  if [[ -n $unfinished ]]; then submit_sweep "$unfinished"; fi
+  if [[ -n $unfinished ]]; then submit_sweep; fi
 fi
 
 if [[ -n $queued || -n $unfinished ]]; then
   ((wait)) || exit 0
   exec 9>&-
   await_jobs
-  unfinished=$(unfinished_shards)
+  survey_journals
   if [[ -n $unfinished ]]; then
     echo "slurm-sweep.sh: shards $(as_ranges <<<"$unfinished") are unfinished; the same command resumes them" >&2
     exit 3

@@ -123,20 +123,17 @@ queue_is() {
   await "the cancellation" queue_is_empty
 }
 
-test_a_cancelled_task_is_resumed() {
+test_a_cancelled_task_is_spread_over_the_array() {
   local folder=$work/6x7 array
-  local sweep=("$folder" 8 -- count --kind knight --board 6x7 --json)
+  local sweep=("$folder" 8 -- count --kind knight --board 6x7 --method search --json)
 
-  # The first run of shard 3 is frozen after 0.2 CPU seconds of search, so that it is certain to
+  # The first run of shard 3 is frozen once it has recorded some work, so that it is certain to
   # be part done when it is cancelled, on a machine of any speed. Slurm thaws what it cancels.
   cat >"$work/freezing" <<'WRAPPER'
 #!/usr/bin/env bash
 if [[ ${SLURM_ARRAY_TASK_ID:-} == 3 && ! -e $FOLDER/frozen ]]; then
   (
-    ticks() { awk '{ print $(NF - 38) }' "/proc/$$/stat"; }
-    until [[ -s $FOLDER/shard-3.journal ]]; do sleep 0.02; done
-    enough=$(($(ticks) + 20))
-    while (($(ticks) < enough)); do sleep 0.02; done
+    until grep -qs '^{"unit"' "$FOLDER/shard-3.journal"; do sleep 0.02; done
     kill -STOP $$ && touch "$FOLDER/frozen"
   ) &
 fi
@@ -153,11 +150,18 @@ WRAPPER
   await "the first round" queue_is_empty
   holds "$folder/report.json" '.exhaustive == false and .unfinished_shards == [3]'
 
-  expect 0 "shards 3 of 8" "${sweep[@]}"
+  holds "$folder/report.json" '.unfinished_journals == ["shard-3.journal"] and .fraction > 0.8'
+
+  expect 0 "spread over 8 tasks" "${sweep[@]}"
   await "the second round" queue_is_empty
   holds "$folder/report.json" '.exhaustive and .count == 779938932'
-  grep '^{' "$folder/shard-3.log" | tail -n 1 >"$work/resumed.json"
-  holds "$work/resumed.json" '.resumed > 0'
+  grep '^{' "$folder/shard-5.log" | tail -n 1 >"$work/part.json"
+  holds "$work/part.json" '.shard == [3, 8] and .part == [5, 8]'
+
+  # With a part lost, the journal that it came from is split afresh.
+  rm "$folder/shard-3.parts-1/2.journal"
+  expect 0 "779,938,932" "$folder" 8 --wait "${sweep[@]:2}"
+  [[ -e $folder/shard-3.parts-2/8.journal ]] || fail "the shard was not split again"
 
   expect 0 "779,938,932" "${sweep[@]}"
   queue_is_empty || fail "a finished sweep was submitted again"
