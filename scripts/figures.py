@@ -99,6 +99,19 @@ def estimates(program: Program) -> None:
         row(f"`{puzzle}`", f"{truth['nodes']:,}", *(f"{times} of {len(guesses)}" for times in held))
 
 
+def shards(program: Program) -> None:
+    table("sweep", "shards", "mean over largest, in nodes", "time, over that unshared", "a journal")
+    for puzzle, count in [("--example towers-10s", 16), ("--kind knight --board 5x9", 16)]:
+        command = f"count {puzzle} --method search -j 1"
+        with tempfile.TemporaryDirectory() as folder:
+            journals = [Path(folder, str(index)) for index in range(1, count + 1)]
+            runs = [program.report(f"{command} --shard {j.name}/{count} --journal {shlex.quote(str(j))}") for j in journals]
+            size = statistics.mean(journal.stat().st_size for journal in journals)
+        nodes = [run["nodes"] for run in runs]
+        work = sum(run["search_seconds"] for run in runs) / program.report(command)["search_seconds"]
+        row(f"`{puzzle}`", count, f"{statistics.mean(nodes) / max(nodes):.0%}", f"{work:.2f}", f"{size / 1e6:.1f} MB")
+
+
 def setter(program: Program) -> None:
     table("command, on all cores", "time")
     for command in ["generate --kind numbrix --board 9x9 -n 100", "generate --kind towers --board 8x8"]:
@@ -106,7 +119,7 @@ def setter(program: Program) -> None:
 
 
 SECTIONS: dict[str, Callable[[Program], None]] = {
-    section.__name__: section for section in (workloads, scaling, overheads, estimates, setter)
+    section.__name__: section for section in (workloads, scaling, overheads, estimates, shards, setter)
 }
 
 if __name__ == "__main__":
