@@ -69,8 +69,11 @@
 //!
 //! A panic in a [`Problem`] stops the other threads, and then reaches the caller.
 
+mod backlog;
 mod collector;
 mod context;
+mod cover;
+mod deal;
 mod depth_first;
 mod error;
 mod estimate;
@@ -81,12 +84,14 @@ mod ledger;
 mod merge;
 mod options;
 mod outcome;
+mod pile;
 mod pool;
 mod probe;
 mod problem;
 mod progress;
 mod projection;
 mod recheck;
+mod resplit;
 mod run;
 pub mod scale;
 mod self_check;
@@ -95,6 +100,7 @@ mod split;
 mod start;
 mod stop;
 mod stopwatch;
+mod survey;
 mod task;
 #[cfg(test)]
 pub(crate) mod testing;
@@ -107,7 +113,8 @@ pub use context::Context;
 pub use depth_first::Visit;
 pub use error::Error;
 pub use estimate::{Estimate, Prediction, estimate};
-pub(crate) use journal::heading;
+pub(crate) use journal::{Heading, heading};
+pub(crate) use merge::fraction_done;
 pub use merge::{Merged, merge};
 pub use num_bigint::BigUint;
 pub use options::{Budget, Observer, Options, Warner};
@@ -116,6 +123,7 @@ pub use problem::{Problem, Subproblem, Tuning};
 pub use progress::Progress;
 pub use recheck::Recheck;
 pub(crate) use run::solve_checked;
+pub use resplit::split;
 pub use run::{count, solve};
 pub use self_check::{SelfCheckError, self_check};
 pub use shard::{InvalidShard, Shard};

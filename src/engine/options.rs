@@ -11,7 +11,8 @@ use serde::{Serialize, Serializer};
 
 use super::{Progress, Shard, Trace, Tuning, cores};
 
-/// Called about ten times a second, from its own thread, once a search has run that long.
+/// Called about ten times a second, from its own thread, once a search has run that long,
+/// and then once more if it runs to its end.
 pub type Observer = Arc<dyn Fn(&Progress) + Send + Sync>;
 
 /// Called with what the user should know of a search that goes on regardless.

@@ -16,6 +16,7 @@ mod scaling;
 mod setter;
 mod stopping;
 mod support;
+mod sweeps;
 mod towers;
 mod traces;
 mod verifier;
