@@ -13,7 +13,7 @@ use super::exit::Failure;
 use super::progress::Mode;
 use super::{output, signals};
 use knightsweep::engine::{Budget, Shard};
-use knightsweep::puzzle::{Puzzle, Rules};
+use knightsweep::puzzle::{Puzzle, Rules, UpTo};
 use knightsweep::render::words::printable;
 use knightsweep::{Settings, Strategy};
 
@@ -84,10 +84,19 @@ impl From<MethodName> for knightsweep::Method {
     }
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum UpToName {
+    Numbering,
+    Symmetry,
+}
+
 // The flags of `solve` and `count`. A doc comment here would replace theirs in the help.
 #[derive(Args)]
 #[command(next_help_heading = "Search")]
 pub(super) struct Sweep {
+    /// Take tours as one if they use the same steps, or also if a turn or reflection makes them so
+    #[arg(long, value_name = "WHAT")]
+    up_to: Option<UpToName>,
     #[command(flatten)]
     pub workers: Workers,
     /// The depth of the first split into subproblems [default: chosen from the puzzle]
@@ -154,6 +163,10 @@ impl Method {
 impl Sweep {
     pub fn settings(&self) -> Settings {
         let mut settings = self.method.apply(self.workers.settings());
+        settings.up_to = self.up_to.map(|name| match name {
+            UpToName::Numbering => UpTo::Numbering,
+            UpToName::Symmetry => UpTo::Symmetry,
+        });
         settings.engine.split_depth = self.split_depth;
         settings.engine.journal = self.journal.clone();
         settings.engine.shard = self.shard;

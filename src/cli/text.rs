@@ -53,6 +53,9 @@ fn summary(out: &mut String, report: &Report, style: Style) -> fmt::Result {
     let (outcome, puzzle, bold) = (report.outcome(), report.puzzle(), style.palette.bold);
     let is_frontier = report.method() == Method::Frontier;
     write!(out, "{}: {bold}{}{bold:#}", printable(&puzzle.name), verdict(report))?;
+    if let Some(up_to) = report.up_to() {
+        write!(out, ", {up_to}")?;
+    }
     if let Rules::Towers(towers) = &puzzle.rules
         && let Some((searched, fitting)) =
             towers.narrowed_intervals().zip(towers.fitting_intervals())

@@ -17,6 +17,11 @@ impl<N, F, S> Visit<'_, '_, N, F, S> {
         self.waiting.push((self.path.len(), fact, node));
     }
 
+    /// The facts that led here from the subproblem's root.
+    pub(crate) fn facts(&self) -> &[F] {
+        self.path
+    }
+
     /// Reports the node as a solution, built from the facts that led here from the subproblem's
     /// root. The subproblem's own facts are not among them: put those in front.
     #[inline(always)]

@@ -207,6 +207,16 @@ impl<S> Outcome<S> {
         Self { stopped: Some(Stopped::Disputed), ..self }
     }
 
+    /// The count of classes that each have `size` solutions. Rounded up, a part is still a lower
+    /// bound.
+    pub(crate) fn in_classes_of(mut self, size: u128) -> Self {
+        self.exact_count = (self.exact_count + (size - 1)) / size;
+        if let [only] = &mut self.groups[..] {
+            only.count = saturated(&self.exact_count);
+        }
+        self
+    }
+
     /// The solutions, and the rest of the outcome.
     pub(crate) fn take_solutions(self) -> (Vec<S>, Outcome<()>) {
         let outcome = Outcome {

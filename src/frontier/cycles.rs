@@ -17,7 +17,10 @@ pub(super) struct Cycles {
 }
 
 /// `Err` says why not.
-fn accepts(instance @ Instance { graph, length, constraints }: &Instance) -> Result<(), String> {
+fn accepts(instance: &Instance) -> Result<(), String> {
+    let Instance { graph, length, constraints, classes: None } = instance else {
+        return Err("it sees no whole tour, so it cannot tell classes apart".to_owned());
+    };
     let is_lone_anchor = instance.is_closed() && instance.givens().len() == 1;
     for constraint in constraints {
         match *constraint {

@@ -83,6 +83,11 @@ impl Graph {
         self.neighbours(a).binary_search(&b).is_ok()
     }
 
+    /// The first vertex with the fewest neighbours.
+    pub fn quietest(&self) -> Option<Vertex> {
+        self.vertices().min_by_key(|&vertex| self.neighbours(vertex).len())
+    }
+
     pub fn max_degree(&self) -> usize {
         self.vertices().map(|vertex| self.neighbours(vertex).len()).fold(0, usize::max)
     }

@@ -1,5 +1,6 @@
 //! A tour puzzle as the solvers see it: a graph, a path length and constraints.
 
+mod classes;
 mod facts;
 mod graph;
 pub mod obstacle;
@@ -9,6 +10,7 @@ mod two_factor;
 
 use index_vec::{IndexVec, index_vec};
 
+use self::classes::Classes;
 pub(crate) use self::facts::{Assumption, Fact, Path};
 pub(crate) use self::graph::{Graph, Vertex, VertexSet};
 pub(crate) use self::reach::Candidates;
@@ -40,6 +42,8 @@ pub(crate) struct Instance {
     /// How many vertices the path visits. If that is all of them, it is Hamiltonian.
     pub length: usize,
     pub constraints: Vec<Constraint>,
+    /// If there are any, only their representatives are solutions.
+    pub classes: Option<Classes>,
 }
 
 impl Instance {
@@ -55,7 +59,7 @@ impl Instance {
         };
         let closed = puzzle.is_closed().then_some(Constraint::Closed);
         let constraints = closed.into_iter().chain(cells().filter_map(given)).collect();
-        Self { graph, length: puzzle.length(), constraints }
+        Self { graph, length: puzzle.length(), constraints, classes: None }
     }
 
     pub fn numbers(&self) -> impl DoubleEndedIterator<Item = Number> + Clone + use<> {

@@ -12,7 +12,7 @@ use super::{
 const DENSE: usize = 16;
 
 /// A constraint that an argument ignores only takes more solutions away.
-fn accepts(Instance { graph, length, constraints }: &Instance) -> bool {
+fn accepts(Instance { graph, length, constraints, classes: _ }: &Instance) -> bool {
     constraints.iter().all(|constraint| match constraint {
         Constraint::Given(..) | Constraint::Closed => true,
     }) && *length == graph.len()

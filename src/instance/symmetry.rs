@@ -5,7 +5,7 @@ use index_vec::IndexVec;
 use super::{Constraint, Graph, Instance, Number, Vertex};
 use crate::board::Square;
 
-type Map = IndexVec<Vertex, Vertex>;
+pub(super) type Map = IndexVec<Vertex, Vertex>;
 
 /// The turns and reflections of the grid that map the squares onto themselves.
 fn candidates(graph: &Graph) -> impl Iterator<Item = Map> {
@@ -24,7 +24,8 @@ fn candidates(graph: &Graph) -> impl Iterator<Item = Map> {
 }
 
 /// The candidates that keep the edges and the constraints, and so map solutions to solutions.
-pub(crate) fn automorphisms(Instance { graph, length: _, constraints }: &Instance) -> Vec<Map> {
+pub(crate) fn automorphisms(instance: &Instance) -> Vec<Map> {
+    let Instance { graph, length: _, constraints, classes: _ } = instance;
     let preserves = |map: &Map| {
         constraints.iter().all(|constraint| match *constraint {
             Constraint::Given(_, vertex) => map[vertex] == vertex,

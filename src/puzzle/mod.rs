@@ -6,6 +6,7 @@ mod schedule;
 mod solution;
 mod tour;
 mod towers;
+mod up_to;
 
 pub use claim::{Claim, ClaimedRoute};
 pub use invalid::Invalid;
@@ -15,6 +16,7 @@ pub(crate) use schedule::Timetable;
 pub use solution::{Height, Numbering, Route, Solution};
 pub use tour::{Cell, Step, Tour};
 pub use towers::{Clue, Towers};
+pub use up_to::UpTo;
 
 use crate::board::Shape;
 

@@ -19,6 +19,7 @@ impl Serialize for Report {
         map.serialize_entry("verdict", &self.verdict())?;
         map.serialize_entry("exhaustive", &self.is_exhaustive())?;
         map.serialize_entry("count", &Integer(self.exact_count()))?;
+        optional(&mut map, "up_to", self.up_to())?;
         optional(&mut map, "undirected", self.exact_undirected().as_ref().map(Integer))?;
         optional(&mut map, "stopped", self.stopped().map(stop_name))?;
         optional(&mut map, "reason", self.reason())?;

@@ -7,7 +7,8 @@ use super::{Error, Report, Strategy};
 use crate::engine::{self, ThreadPool};
 use crate::format::{self, Hints};
 use crate::frontier::{self, Frontier, Resources};
-use crate::puzzle::{Puzzle, Rules};
+use crate::puzzle::{Puzzle, Rules, UpTo};
+use crate::tours::Goal;
 
 /// Which finished subproblems to search again with the reference strategy.
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +46,8 @@ pub fn merge(
         (report.unfinished_shards, report.recheck) = (Some(unfinished), recheck);
         return Ok(report);
     }
-    with_search!(puzzle, Strategy::Reference, crate::tours::Goal::List, |search| {
+    let up_to = method.as_deref().and_then(UpTo::of_method);
+    with_search!(puzzle, Strategy::Reference, Goal::List, up_to, |search| {
         let mut merged = engine::merge(search, journals)?;
         let again = |Sample { percent, seed }| merged.recheck(search, percent, seed, options);
         let recheck = recheck.map(again).transpose()?;
@@ -59,7 +61,7 @@ pub fn merge(
         let ruled_out = |group| ruled_out(&puzzle, group, searched[group]);
         let mut report = Report::new(&puzzle, outcome, has_solutions, ruled_out, options);
         (report.unfinished_shards, report.recheck) = (Some(unfinished), recheck);
-        Ok(report)
+        Ok(report.of_classes(up_to))
     })
 }
 
@@ -69,7 +71,7 @@ fn ruled_out(puzzle: &Puzzle, group: usize, was_searched: bool) -> Option<String
     if was_searched && matches!(puzzle.rules, Rules::Towers(_)) {
         return None;
     }
-    with_search!(puzzle, Strategy::Fast, crate::tours::Goal::List, |search| search.ruled_out(group))
+    with_search!(puzzle, Strategy::Fast, Goal::List, None, |search| search.ruled_out(group))
 }
 
 fn puzzle_of(journals: &[impl AsRef<Path>]) -> Result<(Puzzle, Option<String>), Error> {

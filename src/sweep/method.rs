@@ -51,6 +51,7 @@ pub(super) fn count(
     checkpoints: Option<&Checkpoints>,
 ) -> Result<Report, Error> {
     let (started, options) = (Instant::now(), settings.options(puzzle));
+    let (up_to, class_size) = settings.counted_classes(puzzle)?;
     let frontier =
         choose(puzzle, settings, Resources { checkpoints, ..settings.resources(&options) })?;
     let time_limit = options.time_limit.map(|limit| limit.saturating_sub(started.elapsed()));
@@ -61,13 +62,14 @@ pub(super) fn count(
                 engine::count(&frontier, &Options { split_depth: None, ..options.clone() })?;
             Report::of_frontier(puzzle, outcome, &frontier, &options)
         }
-        None => with_search!(puzzle, settings.strategy, Goal::Count, |search| {
+        None => with_search!(puzzle, settings.strategy, Goal::Count, up_to, |search| {
             let outcome = engine::count(search, &options)?;
             Report::new(puzzle, outcome, false, |group| search.ruled_out(group), &options)
         }),
     };
+    report.outcome = report.outcome.in_classes_of(class_size);
     report.outcome.elapsed = started.elapsed();
-    Ok(report)
+    Ok(report.of_classes(settings.up_to))
 }
 
 /// The frontier, if it is to count this puzzle.
@@ -79,16 +81,21 @@ pub(super) fn choose<'a>(
     let options = resources.options;
     let journal = options.journal.as_deref().filter(|path| path.is_file());
     let method = match (settings.method, journal.map(engine::heading).transpose()?.flatten()) {
-        (Method::Auto, Some(heading)) if heading.method.is_some() => Method::Frontier,
+        (Method::Auto, Some(heading)) if heading.method.as_deref() == Some(frontier::METHOD) => {
+            Method::Frontier
+        }
         (Method::Auto, Some(_)) => Method::Search,
         (method, _) => method,
     };
     let shapes_the_search = settings.strategy == Strategy::Reference
         || options.split_depth.is_some()
         || options.node_budget != Budget::Auto;
+    let has_classes = settings.counted_classes(puzzle)?.0.is_some();
     match (method, &puzzle.rules) {
+        (Method::Auto, _) if has_classes => Ok(None),
         (Method::Frontier, rules) => {
             let frontier = match rules {
+                Rules::Tour(_) if has_classes => Err("it sees no whole tour, so it counts classes only up to numbering, with no givens, journal or shard".to_owned()),
                 Rules::Tour(tour) => Frontier::new(tour, resources),
                 Rules::Towers(_) => Err("it keeps no scores, so it is only for tours".to_owned()),
             };
@@ -97,7 +104,7 @@ pub(super) fn choose<'a>(
                 .map_err(|reason| Error::Method { puzzle: puzzle.name.clone(), reason })
         }
         (Method::Auto, Rules::Tour(tour)) if !shapes_the_search && Frontier::may_count(tour) => {
-            let search = tours::fast(tour, Goal::Count);
+            let search = tours::fast(tour, Goal::Count, None);
             if glimpse::ends_within(&*search, TINY_SECONDS) {
                 return Ok(None);
             }

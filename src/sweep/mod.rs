@@ -2,7 +2,7 @@
 
 /// Evaluates `$body` with `$search` bound to the puzzle's search, whose type depends on the family.
 macro_rules! with_search {
-    ($puzzle:expr, $strategy:expr, $goal:expr, |$search:ident| $body:expr) => {
+    ($puzzle:expr, $strategy:expr, $goal:expr, $up_to:expr, |$search:ident| $body:expr) => {
         match (&$puzzle.rules, $strategy == $crate::Strategy::Fast) {
             ($crate::puzzle::Rules::Towers(rules), is_fast) => {
                 let $search = &*if is_fast {
@@ -14,9 +14,9 @@ macro_rules! with_search {
             }
             ($crate::puzzle::Rules::Tour(rules), is_fast) => {
                 let $search = &*if is_fast {
-                    $crate::tours::fast(rules, $goal)
+                    $crate::tours::fast(rules, $goal, $up_to)
                 } else {
-                    $crate::tours::reference(rules)
+                    $crate::tours::reference(rules, $up_to)
                 };
                 $body
             }
@@ -40,7 +40,7 @@ use crate::check::Violation;
 use crate::engine::{self, Estimate};
 use crate::format::InputError;
 use crate::frontier::Resources;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Puzzle, Rules, UpTo};
 use crate::tours::Goal;
 
 /// Which search to use.
@@ -65,6 +65,9 @@ pub struct Settings {
     /// The most bytes that the frontier method may hold. `None` means half of what the machine or
     /// its cgroup has free. It changes the time, never the count.
     pub frontier_memory: Option<usize>,
+    /// Take a tour's solutions in classes. Counts, limits and verdicts then speak of these, and one
+    /// solution is listed for each.
+    pub up_to: Option<UpTo>,
     /// Threads, limits, journal and progress.
     pub engine: engine::Options,
 }
@@ -81,6 +84,25 @@ impl Settings {
             options.to_mut().label = puzzle.name.clone();
         }
         options
+    }
+
+    fn classes(&self, puzzle: &Puzzle) -> Result<Option<UpTo>, Error> {
+        match (self.up_to, &puzzle.rules) {
+            (Some(up_to), Rules::Towers(_)) => Err(Error::NoClasses(up_to)),
+            (up_to, _) => Ok(up_to),
+        }
+    }
+
+    /// The classes that a count must tell apart, and what it is then divided by. Division is far
+    /// quicker, but a journal or a shard could hold part of a class.
+    fn counted_classes(&self, puzzle: &Puzzle) -> Result<(Option<UpTo>, u128), Error> {
+        let is_whole = self.engine.journal.is_none() && self.engine.shard.is_none();
+        Ok(match (self.classes(puzzle)?, &puzzle.rules) {
+            (up_to @ Some(UpTo::Numbering), Rules::Tour(tour)) if is_whole => {
+                tour.numberings_per_tour().map_or((up_to, 1), |size| (None, size))
+            }
+            (up_to, _) => (up_to, 1),
+        })
     }
 }
 
@@ -106,6 +128,9 @@ pub enum Error {
         /// Why not.
         reason: String,
     },
+    /// [`Settings::up_to`] was set for a tower puzzle.
+    #[error("only a tour can be searched {0}, and this is a tower puzzle")]
+    NoClasses(UpTo),
     /// The verifier rejected a solution. This is a bug in knightsweep.
     #[error(
         "internal error: the search gave a solution that breaks the rules ({0}); please report this"
@@ -117,11 +142,13 @@ pub enum Error {
 /// a puzzle is unique. Every solution in the report has passed [`verify`](crate::check::verify).
 pub fn solve(puzzle: &Puzzle, limit: Option<usize>, settings: &Settings) -> Result<Report, Error> {
     let goal = if limit.is_some() { Goal::Hunt } else { Goal::List };
-    with_search!(puzzle, settings.strategy, goal, |search| {
+    let up_to = settings.classes(puzzle)?;
+    with_search!(puzzle, settings.strategy, goal, up_to, |search| {
         let (options, verifier) = (settings.options(puzzle), Verifier::new(puzzle));
         let outcome = engine::solve_checked(search, limit, &options, &|it| verifier.passes(it));
         verifier.finish()?;
-        Ok(Report::new(puzzle, outcome?, true, |group| search.ruled_out(group), &options))
+        let report = Report::new(puzzle, outcome?, true, |group| search.ruled_out(group), &options);
+        Ok(report.of_classes(up_to))
     })
 }
 
@@ -136,9 +163,10 @@ pub fn estimate(
     seed: u64,
     settings: &Settings,
 ) -> Result<Option<Estimate>, Error> {
+    let (up_to, _) = settings.counted_classes(puzzle)?;
     let options = &settings.engine;
     let frontier = method::choose(puzzle, settings, settings.resources(options))?;
-    let estimate = with_search!(puzzle, settings.strategy, Goal::Count, |search| {
+    let estimate = with_search!(puzzle, settings.strategy, Goal::Count, up_to, |search| {
         engine::estimate(search, seed, options)?
     });
     Ok(match frontier {

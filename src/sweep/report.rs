@@ -10,12 +10,13 @@ use super::stored::Stored;
 use crate::engine::integer::saturated;
 use crate::engine::{BigUint, Options, Outcome, Problem, Recheck, Shard, Stopped, Tally, Verdict};
 use crate::frontier::Frontier;
-use crate::puzzle::{Puzzle, Rules, Solution};
+use crate::puzzle::{Puzzle, Rules, Solution, UpTo};
 
 /// What a search of a puzzle found. It serialises as the JSON report of `docs/formats.md`.
 #[derive(Clone, Debug)]
 pub struct Report {
     puzzle: Puzzle,
+    up_to: Option<UpTo>,
     pub(super) outcome: Outcome<()>,
     method: Method,
     /// `None` after counting.
@@ -104,6 +105,7 @@ impl Report {
         };
         Self {
             puzzle: puzzle.clone(),
+            up_to: None,
             ruled_out: outcome.groups.iter().enumerate().map(argument).collect(),
             outcome,
             method,
@@ -112,6 +114,15 @@ impl Report {
             unfinished_shards: None,
             recheck: None,
         }
+    }
+
+    pub(super) fn of_classes(self, up_to: Option<UpTo>) -> Self {
+        Self { up_to, ..self }
+    }
+
+    /// The classes that the count, the verdict and the solutions speak of, if any.
+    pub fn up_to(&self) -> Option<UpTo> {
+        self.up_to
     }
 
     /// How the search ran: its subproblems, split depth, threads and so on.
@@ -170,7 +181,8 @@ impl Report {
     /// The [`undirected`](Self::undirected) count, however large.
     pub fn exact_undirected(&self) -> Option<BigUint> {
         let Rules::Tour(tour) = &self.puzzle.rules else { return None };
-        Some(self.exact_count() / tour.numberings_per_tour().filter(|_| self.is_exhaustive())?)
+        let has_every_numbering = self.is_exhaustive() && self.up_to.is_none();
+        Some(self.exact_count() / tour.numberings_per_tour().filter(|_| has_every_numbering)?)
     }
 
     /// The nodes entered.

@@ -194,21 +194,22 @@ fn time(
         ..settings.engine.clone()
     };
     let started = Instant::now();
-    let timed = with_search!(puzzle, settings.strategy, crate::tours::Goal::Count, |search| {
-        let preparation = started.elapsed();
-        let (outcome, trace) = match threads {
-            NonZeroUsize::MIN => engine::trace(search, &options)?,
-            _ => (engine::count(search, &options)?, Trace::default()),
-        };
-        let split_depth = options.depth(&search.tuning());
-        let seconds = started.elapsed().as_secs_f64();
-        Timed {
-            outcome: outcome.take_solutions().1,
-            split_depth,
-            seconds,
-            trace: trace.after(preparation),
-        }
-    });
+    let timed =
+        with_search!(puzzle, settings.strategy, crate::tours::Goal::Count, None, |search| {
+            let preparation = started.elapsed();
+            let (outcome, trace) = match threads {
+                NonZeroUsize::MIN => engine::trace(search, &options)?,
+                _ => (engine::count(search, &options)?, Trace::default()),
+            };
+            let split_depth = options.depth(&search.tuning());
+            let seconds = started.elapsed().as_secs_f64();
+            Timed {
+                outcome: outcome.take_solutions().1,
+                split_depth,
+                seconds,
+                trace: trace.after(preparation),
+            }
+        });
     timed.outcome.stopped.map_or(Ok(timed), |stopped| Err(ScaleError::Stopped(stopped)))
 }
 

@@ -5,7 +5,7 @@
 
 use index_vec::{IndexVec, index_vec};
 
-use super::kernel::{Context, Kernel, Leftovers, declined};
+use super::kernel::{Context, Kernel, Leftovers, declined, report};
 use crate::board::Bits;
 use crate::instance::{Assumption, Constraint, Instance, Number, Path, Vertex};
 
@@ -15,7 +15,7 @@ const MAX_DEGREE: usize = 15;
 type Placements = IndexVec<Number, Option<Vertex>>;
 type Set<const W: usize> = Bits<W, Vertex>;
 
-fn accepts(instance @ Instance { graph, length, constraints }: &Instance) -> bool {
+fn accepts(instance @ Instance { graph, length, constraints, classes: _ }: &Instance) -> bool {
     constraints.iter().all(|constraint| match constraint {
         Constraint::Given(..) | Constraint::Closed => true,
     }) && *length == graph.len()
@@ -266,7 +266,7 @@ fn descend<const W: usize>(search: &mut Search<W>, root: Fragments<W>, cx: &mut 
         let mark = cx.enter();
         match search.propagate(&mut fragments) {
             Next::Dead => {}
-            Next::Tour(a, b) => cx.found(|| search.path(a, b)),
+            Next::Tour(a, b) => report(search.instance, cx, || search.path(a, b)),
             Next::Choice(vertex, left) => {
                 forks.push(Fork { fragments: fragments.clone(), vertex, taken: vertex, left, mark })
             }

@@ -13,6 +13,16 @@ pub(super) fn declined() -> Leftovers {
     vec![Vec::new()]
 }
 
+/// Reports a tour, unless another stands for its class. It is built only if that is needed.
+#[inline(always)]
+pub(super) fn report(instance: &Instance, cx: &mut Context, tour: impl FnOnce() -> Path) {
+    if instance.classes.is_none() {
+        cx.found(tour);
+    } else if let Some(tour) = Some(tour()).filter(|tour| instance.represents(tour)) {
+        cx.found(|| tour);
+    }
+}
+
 /// A search, prepared for an instance that it accepts.
 pub(super) trait Kernel: Sync {
     /// Each solution under the assumptions is reported, or lies in exactly one branch that is

@@ -19,16 +19,16 @@ pub(crate) use portfolio::Goal;
 
 use crate::engine::Problem;
 use crate::instance::{Fact, Instance, Path, obstacle};
-use crate::puzzle::Tour;
+use crate::puzzle::{Tour, UpTo};
 
 pub(crate) type Search<'a> = Box<dyn Problem<Fact = Fact, Solution = Path> + 'a>;
 
-pub(crate) fn fast(puzzle: &Tour, goal: Goal) -> Search<'_> {
-    Box::new(portfolio::Portfolio::fast(puzzle, Instance::new(puzzle), goal))
+pub(crate) fn fast(puzzle: &Tour, goal: Goal, up_to: Option<UpTo>) -> Search<'_> {
+    Box::new(portfolio::Portfolio::fast(puzzle, Instance::new(puzzle).up_to(up_to), goal))
 }
 
-pub(crate) fn reference(puzzle: &Tour) -> Search<'_> {
-    Box::new(portfolio::Portfolio::plain(puzzle, Instance::new(puzzle)))
+pub(crate) fn reference(puzzle: &Tour, up_to: Option<UpTo>) -> Search<'_> {
+    Box::new(portfolio::Portfolio::plain(puzzle, Instance::new(puzzle).up_to(up_to)))
 }
 
 /// A well-mixed random tour, if luck finds one soon.

@@ -67,7 +67,8 @@ impl<'a> Portfolio<'a> {
             kernels.insert(0, kernel);
             (tuning.ramp_budget, tuning.units) = (Some(256), Tuning::default().units);
             tuning.nodes_per_second = 15_000_000 / size.div_ceil(64) as u64;
-            (this.is_roomy, this.uses_symmetry) = (true, goal == Goal::Count);
+            (this.is_roomy, this.uses_symmetry) =
+                (true, goal == Goal::Count && instance.classes.is_none());
         }
         this
     }
@@ -98,6 +99,10 @@ impl Problem for Portfolio<'_> {
 
     fn identity(&self) -> String {
         self.identity.to_string()
+    }
+
+    fn method(&self) -> Option<&str> {
+        self.instance.classes.as_ref().map(|classes| classes.up_to.method())
     }
 
     fn roots(&self) -> Vec<Subproblem<Fact>> {

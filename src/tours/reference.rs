@@ -4,14 +4,16 @@ use index_vec::{IndexVec, index_vec};
 
 use super::kernel::{Context, Kernel, Leftovers};
 use crate::board::Bits;
-use crate::instance::{Assumption, Candidates, Constraint, Fact, Instance, Number, Vertex, reach};
+use crate::instance::{
+    Assumption, Candidates, Constraint, Fact, Instance, Number, Path, Vertex, reach,
+};
 
 /// With more ways on than this, a node has two children: the first way, and all the others. A deep
 /// search of a dense graph would otherwise hand back a million branches.
 const MOST_CHILDREN: usize = 8;
 
 /// The reference is what the others are tested against, so it must take every instance.
-fn accepts(Instance { graph: _, length: _, constraints }: &Instance) -> bool {
+fn accepts(Instance { graph: _, length: _, constraints, classes: _ }: &Instance) -> bool {
     constraints.iter().all(|constraint| match constraint {
         Constraint::Given(..) | Constraint::Closed => true,
     })
@@ -146,7 +148,7 @@ impl<const W: usize> Kernel for Reference<W> {
             rules.steps(&walk).contains(vertex).then(|| walk.then(vertex))
         };
         let Some(root) = rules.opening.iter().try_fold(empty, replay) else { return Vec::new() };
-        let path = |facts: &[Fact]| {
+        let path = |facts: &[Fact]| -> Path {
             let square =
                 |fact: &Fact| if let Fact::At(_, square) = *fact { Some(square) } else { None };
             let opening = rules.opening.iter().map(|&vertex| instance.graph.squares[vertex]);
@@ -157,7 +159,9 @@ impl<const W: usize> Kernel for Reference<W> {
         cx.depth_first(root, |walk, visit| {
             let fact = |vertex, holds| instance.fact(Assumption::At(walk.next, vertex, holds));
             if walk.next == instance.length {
-                if rules.is_solution(walk) {
+                let is_wanted =
+                    |facts| instance.classes.is_none() || instance.represents(&path(facts));
+                if rules.is_solution(walk) && is_wanted(visit.facts()) {
                     visit.solution(path);
                 }
             } else if !rules.strands_a_vertex(walk) {

@@ -13,7 +13,7 @@ pub(super) fn by_symmetry(instance: &Instance) -> Option<Vec<Subproblem<Fact>>> 
     let (mut shared, mut weight, mut places) = (None, 1, Vec::from_iter(graph.vertices()));
     if let [anchor, _, _] = ends[..] {
         // A cycle can be numbered from any vertex, so one with few neighbours stands for all.
-        let quiet = graph.vertices().min_by_key(|&vertex| graph.neighbours(vertex).len())?;
+        let quiet = graph.quietest()?;
         if placements[anchor].is_none() {
             survives(instance, |number| instance.after(number, 1)).then_some(())?;
             (shared, weight) = (Some(Assumption::At(anchor, quiet, true)), size as u64);

@@ -14,7 +14,7 @@ use rand_chacha::ChaCha8Rng;
 use super::kernel::Context;
 use crate::instance::{Constraint, Graph, Instance, Number, Path, Vertex};
 
-fn accepts(Instance { graph, length, constraints }: &Instance) -> bool {
+fn accepts(Instance { graph, length, constraints, classes: _ }: &Instance) -> bool {
     constraints.iter().all(|constraint| match constraint {
         Constraint::Given(..) | Constraint::Closed => true,
     }) && *length == graph.len()
@@ -60,7 +60,11 @@ pub(super) fn find(
             steps_left = steps_left.saturating_sub(1);
             !cx.must_hand_back(0)
         };
-        if rotator.attempt(&mut step).is_some_and(|tour| found.insert(tour)) {
+        let representative = |tour: Vec<_>| match &instance.classes {
+            Some(classes) => classes.representative(&tour),
+            None => tour,
+        };
+        if rotator.attempt(&mut step).is_some_and(|tour| found.insert(representative(tour))) {
             steps_left = patience;
         }
     }

@@ -29,7 +29,7 @@ pub fn planted(step: Step, size: &str, closed: bool, every: usize, seed: u64) ->
 }
 
 pub fn solutions(puzzle: &Tour) -> Vec<Path> {
-    engine::solve(&*reference(puzzle), None, &Options::default()).unwrap().solutions
+    engine::solve(&*reference(puzzle, None), None, &Options::default()).unwrap().solutions
 }
 
 /// The kernels that `choose` gives, with nothing after them, find what the reference finds.
@@ -78,7 +78,7 @@ fn a_vertex_may_have_more_than_64_neighbours() {
     let leaps = (0..9).flat_map(|a| (a.max(1)..9).map(move |b| Leap::new(a, b)));
     let puzzle = showing(&empty(Step::Leaper(leaps.collect()), "9x9", false), 0, |it| it % 16 != 0);
     assert!(learn::kernel(&Instance::new(&puzzle)).is_none());
-    assert_eq!(count_under(&*fast(&puzzle, Goal::Count), &[]), 5 * 4 * 3 * 2);
+    assert_eq!(count_under(&*fast(&puzzle, Goal::Count, None), &[]), 5 * 4 * 3 * 2);
 }
 
 #[test]
@@ -117,7 +117,9 @@ fn every_kernel_may_be_stopped_anywhere() {
     learner.kernels = Vec::from_iter(learn::kernel(&Instance::new(&tight)));
     assert_stops_anywhere(&learner, &[]);
     let ends = [Fact::At(1, Square::new(0, 0)), Fact::At(8, Square::new(1, 0))];
-    for search in [fast(&roomy, Goal::List), fast(&roomy, Goal::Hunt), reference(&roomy)] {
+    for search in
+        [fast(&roomy, Goal::List, None), fast(&roomy, Goal::Hunt, None), reference(&roomy, None)]
+    {
         assert_stops_anywhere(&*search, &ends);
     }
 }
@@ -160,9 +162,11 @@ fn any_facts_select_the_tours_that_they_hold_of() {
                 };
                 let facts: Vec<_> = (0..facts).map(fact).collect();
                 let agrees = |path: &&Path| facts.iter().all(|&fact| holds(fact, path, closed));
-                for search in
-                    [fast(&puzzle, Goal::Hunt), fast(&puzzle, Goal::List), reference(&puzzle)]
-                {
+                for search in [
+                    fast(&puzzle, Goal::Hunt, None),
+                    fast(&puzzle, Goal::List, None),
+                    reference(&puzzle, None),
+                ] {
                     assert_eq!(
                         count_under(&*search, &facts),
                         paths.iter().filter(agrees).count(),

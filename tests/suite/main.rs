@@ -1,6 +1,7 @@
 //! The tests that use knightsweep from outside, in one program so that it is linked once.
 
 mod agreement;
+mod classes;
 mod commands;
 mod doubts;
 mod engine;

@@ -16,7 +16,7 @@ use crate::instance::{Constraint, Instance};
 /// The nodes without a solution after which learning is likely to pay.
 const PATIENCE: u64 = 1500;
 
-fn accepts(Instance { graph, length, constraints }: &Instance) -> bool {
+fn accepts(Instance { graph, length, constraints, classes: _ }: &Instance) -> bool {
     constraints.iter().all(|constraint| match constraint {
         Constraint::Given(..) | Constraint::Closed => true,
     }) && *length == graph.len()

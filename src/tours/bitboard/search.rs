@@ -5,7 +5,7 @@ use super::domains::{Domains, Wipeout};
 use super::steps::{Cell, Steps};
 use crate::board::{Bits, Member};
 use crate::instance::{Assumption, Instance, Number};
-use crate::tours::kernel::{Context, Kernel, Leftovers, declined};
+use crate::tours::kernel::{Context, Kernel, Leftovers, declined, report};
 
 /// A cell with few numbers is a better choice than a number with as few cells.
 const CELL_PREFERENCE: f32 = 2.0;
@@ -81,7 +81,7 @@ fn descend<const W: usize, S: Steps<W>>(search: &mut Search, steps: &S, domains:
         }
         let Some((number, cell)) = search.choose(domains) else {
             let cell = |number| domains.of(number).first().expect("a placed number has its cell");
-            search.cx.found(|| instance.numbers().map(cell).map(square).collect());
+            report(instance, search.cx, || instance.numbers().map(cell).map(square).collect());
             (search.idle_nodes, search.has_results) = (0, true);
             break;
         };

@@ -25,7 +25,7 @@ const MOST_CLAUSES: usize = 4000;
 
 /// The propagators take it that a vertex's two neighbours on the path differ, and keep its edges in
 /// one word.
-fn accepts(Instance { graph, length, constraints }: &Instance) -> bool {
+fn accepts(Instance { graph, length, constraints, classes: _ }: &Instance) -> bool {
     constraints.iter().all(|constraint| match constraint {
         Constraint::Given(..) | Constraint::Closed => true,
     }) && *length == graph.len()

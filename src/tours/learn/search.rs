@@ -19,7 +19,7 @@ use super::propagators;
 use super::state::{Conflict, PropagatorId, Reason, State};
 use crate::board::Bits;
 use crate::instance::{Assumption, Instance, Number, Path, Vertex};
-use crate::tours::kernel::{Context, Kernel, Leftovers};
+use crate::tours::kernel::{Context, Kernel, Leftovers, report};
 
 /// The database is also reduced when its literals take this much.
 const MOST_CLAUSE_BYTES: usize = 24 << 20;
@@ -196,7 +196,7 @@ impl<const W: usize> Search<'_, W> {
             return Continue(());
         }
         let Some(decision) = choose(&self.order, &self.state) else {
-            cx.found(|| self.solution());
+            report(self.instance, cx, || self.solution());
             self.cube.extend(self.decisions[self.cube.len()..].iter().map(|&free| (free, false)));
             return self.advance_cube();
         };

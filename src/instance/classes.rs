@@ -1,0 +1,82 @@
+//! One solution to stand for each class of those that count as the same.
+//!
+//! A search keeps a solution only if it is its class's representative, so limits, shards and
+//! journals need know nothing of classes. Journals do depend on which one that is.
+
+use super::symmetry::{Map, automorphisms, survives};
+use super::{Constraint, Instance, Number, Vertex};
+use crate::board::Square;
+use crate::puzzle::UpTo;
+
+pub(crate) struct Classes {
+    pub up_to: UpTo,
+    /// A group of maps of the board, or only the identity.
+    maps: Vec<Map>,
+    /// Where a loop with no givens is numbered from.
+    start: Option<Vertex>,
+    /// The number that the first becomes when a solution is run backwards, if the givens allow that.
+    reversal: Option<Number>,
+}
+
+impl Instance {
+    /// The same instance, with only the representatives as its solutions.
+    pub fn up_to(mut self, up_to: Option<UpTo>) -> Self {
+        let Some(up_to) = up_to else { return self };
+        let maps = match up_to {
+            UpTo::Numbering => vec![self.graph.vertices().collect()],
+            UpTo::Symmetry => automorphisms(&self),
+        };
+        let can_turn = self.is_closed() && survives(&self, |number| self.after(number, 1));
+        let start = self.graph.quietest().filter(|_| can_turn);
+        self.constraints.extend(start.map(|vertex| Constraint::Given(Number::FIRST, vertex)));
+        let reversal = match self.givens().first() {
+            Some(&(given, _)) if self.is_closed() => self.after(given, given.index()),
+            _ => self.last(),
+        };
+        let can_reverse = survives(&self, |it| self.after(reversal, self.length - it.index()));
+        let reversal = can_reverse.then_some(reversal);
+        Self { classes: Some(Classes { up_to, maps, start, reversal }), ..self }
+    }
+
+    /// Whether a tour stands for its class.
+    pub fn represents(&self, tour: &[Square]) -> bool {
+        let path: Vec<_> = tour.iter().filter_map(|&square| self.graph.vertex(square)).collect();
+        self.classes.as_ref().is_none_or(|classes| classes.representative(&path) == path)
+    }
+}
+
+impl Classes {
+    /// The member of the solution's class that comes first in a scrambled order. In a plain order,
+    /// a search could spend for ever among solutions of which none is first.
+    pub fn representative(&self, path: &[Vertex]) -> Vec<Vertex> {
+        let (mut best, mut image) = ((u64::MAX, path.to_vec()), Vec::with_capacity(path.len()));
+        for map in &self.maps {
+            image.clear();
+            image.extend(path.iter().map(|&vertex| map[vertex]));
+            let start = self.start.and_then(|start| image.iter().position(|&at| at == start));
+            image.rotate_left(start.unwrap_or(0));
+            let mut offer = |image: &Vec<Vertex>| {
+                let rank = scramble(image);
+                if (rank, image) < (best.0, &best.1) {
+                    best.0 = rank;
+                    best.1.clone_from(image);
+                }
+            };
+            offer(&image);
+            if let Some(reversal) = self.reversal {
+                image.reverse();
+                image.rotate_right(reversal.index() + 1);
+                offer(&image);
+            }
+        }
+        best.1
+    }
+}
+
+/// Below `u64::MAX`. Written out, since it may never change.
+fn scramble(path: &[Vertex]) -> u64 {
+    let mix = |hash: u64, vertex: &Vertex| {
+        (hash.rotate_left(29) ^ u64::from(vertex.raw())).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    };
+    path.iter().fold(1, mix) >> 1
+}
