@@ -1,12 +1,13 @@
 //! Coordinates, and the rectangle they live in.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
 /// A square, counted from 0 with row 0 at the top. In JSON it is `[row, column]`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "[u16; 2]", into = "[u16; 2]")]
 pub struct Square {
     /// The row, from the top.
@@ -19,6 +20,23 @@ impl Square {
     /// The square in `row` and `column`.
     pub const fn new(row: u16, column: u16) -> Self {
         Self { row, column }
+    }
+}
+
+/// Reading order.
+impl Ord for Square {
+    // As one number, since sorting a long list of tours is mostly this.
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        let key = |square: &Self| u32::from(square.row) << 16 | u32::from(square.column);
+        key(self).cmp(&key(other))
+    }
+}
+
+impl PartialOrd for Square {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 

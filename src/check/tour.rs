@@ -1,12 +1,17 @@
 //! The rules of a numbered tour.
 
 use super::{Violation, distances};
-use crate::board::Square;
+use crate::board::{Leap, Square};
 use crate::puzzle::{Cell, Numbering, Tour};
 
 pub(super) fn is_step(tour: &Tour, a: Square, b: Square) -> bool {
+    is_leap(tour.step().leaps(), a, b)
+}
+
+#[inline]
+fn is_leap(leaps: &[Leap], a: Square, b: Square) -> bool {
     let apart = distances(a, b);
-    tour.step().leaps().iter().fold(false, |is_step, leap| is_step | (leap.distances() == apart))
+    leaps.iter().fold(false, |is_step, leap| is_step | (leap.distances() == apart))
 }
 
 fn broken<T>(number: usize, text: String) -> Result<T, Violation> {
@@ -54,11 +59,10 @@ pub(super) fn verify_grid(tour: &Tour, rows: &[Vec<Cell>]) -> Result<Numbering, 
 }
 
 pub(super) fn verify_path(tour: &Tour, path: &[Square]) -> Result<Numbering, Violation> {
-    let mut is_visited = vec![false; tour.cells().len()];
+    let (shape, cells, leaps) = (tour.shape(), tour.cells(), tour.step().leaps());
+    let mut is_visited = vec![false; cells.len()];
     for (&square, number) in path.iter().zip(1..) {
-        let Some(index) =
-            tour.shape().index(square).filter(|&index| tour.cells()[index] != Cell::Hole)
-        else {
+        let Some(index) = shape.index(square).filter(|&index| cells[index] != Cell::Hole) else {
             return broken(
                 number,
                 format!("{number} is on {square}, which is a hole or off the board"),
@@ -67,12 +71,12 @@ pub(super) fn verify_path(tour: &Tour, path: &[Square]) -> Result<Numbering, Vio
         if std::mem::replace(&mut is_visited[index], true) {
             return broken(number, format!("{number} is on {square}, which already has a number"));
         }
-        if let Cell::Given(given) = tour.cells()[index]
+        if let Cell::Given(given) = cells[index]
             && usize::from(given) != number
         {
             return broken(number, format!("{number} is on {square}, where {given} is given"));
         }
-        if number > 1 && !is_step(tour, path[number - 2], square) {
+        if number > 1 && !is_leap(leaps, path[number - 2], square) {
             return broken(
                 number,
                 format!(
@@ -90,7 +94,7 @@ pub(super) fn verify_path(tour: &Tour, path: &[Square]) -> Result<Numbering, Vio
             format!("the tour stops at {last}, but there are {} squares", tour.squares()),
         );
     }
-    if tour.is_closed() && !is_step(tour, path[last - 1], path[0]) {
+    if tour.is_closed() && !is_leap(leaps, path[last - 1], path[0]) {
         return broken(
             last,
             format!(

@@ -87,7 +87,7 @@ impl<S: Ord> Collector<S> {
             for (_, batch) in batches {
                 sorted.solutions.extend(std::mem::take(batch));
             }
-            sorted.solutions[start..].sort_unstable();
+            sorted.solutions[start..].sort_unstable_by(S::cmp);
             sorted.groups.push((group, sorted.solutions.len() - start));
         }
         sorted
