@@ -24,6 +24,7 @@ ROOT = Path(__file__).resolve().parent.parent
 KNIGHT = [(a * r, b * c) for r, c in ((1, 2), (2, 1)) for a in (1, -1) for b in (1, -1)]
 CLIMB = [(0, 2), (0, -2), (2, 0), (-2, 0)]
 SIDES = [(0, 1), (0, -1), (1, 0), (-1, 0)]
+STEPS = {"knight": KNIGHT, "numbrix": SIDES, "hidato": [*SIDES, (1, 1), (1, -1), (-1, 1), (-1, -1)]}
 MOST_REGIONS = 64
 LAG, GRACE_SECONDS = 5, 0.02
 
@@ -210,6 +211,70 @@ def narrow(random: Random) -> Board:
     return random.choice([Board(short, long), Board(long, short)])
 
 
+def random_tour(random: Random, board: Board, kind: str) -> list[Square]:
+    """Grown by Warnsdorff's rule, and mixed by Pósa's rotations at either end."""
+    near = {square: list(board.near(square, STEPS[kind])) for square in board.squares()}
+    path, free, rotations = [(0, 0)], set(near) - {(0, 0)}, 20 * len(near)
+    while free or rotations > 0:
+        if options := [square for square in near[path[-1]] if square in free]:
+            path.append(min(options, key=lambda square: len(free.intersection(near[square])) + random.random()))
+            free.remove(path[-1])
+            continue
+        kept = path.index(random.choice(near[path[-1]])) + 1
+        path[kept:] = reversed(path[kept:])
+        rotations -= not free
+        if random.random() < 0.1:
+            path.reverse()
+    return path
+
+
+def tour_text(kind: str, board: Board, cells: dict[Square, str]) -> str:
+    return f'kind = "{kind}"\ngrid = {board.grid(cells)}\n'
+
+
+def showing(kind: str, side: int, percent: int) -> Callable[[Random], str]:
+    """Some of the numbers of a random tour."""
+
+    def generate(random: Random) -> str:
+        board = Board(side, side)
+        shown = random.sample(list(enumerate(random_tour(random, board, kind), 1)), side * side * percent // 100)
+        return tour_text(kind, board, {square: str(number) for number, square in shown})
+
+    return generate
+
+
+def few_givens(kind: str, boards: list[Board]) -> Callable[[Random], str]:
+    """Up to five numbers anywhere, on the right colours. There may be no solution."""
+
+    def generate(random: Random) -> str:
+        board, givens = random.choice(boards), random.randint(1, 5)
+        squares, cells = board.squares(), {}
+        for number in random.sample(range(1, len(squares) + 1), givens):
+            fitting = [square for square in squares if kind == "hidato" or (sum(square) + number) % 2]
+            cells[random.choice(fitting)] = str(number)
+        return tour_text(kind, board, cells)
+
+    return generate
+
+
+def loop(random: Random) -> str:
+    """A closed Numbrix with no givens, and holes in pairs so that the colours stay even."""
+    side = 2 * random.randint(7, 15)
+    board, holes = Board(side, side), set[Square]()
+    for _ in range(random.randint(side // 4, side * side // 20)):
+        square = random.choice(board.squares())
+        pair = {square, random.choice(list(board.near(square, SIDES)))}
+        beside = {other for hole in pair for other in board.near(hole, SIDES)} - holes - pair
+        if not pair & holes and all(len(set(board.near(other, SIDES)) - holes - pair) > 1 for other in beside):
+            holes |= pair
+    return "closed = true\n" + tour_text("numbrix", board, dict.fromkeys(holes, "#"))
+
+
+def leaper(random: Random) -> str:
+    move, closed = random.choice([[1, 2], [1, 4], [2, 3], [3, 4], [2, 5]]), random.choice(["true", "false"])
+    return f"moves = [{move}]\nclosed = {closed}\n" + tour_text("leaper", squarish(6, 14)(random), {})
+
+
 # Each gives the keys of one `[[puzzle]]` table.
 FAMILIES: dict[str, Callable[[Random], str]] = {
     "towers-8x8": planted(8, 54),
@@ -219,6 +284,17 @@ FAMILIES: dict[str, Callable[[Random], str]] = {
     "towers-long-route": wandering(squarish(6, 14), longest=60, most_early=60),
     "towers-few-clues": wandering(squarish(5, 9), longest=12, most_early=2),
     "towers-narrow": wandering(narrow, longest=40, most_early=4),
+    "knight-narrow": few_givens("knight", [Board(rows, columns) for rows in (3, 4) for columns in range(10, 17)]),
+    "numbrix-few-givens": few_givens("numbrix", [Board(12, 12), Board(10, 14)]),
+    "hidato-narrow": few_givens("hidato", [Board(3, 24), Board(4, 16)]),
+    "loops": loop,
+    "leapers": leaper,
+    "hidato-20x20-tenth": showing("hidato", 20, 10),
+    "hidato-20x20-fifth": showing("hidato", 20, 20),
+    "hidato-32x32": showing("hidato", 32, 40),
+    "numbrix-24x24": showing("numbrix", 24, 10),
+    "numbrix-32x32": showing("numbrix", 32, 10),
+    "knight-20x20": showing("knight", 20, 20),
 }
 
 
