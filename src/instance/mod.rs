@@ -3,6 +3,7 @@
 mod classes;
 mod facts;
 mod graph;
+pub mod layers;
 pub mod obstacle;
 pub mod reach;
 pub mod symmetry;

@@ -10,7 +10,7 @@ use super::*;
 use crate::board::{Leap, Square};
 use crate::engine::testing::{assert_stops_anywhere, count_under};
 use crate::engine::{self, Budget, Options};
-use crate::instance::{Graph, symmetry};
+use crate::instance::{Graph, layers, reach, symmetry};
 use crate::puzzle::{Cell, Numbering, Step};
 
 fn empty(step: Step, size: &str, closed: bool) -> Tour {
@@ -175,5 +175,36 @@ fn any_facts_select_the_tours_that_they_hold_of() {
                 }
             }
         }
+    }
+}
+
+/// These boards are loose, so the learner restarts, branches on edges and uses its global rules.
+#[test]
+fn the_learner_agrees_with_few_givens() {
+    for (step, size, closed, givens) in [
+        (Step::Knight, "4x5", false, &[][..]),
+        (Step::Knight, "4x6", false, &[9]),
+        (Step::Knight, "3x10", true, &[4]),
+        (Step::Numbrix, "3x4", true, &[]),
+        (Step::Numbrix, "5x5", false, &[12]),
+        (Step::Numbrix, "6x6", true, &[5, 19]),
+        (Step::Numbrix, "5x6", false, &[1, 17]),
+        (Step::Hidato, "2x4", false, &[]),
+    ] {
+        let puzzle = showing(&empty(step, size, closed), 1, |number| givens.contains(&number));
+        assert_agrees(&puzzle, |instance| vec![learn::kernel(instance)]);
+    }
+}
+
+#[test]
+fn layers_leave_a_knight_on_four_rows_just_the_squares_of_posas_argument() {
+    let board = empty(Step::Knight, "4x6", false);
+    let instance = Instance::new(&board);
+    let mut candidates = reach::unnarrowed::<1>(&instance);
+    layers::narrow(&instance, &mut candidates);
+    assert!(candidates.iter().all(|vertices| vertices.len() == 12));
+    for path in solutions(&board) {
+        let mut places = path.iter().zip(&candidates);
+        assert!(places.all(|(&at, may)| may.contains(instance.graph.vertex(at).unwrap())));
     }
 }

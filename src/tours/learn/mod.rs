@@ -4,15 +4,18 @@
 //! `propagators` narrow them. At a conflict, `analyse` asks each why it acted, and resolves the
 //! answers to a clause: "this vertex holds one of these numbers, or that edge is used, or ...".
 //! `clauses` keeps these in force, so the same conflict is not met twice. `search` drives it all
-//! and lists the solutions. In debug builds, `audit` derives every reason and clause again.
+//! and lists the solutions. On a loose board it makes `restarts`, and `beliefs` guide it. In debug
+//! builds, `audit` derives every reason and clause again.
 
 mod analyse;
 mod audit;
+mod beliefs;
 mod clauses;
 mod model;
 mod order;
 mod propagator;
 mod propagators;
+mod restarts;
 mod search;
 mod state;
 

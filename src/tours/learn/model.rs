@@ -8,7 +8,7 @@
 use index_vec::{IndexVec, index_vec};
 
 use crate::board::{Bits, index_type};
-use crate::instance::{Candidates, Instance, Number, Vertex, reach};
+use crate::instance::{Candidates, Instance, Number, Vertex, layers, reach};
 
 index_type! {
     pub(super) struct Variable = u16;
@@ -39,6 +39,8 @@ pub(super) struct Literal<const W: usize> {
 pub(super) struct Link {
     pub to: Vertex,
     pub edge: Variable,
+    /// Its position among the links of `to`.
+    pub back: u8,
 }
 
 /// One end of an edge: a vertex, and the edge's position among its links.
@@ -75,16 +77,19 @@ impl<const W: usize> Model<W> {
             last: Bits::single(instance.last()).when(!is_closed),
             wraps_at: is_closed.then_some(instance.last()),
         };
+        layers::narrow(instance, &mut model.candidates);
         for (number, &vertices) in model.candidates.iter_enumerated() {
             vertices.into_iter().for_each(|vertex| model.numbers[vertex].insert(number));
         }
         for (a, b) in graph.edges() {
             if model.beside(model.numbers[a]).meets(model.numbers[b]) {
                 let edge = Variable::new(model.variables());
-                model.edges.push([(a, b), (b, a)].map(|(vertex, to)| {
-                    model.links[vertex].push(Link { to, edge });
-                    End { vertex, slot: model.links[vertex].len() as u8 - 1 }
-                }));
+                let [a, b] =
+                    [a, b].map(|vertex| End { vertex, slot: model.links[vertex].len() as u8 });
+                for (from, to) in [(a, b), (b, a)] {
+                    model.links[from.vertex].push(Link { to: to.vertex, edge, back: to.slot });
+                }
+                model.edges.push([a, b]);
             }
         }
         model

@@ -11,11 +11,13 @@ use std::sync::{Arc, OnceLock};
 use index_vec::{IndexVec, index_vec};
 
 use super::analyse::Analysis;
+use super::beliefs::Beliefs;
 use super::clauses::{Clauses, Database};
 use super::model::{Literal, Model, USED, Values, Variable};
 use super::order::{Decision, Order, choose};
 use super::propagator::Propagators;
 use super::propagators;
+use super::restarts::Restarts;
 use super::state::{Conflict, PropagatorId, Reason, State};
 use crate::board::Bits;
 use crate::instance::{Assumption, Instance, Number, Path, Vertex};
@@ -35,6 +37,7 @@ struct Inheritance<const W: usize> {
     roots: IndexVec<Variable, Values<W>>,
     database: Database<W>,
     order: Order,
+    restarts: Option<Restarts>,
 }
 
 /// The only ways in which a subproblem ends. A conflict is none of them until it is shown to
@@ -55,6 +58,8 @@ struct Search<'a, const W: usize> {
     clauses: Clauses<W>,
     order: Order,
     analysis: Analysis<W>,
+    beliefs: Beliefs,
+    restarts: Option<Restarts>,
     /// Entry `i` is decided at level `i + 1`, and says whether its negation is done.
     cube: Vec<(Decision, bool)>,
     /// One for each level: those of the cube, and then free ones.
@@ -67,9 +72,12 @@ impl<const W: usize> Learner<W> {
     }
 
     fn prepare<'a>(&'a self, instance: &'a Instance) -> Search<'a, W> {
-        let (model, propagators) =
-            self.model.get_or_init(|| (Model::new(instance), propagators::of(instance)));
-        let (state, order) = (State::new(model), Order::new(instance.graph.len()));
+        let (model, propagators) = self.model.get_or_init(|| {
+            let model = Model::new(instance);
+            let propagators = propagators::of(instance, &model);
+            (model, propagators)
+        });
+        let (state, order) = (State::new(model), Order::new(model));
         let (most_clauses, (clauses, analysis, cube, decisions)) =
             (self.most_clauses, Default::default());
         Search {
@@ -80,6 +88,8 @@ impl<const W: usize> Learner<W> {
             clauses,
             order,
             analysis,
+            beliefs: Beliefs::default(),
+            restarts: Restarts::new(instance),
             cube,
             decisions,
         }
@@ -129,8 +139,11 @@ impl<const W: usize> Search<'_, W> {
             let values = Bits::single(value) ^ Bits::FULL.when(!holds);
             self.state.restrict(Literal { variable, values }, Reason::Assumed)?;
         }
-        let Some(Inheritance { roots, database, order }) = inherited else { return Ok(()) };
+        let Some(Inheritance { roots, database, order, restarts }) = inherited else {
+            return Ok(());
+        };
         self.order.clone_from(order);
+        self.restarts.clone_from(restarts);
         for (variable, &values) in roots.iter_enumerated() {
             self.state.restrict(Literal { variable, values }, Reason::Assumed)?;
         }
@@ -171,6 +184,7 @@ impl<const W: usize> Search<'_, W> {
             self.backtrack(learnt.level);
             let reason = self.clauses.add(&learnt, &self.state);
             self.assign(learnt.literals[0], reason);
+            self.restarts.iter_mut().for_each(Restarts::note_conflict);
             return Continue(());
         }
         if self.state.levels.is_empty() {
@@ -178,9 +192,7 @@ impl<const W: usize> Search<'_, W> {
             self.clauses.seen = 0;
         }
         // With no cube and no decision left, the branch would be the subproblem itself.
-        if cx.must_hand_back(0)
-            && (!self.cube.is_empty() || choose(&self.order, &self.state).is_some())
-        {
+        if cx.must_hand_back(0) && (!self.cube.is_empty() || self.most_active().is_some()) {
             self.hand_back(cx);
             return Break(End::HandedBack);
         }
@@ -192,10 +204,14 @@ impl<const W: usize> Search<'_, W> {
             let reduced = self.clauses.reduce(&mut self.state);
             return self.at_root(reduced);
         }
+        if self.restarts.as_mut().is_some_and(Restarts::is_due) {
+            self.backtrack(self.cube.len());
+            return Continue(());
+        }
         if self.follow_cube()? {
             return Continue(());
         }
-        let Some(decision) = choose(&self.order, &self.state) else {
+        let Some(decision) = self.likeliest().or_else(|| self.most_active()) else {
             report(self.instance, cx, || self.solution());
             self.cube.extend(self.decisions[self.cube.len()..].iter().map(|&free| (free, false)));
             return self.advance_cube();
@@ -234,6 +250,18 @@ impl<const W: usize> Search<'_, W> {
         Break(End::Enumerated)
     }
 
+    fn most_active(&self) -> Option<Decision> {
+        let tactic = self.restarts.as_ref().map(Restarts::tactic);
+        choose(&self.order, &self.state, tactic.unwrap_or_default())
+    }
+
+    fn likeliest(&mut self) -> Option<Decision> {
+        let restarts = self.restarts.as_mut().filter(|restarts| restarts.trusts_beliefs())?;
+        let decision = self.beliefs.choose(&self.state);
+        restarts.charge(std::mem::take(&mut self.beliefs.work));
+        decision
+    }
+
     fn decide(&mut self, decision: Decision) {
         self.state.levels.push(self.state.trail.len());
         self.decisions.push(decision);
@@ -247,6 +275,10 @@ impl<const W: usize> Search<'_, W> {
     }
 
     fn backtrack(&mut self, level: usize) {
+        if self.restarts.is_some() {
+            self.order.save_phases(&self.state, level);
+        }
+        self.beliefs.forget_ranking();
         self.state.backtrack(level);
         self.decisions.truncate(level);
         self.clauses.seen = self.clauses.seen.min(self.state.trail.len());
@@ -264,12 +296,14 @@ impl<const W: usize> Search<'_, W> {
     fn hand_back(&mut self, cx: &mut Context) {
         self.backtrack(self.cube.len());
         // One branch for each rival of the next decision gives parts of like size.
-        let rivals = choose(&self.order, &self.state).map(|next| next.with_rivals(&self.state));
+        let rivals = self.most_active().map(|next| next.with_rivals(&self.state));
         self.cube.extend(rivals.iter().flatten().skip(1).map(|rival| (rival.negated(), false)));
 
         let (roots, database) = (self.state.roots.clone(), self.clauses.database.clone());
-        let inheritance = Arc::new(Inheritance { roots, database, order: self.order.clone() });
-        let (fact, mut facts) = (|it: Decision| self.instance.fact(it.assumption()), Vec::new());
+        let (order, restarts) = (self.order.clone(), self.restarts.clone());
+        let inheritance = Arc::new(Inheritance { roots, database, order, restarts });
+        let (fact, mut facts) =
+            (|it: Decision| self.instance.fact(it.assumption(self.state.model)), Vec::new());
         for &(decision, is_negation_done) in &self.cube {
             if !is_negation_done {
                 let branch = [&facts[..], &[fact(decision.negated())]].concat();

@@ -71,6 +71,8 @@ pub(super) struct State<'a, const W: usize> {
     pub round: Bits<W, Vertex>,
     /// Vertices down to one number that others may still list.
     pub newly_fixed: Bits<W, Vertex>,
+    /// The arcs of the last two-factor that was found: two for each edge, in order.
+    pub flow: Vec<bool>,
 }
 
 impl<'a, const W: usize> State<'a, W> {
@@ -89,6 +91,7 @@ impl<'a, const W: usize> State<'a, W> {
             levels: Vec::new(),
             stale: Bits::below(model.numbers.len()),
             round: Bits::EMPTY,
+            flow: Vec::new(),
             newly_fixed: model
                 .numbers
                 .indices()
