@@ -60,6 +60,10 @@ impl<'a> Portfolio<'a> {
             (tuning.split_depth, tuning.units) = (0, 0);
             // It must outlast the bitboard search's patience, or the learner would never start.
             tuning.node_budget = 1 << 12;
+            if goal == Goal::Hunt && learn::is_loose(instance) {
+                // Restarts do better there than branches that take turns and share no clauses.
+                tuning.node_budget = 1 << 15;
+            }
             tuning.nodes_per_second = (2_000_000_000 / (size * size) as u64).min(1_000_000);
         }
         // The edge kernel is quickest where solutions are many, but it does not learn.

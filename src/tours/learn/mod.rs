@@ -19,6 +19,7 @@ mod restarts;
 mod search;
 mod state;
 
+pub(super) use self::restarts::is_loose;
 use self::search::Learner;
 use super::kernel::Kernel;
 use crate::instance::{Constraint, Instance};

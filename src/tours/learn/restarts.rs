@@ -30,7 +30,7 @@ pub(super) struct Restarts {
 
 /// Whether the board is large or has few givens. On any other, the work is mostly proof, which
 /// restarts, phases, edges and the dearer rules all make slower.
-pub(super) fn is_loose(instance: &Instance) -> bool {
+pub(in crate::tours) fn is_loose(instance: &Instance) -> bool {
     instance.length > 256 || is_bare(instance)
 }
 
