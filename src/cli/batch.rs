@@ -87,7 +87,7 @@ impl Batch<'_> {
         let report = signals::watching(|| self.search_shown(puzzle, &settings, None));
         let (traced, report) = (trace.map_or(Ok(()), TraceFile::finish), report?);
         let exit = output.conclude(self.exit(&report), |out| self.print(out, &report));
-        self.advise(&report);
+        advise(&report, self.settings.engine.journal.as_ref());
         traced.and(exit)
     }
 

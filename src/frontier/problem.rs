@@ -23,7 +23,7 @@ use crate::puzzle::{Cell, Tour};
 
 pub(crate) const METHOD: &str = "frontier";
 /// A node is one state of one layer.
-pub(crate) const NODES_PER_SECOND: f64 = 60e6;
+pub(crate) const NODES_PER_SECOND: f64 = 16e6;
 
 /// Parts repeat each other's early and late layers, so a cut that gains less is not worth making.
 const LEAST_GAIN: f64 = 0.03;

@@ -7,6 +7,7 @@ use super::{Error, Recorded, Report, Settings, Strategy};
 use crate::engine::{self, Merged, Shard, ThreadPool};
 use crate::frontier::Frontier;
 use crate::puzzle::{Puzzle, Rules};
+use crate::tours::Goal;
 
 /// Which finished subproblems to search again with the reference strategy.
 #[derive(Clone, Copy, Debug)]
@@ -58,7 +59,8 @@ pub fn merge(
         report.remainder = Some(remainder);
         return Ok(report);
     }
-    with_search!(puzzle, Strategy::Reference, crate::tours::Goal::List, |search| {
+    let up_to = recorded.up_to;
+    with_search!(puzzle, Strategy::Reference, Goal::List, up_to, |search| {
         let mut merged = engine::merge(search, journals)?;
         let remainder = remainder(&merged, &recorded, journals, options)?;
         let again = |Sample { percent, seed }| merged.recheck(search, percent, seed, options);
@@ -74,7 +76,7 @@ pub fn merge(
         let mut report = Report::new(puzzle, outcome, has_solutions, ruled_out, options);
         (report.unfinished_shards, report.recheck) = (Some(unfinished), recheck);
         report.remainder = Some(remainder);
-        Ok(report)
+        Ok(report.of_classes(up_to))
     })
 }
 
@@ -84,7 +86,7 @@ fn ruled_out(puzzle: &Puzzle, group: usize, was_searched: bool) -> Option<String
     if was_searched && matches!(puzzle.rules, Rules::Towers(_)) {
         return None;
     }
-    with_search!(puzzle, Strategy::Fast, crate::tours::Goal::List, |search| search.ruled_out(group))
+    with_search!(puzzle, Strategy::Fast, Goal::List, None, |search| search.ruled_out(group))
 }
 
 fn remainder<F, S: Ord>(
@@ -103,7 +105,7 @@ fn remainder<F, S: Ord>(
     } else if let Some(frontier) = recorded.frontier(Frontier::new, resources)? {
         engine::fraction_done(&frontier, journals, options)?
     } else {
-        with_search!(recorded.puzzle, Strategy::Fast, recorded.goal(), |search| {
+        with_search!(recorded.puzzle, Strategy::Fast, recorded.goal(), recorded.up_to, |search| {
             engine::fraction_done(search, journals, options)?
         })
     };

@@ -7,7 +7,7 @@ use super::{Error, Method, Report, Settings};
 use crate::engine::{self, Heading, Shard};
 use crate::format::{self, Hints};
 use crate::frontier::{self, Frontier, Resources};
-use crate::puzzle::{Puzzle, Rules, Tour};
+use crate::puzzle::{Puzzle, Rules, Tour, UpTo};
 use crate::tours::Goal;
 
 /// The search that a journal was started for.
@@ -16,6 +16,7 @@ pub struct Recorded {
     /// For a search that stores solutions, how many it stops at. At first, as in its first run.
     pub limit: Option<usize>,
     pub(super) puzzle: Puzzle,
+    pub(super) up_to: Option<UpTo>,
     has_solutions: bool,
     is_frontier: bool,
     shard: Option<Shard>,
@@ -44,6 +45,7 @@ impl Recorded {
         Ok(Some(Self {
             limit,
             puzzle,
+            up_to: method.as_deref().and_then(UpTo::of_method),
             has_solutions,
             is_frontier,
             shard,
@@ -73,11 +75,13 @@ impl Recorded {
         make(tour, resources).map(Some).map_err(refusal)
     }
 
-    /// Carries on where the journal left off. The journal, shard and method of `settings` are ignored.
+    /// Carries on where the journal left off. The journal, shard, method and classes of `settings`
+    /// are ignored.
     pub fn resume(&self, settings: &Settings) -> Result<Report, Error> {
         let mut settings = settings.clone();
         (settings.engine.journal, settings.engine.shard) = (Some(self.journal.clone()), self.shard);
         settings.method = if self.is_frontier { Method::Frontier } else { Method::Search };
+        settings.up_to = self.up_to;
         match self.has_solutions {
             true => super::solve(&self.puzzle, self.limit, &settings),
             false => super::count(&self.puzzle, &settings),
@@ -95,7 +99,7 @@ impl Recorded {
         if let Some(frontier) = self.frontier(Frontier::new, settings.resources(options))? {
             return Ok(engine::split(&frontier, &self.journal, into, folder, options)?);
         }
-        with_search!(self.puzzle, settings.strategy, self.goal(), |search| {
+        with_search!(self.puzzle, settings.strategy, self.goal(), self.up_to, |search| {
             Ok(engine::split(search, &self.journal, into, folder, options)?)
         })
     }

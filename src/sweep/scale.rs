@@ -69,7 +69,7 @@ fn contender(puzzle: &Puzzle, settings: Settings) -> Contender<'_> {
         let options = trial.options.clone();
         match frontier(puzzle, &settings, &options)? {
             Some(frontier) => trial.count(&frontier),
-            None => with_search!(puzzle, settings.strategy, Goal::Count, |search| {
+            None => with_search!(puzzle, settings.strategy, Goal::Count, None, |search| {
                 trial.count(search)
             }),
         }

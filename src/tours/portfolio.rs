@@ -60,6 +60,10 @@ impl<'a> Portfolio<'a> {
             (tuning.split_depth, tuning.units) = (0, 0);
             // It must outlast the bitboard search's patience, or the learner would never start.
             tuning.node_budget = 1 << 12;
+            if goal == Goal::Hunt && learn::is_loose(instance) {
+                // Restarts do better there than branches that take turns and share no clauses.
+                tuning.node_budget = 1 << 15;
+            }
             tuning.nodes_per_second = (2_000_000_000 / (size * size) as u64).min(1_000_000);
         }
         // The edge kernel is quickest where solutions are many, but it does not learn.
@@ -72,7 +76,8 @@ impl<'a> Portfolio<'a> {
                 // other threads wait. Grace keeps short budgets from making many more subproblems.
                 (tuning.node_budget, tuning.ramp_budget, tuning.grace) = (768, Some(512), 0.5);
             }
-            (this.is_roomy, this.uses_symmetry) = (true, goal == Goal::Count);
+            (this.is_roomy, this.uses_symmetry) =
+                (true, goal == Goal::Count && instance.classes.is_none());
         }
         this
     }
@@ -103,6 +108,10 @@ impl Problem for Portfolio<'_> {
 
     fn identity(&self) -> String {
         self.identity.to_string()
+    }
+
+    fn method(&self) -> Option<&str> {
+        self.instance.classes.as_ref().map(|classes| classes.up_to.method())
     }
 
     fn roots(&self) -> Vec<Subproblem<Fact>> {

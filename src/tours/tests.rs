@@ -10,7 +10,7 @@ use super::*;
 use crate::board::{Leap, Square};
 use crate::engine::testing::{assert_stops_anywhere, count_under};
 use crate::engine::{self, Budget, Options};
-use crate::instance::{Graph, symmetry};
+use crate::instance::{Graph, layers, reach, symmetry};
 use crate::puzzle::{Cell, Numbering, Step};
 
 fn empty(step: Step, size: &str, closed: bool) -> Tour {
@@ -29,7 +29,7 @@ pub fn planted(step: Step, size: &str, closed: bool, every: usize, seed: u64) ->
 }
 
 pub fn solutions(puzzle: &Tour) -> Vec<Path> {
-    engine::solve(&*reference(puzzle), None, &Options::default()).unwrap().solutions
+    engine::solve(&*reference(puzzle, None), None, &Options::default()).unwrap().solutions
 }
 
 /// The kernels that `choose` gives, with nothing after them, find what the reference finds.
@@ -78,7 +78,7 @@ fn a_vertex_may_have_more_than_64_neighbours() {
     let leaps = (0..9).flat_map(|a| (a.max(1)..9).map(move |b| Leap::new(a, b)));
     let puzzle = showing(&empty(Step::Leaper(leaps.collect()), "9x9", false), 0, |it| it % 16 != 0);
     assert!(learn::kernel(&Instance::new(&puzzle)).is_none());
-    assert_eq!(count_under(&*fast(&puzzle, Goal::Count), &[]), 5 * 4 * 3 * 2);
+    assert_eq!(count_under(&*fast(&puzzle, Goal::Count, None), &[]), 5 * 4 * 3 * 2);
 }
 
 #[test]
@@ -117,7 +117,9 @@ fn every_kernel_may_be_stopped_anywhere() {
     learner.kernels = Vec::from_iter(learn::kernel(&Instance::new(&tight)));
     assert_stops_anywhere(&learner, &[]);
     let ends = [Fact::At(1, Square::new(0, 0)), Fact::At(8, Square::new(1, 0))];
-    for search in [fast(&roomy, Goal::List), fast(&roomy, Goal::Hunt), reference(&roomy)] {
+    for search in
+        [fast(&roomy, Goal::List, None), fast(&roomy, Goal::Hunt, None), reference(&roomy, None)]
+    {
         assert_stops_anywhere(&*search, &ends);
     }
 }
@@ -160,9 +162,11 @@ fn any_facts_select_the_tours_that_they_hold_of() {
                 };
                 let facts: Vec<_> = (0..facts).map(fact).collect();
                 let agrees = |path: &&Path| facts.iter().all(|&fact| holds(fact, path, closed));
-                for search in
-                    [fast(&puzzle, Goal::Hunt), fast(&puzzle, Goal::List), reference(&puzzle)]
-                {
+                for search in [
+                    fast(&puzzle, Goal::Hunt, None),
+                    fast(&puzzle, Goal::List, None),
+                    reference(&puzzle, None),
+                ] {
                     assert_eq!(
                         count_under(&*search, &facts),
                         paths.iter().filter(agrees).count(),
@@ -171,5 +175,36 @@ fn any_facts_select_the_tours_that_they_hold_of() {
                 }
             }
         }
+    }
+}
+
+/// These boards are loose, so the learner restarts, branches on edges and uses its global rules.
+#[test]
+fn the_learner_agrees_with_few_givens() {
+    for (step, size, closed, givens) in [
+        (Step::Knight, "4x5", false, &[][..]),
+        (Step::Knight, "4x6", false, &[9]),
+        (Step::Knight, "3x10", true, &[4]),
+        (Step::Numbrix, "3x4", true, &[]),
+        (Step::Numbrix, "5x5", false, &[12]),
+        (Step::Numbrix, "6x6", true, &[5, 19]),
+        (Step::Numbrix, "5x6", false, &[1, 17]),
+        (Step::Hidato, "2x4", false, &[]),
+    ] {
+        let puzzle = showing(&empty(step, size, closed), 1, |number| givens.contains(&number));
+        assert_agrees(&puzzle, |instance| vec![learn::kernel(instance)]);
+    }
+}
+
+#[test]
+fn layers_leave_a_knight_on_four_rows_just_the_squares_of_posas_argument() {
+    let board = empty(Step::Knight, "4x6", false);
+    let instance = Instance::new(&board);
+    let mut candidates = reach::unnarrowed::<1>(&instance);
+    layers::narrow(&instance, &mut candidates);
+    assert!(candidates.iter().all(|vertices| vertices.len() == 12));
+    for path in solutions(&board) {
+        let mut places = path.iter().zip(&candidates);
+        assert!(places.all(|(&at, may)| may.contains(instance.graph.vertex(at).unwrap())));
     }
 }

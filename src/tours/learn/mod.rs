@@ -4,18 +4,22 @@
 //! `propagators` narrow them. At a conflict, `analyse` asks each why it acted, and resolves the
 //! answers to a clause: "this vertex holds one of these numbers, or that edge is used, or ...".
 //! `clauses` keeps these in force, so the same conflict is not met twice. `search` drives it all
-//! and lists the solutions. In debug builds, `audit` derives every reason and clause again.
+//! and lists the solutions. On a loose board it makes `restarts`, and `beliefs` guide it. In debug
+//! builds, `audit` derives every reason and clause again.
 
 mod analyse;
 mod audit;
+mod beliefs;
 mod clauses;
 mod model;
 mod order;
 mod propagator;
 mod propagators;
+mod restarts;
 mod search;
 mod state;
 
+pub(super) use self::restarts::is_loose;
 use self::search::Learner;
 use super::kernel::Kernel;
 use crate::instance::{Constraint, Instance};
@@ -25,7 +29,7 @@ const MOST_CLAUSES: usize = 4000;
 
 /// The propagators take it that a vertex's two neighbours on the path differ, and keep its edges in
 /// one word.
-fn accepts(Instance { graph, length, constraints }: &Instance) -> bool {
+fn accepts(Instance { graph, length, constraints, classes: _ }: &Instance) -> bool {
     constraints.iter().all(|constraint| match constraint {
         Constraint::Given(..) | Constraint::Closed => true,
     }) && *length == graph.len()
