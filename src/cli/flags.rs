@@ -161,15 +161,6 @@ impl Method {
     }
 }
 
-impl From<StrategyName> for Strategy {
-    fn from(name: StrategyName) -> Self {
-        match name {
-            StrategyName::Fast => Self::Fast,
-            StrategyName::Reference => Self::Reference,
-        }
-    }
-}
-
 impl Intervals {
     /// The puzzle, with `--k` applied.
     pub fn narrow(&self, puzzle: Puzzle) -> Result<Puzzle, Failure> {

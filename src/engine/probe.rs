@@ -96,6 +96,10 @@ impl<'a, P: Problem + ?Sized> Prober<'a, P> {
         Self { leaf_budget, most_effort: 1000.0 * seconds, ..self }
     }
 
+    pub fn without_lookahead(self) -> Self {
+        Self { lookahead_budget: None, ..self }
+    }
+
     /// Whether single nodes make up the same tree as long runs, which is not so for a search that
     /// learns. Such a search asks not to be cut into units.
     pub fn can_survey(&self) -> bool {

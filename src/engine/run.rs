@@ -14,9 +14,7 @@ use super::stop::Stop;
 use super::stopwatch::Stopwatch;
 use super::task::Task;
 use super::watch::Watch;
-use super::{
-    Context, Error, Options, Outcome, Problem, Stopped, Subproblem, Tally, ThreadPool, Workers,
-};
+use super::{Context, Error, Options, Outcome, Problem, Stopped, Tally, ThreadPool};
 
 /// A full sweep stays on the calling thread for about as long as it takes to start the others.
 const WARM_UP: Duration = Duration::from_micros(100);
