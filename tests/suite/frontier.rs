@@ -6,6 +6,7 @@ use knightsweep::format::Hints;
 use knightsweep::puzzle::{Cell, Puzzle, Step, Tour};
 use knightsweep::{Error, Method, Series, Settings, Strategy, count, estimate, merge};
 use proptest::prelude::*;
+use proptest::strategy::Strategy as _;
 use serde_json::value::RawValue;
 
 use crate::support::{board, config, fast, path, seeded, settings, text};
