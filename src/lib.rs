@@ -21,6 +21,7 @@
 pub mod board;
 pub mod check;
 pub mod engine;
+pub mod explain;
 pub mod format;
 mod frontier;
 mod instance;

@@ -120,7 +120,7 @@ impl Shape {
 
     /// Reads a chess name, where `a1` is the bottom-left square. A file past the board's edge
     /// is left for the caller to report.
-    pub(crate) fn chess_square(self, name: &str) -> Option<Square> {
+    pub fn chess_square(self, name: &str) -> Option<Square> {
         let file = name.bytes().next().filter(u8::is_ascii_alphabetic)?.to_ascii_lowercase();
         let rank = name[1..].parse::<u16>().ok().filter(|&rank| rank > 0)?;
         Some(Square::new(self.rows.checked_sub(rank)?, u16::from(file - b'a')))

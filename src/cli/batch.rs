@@ -12,8 +12,9 @@ use super::flags::Sweep;
 use super::input::Source;
 use super::output::{self, Output};
 use super::progress::{self, Counter};
+use super::sheet::{Rows, Sheet};
 use super::trace::TraceFile;
-use super::{signals, text};
+use super::{files, signals, text};
 use knightsweep::engine::{Stopped, ThreadPool, Verdict};
 use knightsweep::puzzle::Puzzle;
 use knightsweep::render::words::grouped;
@@ -43,6 +44,7 @@ pub(super) struct Batch<'a> {
     pub settings: Settings,
     pub style: text::Style,
     pub form: Form,
+    pub csv: Option<(&'a PathBuf, Rows)>,
     pub progress: progress::Mode,
     /// Whether puzzles run one at a time: their reports may be large, or each builds on the last.
     pub runs_in_turn: bool,
@@ -52,7 +54,8 @@ pub(super) struct Batch<'a> {
 }
 
 /// What has been reported so far.
-struct Summary {
+struct Summary<'a> {
+    sheet: Option<Sheet<'a>>,
     exit: Exit,
     /// By verdict, then those that could not be read.
     tally: [usize; 5],
@@ -60,13 +63,15 @@ struct Summary {
 
 impl Batch<'_> {
     pub fn run(&self, source: &Source, files: &[PathBuf]) -> Outcome {
-        let (hints, output) = (source.hints(), Output::new());
+        let (hints, sheet) = (source.hints(), self.sheet(files)?);
+        let is_replaced = self.csv.is_some_and(|(path, _)| files::is_dash(path));
+        let output = if is_replaced { Output::nowhere() } else { Output::new() };
         let puzzles = source.puzzles(files, &hints, Some(output.clone()))?;
         let mut puzzles =
             puzzles.map(|puzzle| self.sweep.method.intervals.narrow(puzzle?)).peekable();
         let Some(first) = puzzles.next() else { return Ok(Exit::Done) };
         if puzzles.peek().is_none() {
-            return self.run_one(&first?, files, &output);
+            return self.run_one(&first?, files, sheet, &output);
         }
         if self.settings.engine.journal.is_some() {
             return Err(Failure::bad_input("--journal records one puzzle, but there are several"));
@@ -74,26 +79,46 @@ impl Batch<'_> {
         if self.sweep.trace.is_some() {
             return Err(Failure::bad_input("--trace records one puzzle, but there are several"));
         }
-        let outcome =
-            signals::watching(|| self.run_many(std::iter::once(first).chain(puzzles), &output));
+        let outcome = signals::watching(|| {
+            self.run_many(std::iter::once(first).chain(puzzles), sheet, &output)
+        });
         output.flush();
         outcome
     }
 
-    fn run_one(&self, puzzle: &Puzzle, files: &[PathBuf], output: &Output) -> Outcome {
+    fn sheet(&self, inputs: &[PathBuf]) -> Result<Option<Sheet<'_>>, Failure> {
+        let Some((path, rows)) = self.csv else { return Ok(None) };
+        if files::is_dash(path) && !matches!(self.form, Form::Text) {
+            return Err(Failure::bad_input("--csv needs a file: standard output has the report"));
+        }
+        let others = self.settings.engine.journal.iter().chain(&self.sweep.trace);
+        files::check_writable(others.chain([path]), inputs)?;
+        Sheet::new(path, rows).map(Some)
+    }
+
+    fn run_one(
+        &self,
+        puzzle: &Puzzle,
+        files: &[PathBuf],
+        sheet: Option<Sheet>,
+        output: &Output,
+    ) -> Outcome {
         let mut settings = self.settings.clone();
         let create = |path| TraceFile::create(path, files, puzzle, &mut settings);
         let trace = self.sweep.trace.as_ref().map(create).transpose()?;
         let report = signals::watching(|| self.search_shown(puzzle, &settings, None));
         let (traced, report) = (trace.map_or(Ok(()), TraceFile::finish), report?);
+        // Saved first, since the reader of the report may go away.
+        let saved = sheet.map(|mut sheet| sheet.add(&report).and_then(|()| sheet.save()));
         let exit = output.conclude(self.exit(&report), |out| self.print(out, &report));
         advise(&report, self.settings.engine.journal.as_ref());
-        traced.and(exit)
+        traced.and(saved.transpose()).and(exit)
     }
 
     fn run_many(
         &self,
         mut puzzles: impl Iterator<Item = Result<Puzzle, Failure>>,
+        sheet: Option<Sheet>,
         output: &Output,
     ) -> Outcome {
         let (started, pool) = (Instant::now(), ThreadPool::new(&self.settings.engine));
@@ -103,7 +128,7 @@ impl Batch<'_> {
         if let Some(limit) = second_try.engine.time_limit.as_mut().filter(|_| pool.is_some()) {
             *limit = limit.saturating_sub(FIRST_TRY);
         }
-        let mut summary = Summary { exit: Exit::Done, tally: [0; 5] };
+        let mut summary = Summary { sheet, exit: Exit::Done, tally: [0; 5] };
         let mut counter = Counter::new(self.progress, "puzzles");
         while !signals::is_interrupted() {
             let chunk: Vec<_> = puzzles
@@ -143,6 +168,7 @@ impl Batch<'_> {
             Exit::Done
         });
         let line = summary.line(started.elapsed());
+        summary.sheet.map(Sheet::save).transpose()?;
         let is_text = matches!(self.form, Form::Text);
         let exit =
             output.conclude(exit, |out| if is_text { writeln!(out, "{line}") } else { Ok(()) })?;
@@ -187,6 +213,7 @@ impl Batch<'_> {
             Ok(report) => {
                 summary.exit = summary.exit.max(self.exit(&report));
                 summary.tally[report.verdict() as usize] += 1;
+                summary.sheet.iter_mut().try_for_each(|sheet| sheet.add(&report))?;
                 let is_spaced = matches!(self.form, Form::Text) && !self.style.is_brief;
                 output.write(summary.exit, |out| {
                     self.print(out, &report)
@@ -197,6 +224,7 @@ impl Batch<'_> {
                 output.flush();
                 summary.exit = summary.exit.max(output::complain(&failure));
                 summary.tally[4] += 1;
+                summary.sheet.iter_mut().try_for_each(|sheet| sheet.add_failure(&failure))?;
                 output.write(summary.exit, |out| {
                     if let Form::Json = self.form {
                         output::json_failure(out, &failure)
@@ -249,7 +277,7 @@ pub(super) fn advise(report: &Report, journal: Option<&PathBuf>) {
     }
 }
 
-impl Summary {
+impl Summary<'_> {
     fn line(&self, elapsed: Duration) -> String {
         let names =
             ["with no solution", "unique", "with several solutions", "unknown", "unreadable"];
@@ -293,6 +321,7 @@ mod tests {
             sweep: &sweep,
             style: text::Style::new(true, false),
             form: Form::Text,
+            csv: None,
             progress: progress::Mode::Off,
             runs_in_turn: false,
             search: &unsound_once,
@@ -300,6 +329,6 @@ mod tests {
         };
         let tour = Tour::empty(Step::Numbrix, false, "2x2".parse().unwrap()).unwrap();
         let puzzles = (0..2).map(|_| Ok(Puzzle::new("", tour.clone())));
-        assert_eq!(batch.run_many(puzzles, &Output::new()).ok(), Some(Exit::BadInput));
+        assert_eq!(batch.run_many(puzzles, None, &Output::new()).ok(), Some(Exit::BadInput));
     }
 }

@@ -1,26 +1,38 @@
 //! `clues`
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::Args;
-use serde_json::json;
+use serde::Serialize;
 
-use super::exit::{Exit, Outcome};
+use super::exit::{Exit, Failure, Outcome};
 use super::figures::table;
 use super::flags::Workers;
+use super::in_turn::Study;
 use super::input::Source;
-use super::output::{self, Output};
-use super::signals;
-use knightsweep::render::words::{counted, numeral, printable};
-use knightsweep::setter::{self, ClueUse};
+use super::output::{self, Writer};
+use super::{progress, variant};
+use knightsweep::board::Square;
+use knightsweep::puzzle::{Puzzle, Rules};
+use knightsweep::render::words::{counted, grouped, printable};
+use knightsweep::setter::{self, ClueUse, Remaining, SetterError};
 
 #[derive(Args)]
-#[command(after_help = "Example:\n  knightsweep clues --example knight-moves-7")]
+#[command(after_help = "Examples:
+  knightsweep clues --example knight-moves-7
+  knightsweep clues --example knight-moves-7 --count --pairs")]
 pub(super) struct Clues {
-    /// The puzzle file, or - for standard input
-    puzzle: Option<PathBuf>,
-    /// Print a JSON object
+    /// Puzzle files (TOML, JSON Lines or typed grids), or - for standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Count the solutions that are left when each clue is erased
+    #[arg(long)]
+    count: bool,
+    /// Count them for every two clues erased together
+    #[arg(long)]
+    pairs: bool,
+    /// Print one JSON object for each puzzle
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -29,42 +41,108 @@ pub(super) struct Clues {
     workers: Workers,
 }
 
+#[derive(Serialize)]
+pub(super) struct Findings {
+    clues: Vec<Single>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pairs: Option<Vec<Pair>>,
+}
+
+#[derive(Serialize)]
+struct Single {
+    #[serde(flatten)]
+    clue: ClueUse,
+    #[serde(flatten)]
+    left: Option<Remaining>,
+}
+
+#[derive(Serialize)]
+struct Pair {
+    squares: [Square; 2],
+    values: [Option<u32>; 2],
+    #[serde(flatten)]
+    left: Remaining,
+}
+
 impl Clues {
     pub fn run(self) -> Outcome {
-        let puzzle = self.source.puzzle(self.puzzle.as_ref())?;
-        let clues = signals::watching(|| setter::clues(&puzzle, &self.workers.settings()))?;
-        Output::new().conclude(Exit::Done, |out| {
-            if self.json {
-                return output::json_about(out, &puzzle, json!({"clues": clues}));
-            }
-            let spare = clues.iter().filter(|clue| !clue.needed).count();
-            let caution =
-                if spare > 1 { " (one at a time: without one, another may be needed)" } else { "" };
+        self.run_on(&self.source, &self.files, self.json)
+    }
+
+    fn find(&self, puzzle: &Puzzle) -> Result<Findings, SetterError> {
+        let settings =
+            progress::shown(&self.workers.settings(), self.workers.clock.progress(), None);
+        let clues = setter::clues(puzzle, &settings)?;
+        let alone: Vec<_> = clues.iter().filter(|_| self.count).map(|it| [it.square]).collect();
+        let mut counts = setter::count_erasing(puzzle, &alone, &settings)?.into_iter();
+        let pairs = || -> Result<_, SetterError> {
+            let with_later = |(index, a)| clues[index + 1..].iter().map(move |b| [a, b]);
+            let pairs: Vec<[&ClueUse; 2]> = clues.iter().enumerate().flat_map(with_later).collect();
+            let squares: Vec<_> = pairs.iter().map(|pair| pair.map(|it| it.square)).collect();
+            let counts = setter::count_erasing(puzzle, &squares, &settings)?;
+            let pair = |([a, b], left): ([&ClueUse; 2], _)| Pair {
+                squares: [a.square, b.square],
+                values: [a.value, b.value],
+                left,
+            };
+            Ok(pairs.into_iter().zip(counts).map(pair).collect())
+        };
+        Ok(Findings {
+            pairs: self.pairs.then(pairs).transpose()?,
+            clues: clues.into_iter().map(|clue| Single { clue, left: counts.next() }).collect(),
+        })
+    }
+
+    fn tables(&self, findings: &Findings) -> String {
+        let value = |value| variant::value(value, self.source.letters);
+        let count = |left: &Remaining| {
+            format!("{}{}", if left.stopped.is_some() { "≥ " } else { "" }, grouped(&left.count))
+        };
+        let single = |Single { clue, left }: &Single| {
+            let need = if clue.needed { "needed" } else { "spare" };
+            let cells = [clue.square.to_string(), value(clue.value), need.to_owned()];
+            cells.into_iter().chain(left.as_ref().map(count)).collect()
+        };
+        let heads = ["square", "clue", "uniqueness", "solutions if erased"];
+        let rows: Vec<_> = findings.clues.iter().map(single).collect();
+        let singles = table(&heads[..3 + usize::from(self.count)], &rows);
+        let Some(pairs) = &findings.pairs else { return singles };
+        let pair = |Pair { squares: [a, b], values, left }: &Pair| {
+            vec![a.to_string(), value(values[0]), b.to_string(), value(values[1]), count(left)]
+        };
+        let heads = ["square", "clue", "square", "clue", "solutions if both are erased"];
+        format!("{singles}\n{}", table(&heads, &pairs.iter().map(pair).collect::<Vec<_>>()))
+    }
+}
+
+impl Study for Clues {
+    type Findings = Findings;
+
+    fn study(&self, puzzle: &Puzzle) -> Result<(Findings, Exit), Failure> {
+        let findings = self.find(puzzle).map_err(Failure::from).map_err(|failure| {
+            Failure::new(failure.exit, format!("{}: {}", printable(&puzzle.name), failure.message))
+        })?;
+        let singles = findings.clues.iter().flat_map(|single| &single.left);
+        let counts = singles.chain(findings.pairs.iter().flatten().map(|pair| &pair.left));
+        let exit = counts.filter_map(|left| left.stopped).map(Exit::from).max();
+        Ok((findings, exit.unwrap_or(Exit::Done)))
+    }
+
+    fn print(&self, out: &mut Writer, puzzle: &Puzzle, findings: &Findings) -> io::Result<()> {
+        if self.json {
+            return output::json_about(out, puzzle, findings);
+        }
+        let spare = findings.clues.iter().filter(|single| !single.clue.needed).count();
+        let caution =
+            if spare > 1 { " (one at a time: without one, another may be needed)" } else { "" };
+        let clues = counted(findings.clues.len(), "clue");
+        writeln!(out, "{}: {spare} of {clues} spare{caution}", printable(&puzzle.name))?;
+        if let Rules::Towers(_) = puzzle.rules {
             writeln!(
                 out,
-                "{}: {spare} of {} spare{caution}",
-                printable(&puzzle.name),
-                counted(clues.len() as u64, "clue")
+                "Each is erased, not blurred: its write may then be on any blank square."
             )?;
-            let value = |value: u32| {
-                u16::try_from(value)
-                    .map_or_else(|_| value.to_string(), |value| numeral(value, self.source.letters))
-            };
-            let row = |clue: &ClueUse| {
-                vec![
-                    clue.square.to_string(),
-                    clue.value.map_or("?".to_owned(), value),
-                    if clue.needed { "needed" } else { "spare" }.to_owned(),
-                ]
-            };
-            write!(
-                out,
-                "{}",
-                table(
-                    &["square", "clue", "uniqueness"],
-                    &clues.iter().map(row).collect::<Vec<_>>()
-                )
-            )
-        })
+        }
+        write!(out, "{}", self.tables(findings))
     }
 }

@@ -11,6 +11,7 @@ use super::estimate;
 use super::exit::{Exit, Outcome};
 use super::flags::{MethodName, Sweep};
 use super::input::Source;
+use super::sheet::Rows;
 use super::text::Style;
 
 #[derive(Args)]
@@ -38,6 +39,9 @@ pub(super) struct Count {
     /// The seed of the probes
     #[arg(long, default_value = "0", requires = "estimate")]
     seed: u64,
+    /// Write a row for each puzzle to this file
+    #[arg(long, value_name = "F", conflicts_with = "estimate")]
+    csv: Option<PathBuf>,
     /// Print one JSON object for each puzzle
     #[arg(long)]
     json: bool,
@@ -73,6 +77,7 @@ impl Count {
             settings,
             style: Style::new(self.sweep.workers.clock.quiet, false),
             form: boards.filter(|_| self.b_file).map_or(Form::new(self.json), Form::BFile),
+            csv: self.csv.as_ref().map(|path| (path, Rows::Puzzles)),
             progress: self.sweep.workers.clock.progress(),
             runs_in_turn: is_series,
             search: &search,

@@ -1,6 +1,7 @@
 //! Output files, which are written whole or not at all.
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
@@ -34,7 +35,7 @@ pub(super) fn check_writable<'a>(
             return refusal("given for two outputs");
         }
         // A rename would replace a file that is protected from writing.
-        let existing = target.exists().then(|| std::fs::File::options().append(true).open(&target));
+        let existing = target.exists().then(|| File::options().append(true).open(&target));
         existing
             .transpose()
             .and_then(|_| draft(&target))
@@ -46,13 +47,19 @@ pub(super) fn check_writable<'a>(
 
 /// Writes a file, or standard output for `-`. After a failure, the old file is as it was.
 pub(super) fn save(path: &Path, bytes: &[u8]) -> Outcome {
+    save_from(path, bytes)
+}
+
+pub(super) fn save_from(path: &Path, mut content: impl Read) -> Outcome {
     if is_dash(path) {
-        return Output::new().conclude(Exit::Done, |out| out.write_all(bytes));
+        return Output::new().conclude(Exit::Done, |out| io::copy(&mut content, out).map(drop));
     }
-    let write = || {
-        let Some(target) = target(path)? else { return std::fs::write(path, bytes) };
+    let mut write = || {
+        let Some(target) = target(path)? else {
+            return io::copy(&mut content, &mut File::create(path)?).map(drop);
+        };
         let mut draft = draft(&target)?;
-        draft.as_file_mut().write_all(bytes)?;
+        io::copy(&mut content, draft.as_file_mut())?;
         if let Ok(old) = target.metadata() {
             // Some file systems have no permissions to keep.
             let _ = draft.as_file().set_permissions(old.permissions());
@@ -89,9 +96,7 @@ fn target(path: &Path) -> io::Result<Option<PathBuf>> {
 /// A new file beside `target`, with the permissions that any new file would get.
 fn draft(target: &Path) -> io::Result<NamedTempFile> {
     let folder = target.parent().unwrap_or(target);
-    tempfile::Builder::new()
-        .prefix(".knightsweep-")
-        .make_in(folder, |path| std::fs::File::create_new(path))
+    tempfile::Builder::new().prefix(".knightsweep-").make_in(folder, |path| File::create_new(path))
 }
 
 pub(super) fn unwritable(path: &Path, cause: &io::Error) -> Failure {

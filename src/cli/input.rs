@@ -9,10 +9,11 @@ use clap::Args;
 use super::boards::Boards;
 use super::exit::Failure;
 use super::output::{self, Output};
+use super::variant::Variant;
 use super::{examples, signals};
 use knightsweep::board::{Leap, Shape};
-use knightsweep::format::{self, Claims, Hints, Warning};
-use knightsweep::puzzle::{Claim, Puzzle, Solution};
+use knightsweep::format::{self, Claims, Filled, Hints, Warning};
+use knightsweep::puzzle::{Cell, Claim, Puzzle, Rules, Solution};
 
 pub(super) type Puzzles<'a> = Box<dyn Iterator<Item = Result<Puzzle, Failure>> + 'a>;
 
@@ -49,6 +50,8 @@ pub(super) struct Source {
     /// The mark that stands for the last number, such as E
     #[arg(long, value_name = "MARK", allow_hyphen_values = true)]
     last: Option<String>,
+    #[command(flatten)]
+    variant: Variant,
 }
 
 #[derive(Clone)]
@@ -78,6 +81,16 @@ impl Source {
 
     /// Every puzzle, read as it is asked for. `output` is flushed before any wait for input.
     pub fn puzzles<'a>(
+        &self,
+        files: &'a [PathBuf],
+        hints: &'a Hints,
+        output: Option<Output>,
+    ) -> Result<Puzzles<'a>, Failure> {
+        let (variant, originals) = (self.variant.clone(), self.originals(files, hints, output)?);
+        Ok(Box::new(originals.map(move |puzzle| variant.of(puzzle?, hints.letters))))
+    }
+
+    fn originals<'a>(
         &self,
         files: &'a [PathBuf],
         hints: &'a Hints,
@@ -135,6 +148,17 @@ impl Source {
         let read = Claims::read(&name, input, puzzle, &self.hints())?;
         warn(&read.warnings, None);
         Ok(read.claims)
+    }
+
+    /// The entries of a half-done copy.
+    pub fn filled(&self, path: &Path, puzzle: &Puzzle) -> Result<Vec<Cell>, Failure> {
+        let Rules::Tour(tour) = &puzzle.rules else {
+            return Err(Failure::bad_input("--filled is for tours, and this is a tower puzzle"));
+        };
+        let (name, input) = open(path, None)?;
+        let read = Filled::read(&name, input, tour, &self.hints())?;
+        warn(&read.warnings, None);
+        Ok(read.cells)
     }
 
     /// The solutions in a file, which must all be right.

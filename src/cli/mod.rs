@@ -2,16 +2,19 @@
 
 mod batch;
 mod boards;
+mod closing;
 mod clues;
 mod cnf;
 mod count;
 mod estimate;
 mod examples;
 mod exit;
+mod explain;
 mod figures;
 mod files;
 mod flags;
 mod generate;
+mod in_turn;
 mod input;
 mod merge;
 mod output;
@@ -20,11 +23,13 @@ mod provenance;
 mod render;
 mod resume;
 mod scale;
+mod sheet;
 mod signals;
 mod solve;
 mod split;
 mod text;
 mod trace;
+mod variant;
 mod verify;
 
 use std::io::Write;
@@ -61,6 +66,11 @@ enum Command {
     Solve(solve::Solve),
     /// Count every solution, by searching or by the frontier method
     Count(count::Count),
+    /// Say why: the steps and grade of a tour, the reason for each K, a likely typo, or a hint
+    ///
+    /// With no solution, each clue is taken away in turn: a tour's is erased, and a tower puzzle's is
+    /// blurred to ?. With several, it shows what they share.
+    Explain(explain::Explain),
     /// Check a solution against the rules, independently of the search
     Verify(verify::Verify),
     /// Add up the journals of one sweep
@@ -83,8 +93,8 @@ enum Command {
     Render(render::Render),
     /// Say which clues uniqueness needs
     ///
-    /// Each clue is taken away in turn, with all the others kept. A tower puzzle's clue is erased, so
-    /// that its schedule stays.
+    /// Each clue is erased in turn, with all the others kept. A tower puzzle's write may then be on any
+    /// blank square; to keep it on its own, try `solve --blur`.
     Clues(clues::Clues),
     /// Make puzzles with exactly one solution
     ///
@@ -105,6 +115,7 @@ pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Solve(command) => command.run(),
         Command::Count(command) => command.run(),
+        Command::Explain(command) => command.run(),
         Command::Verify(command) => command.run(),
         Command::Merge(command) => command.run(),
         Command::Resume(command) => command.run(),

@@ -22,6 +22,11 @@ impl Output {
         Self(Arc::new(Mutex::new(BufWriter::with_capacity(1 << 16, stream))))
     }
 
+    /// For a report whose place is taken by something else.
+    pub fn nowhere() -> Self {
+        Self(Arc::new(Mutex::new(BufWriter::new(Box::new(io::sink())))))
+    }
+
     /// A closed pipe ends the program quietly, with `exit`.
     pub fn write(
         &self,

@@ -9,6 +9,7 @@ use super::batch::{Batch, Form};
 use super::exit::{Exit, Outcome};
 use super::flags::Sweep;
 use super::input::Source;
+use super::sheet::Rows;
 use super::text::Style;
 use knightsweep::engine::Verdict;
 
@@ -38,6 +39,9 @@ pub(super) struct Solve {
     /// Stop when the stored solutions take this many MiB
     #[arg(long, value_name = "MIB", default_value = "1024")]
     memory_cap: NonZeroUsize,
+    /// Write a row for each puzzle to this file; with --all, for each solution
+    #[arg(long, value_name = "F")]
+    csv: Option<PathBuf>,
     /// Print one JSON object for each puzzle
     #[arg(long)]
     json: bool,
@@ -59,11 +63,13 @@ impl Solve {
             Verdict::Multiple if self.require_unique => Exit::Negative,
             _ => Exit::Done,
         };
+        let rows = if self.all { Rows::Solutions } else { Rows::Puzzles };
         let batch = Batch {
             sweep: &self.sweep,
             settings,
             style: Style::new(self.sweep.workers.clock.quiet, self.source.letters),
             form: Form::new(self.json),
+            csv: self.csv.as_ref().map(|path| (path, rows)),
             progress: self.sweep.workers.clock.progress(),
             runs_in_turn: limit.is_none_or(|limit| limit > 100),
             search: &|puzzle, settings| knightsweep::solve(puzzle, limit, settings),

@@ -4,7 +4,7 @@ use std::fmt::{self, Write as _};
 use std::io::{self, Write};
 
 use super::figures::{duration, table};
-use super::output;
+use super::{closing, output};
 use knightsweep::engine::{Recheck, Stopped, Verdict};
 use knightsweep::puzzle::{Height, Route, Rules, Solution, Towers};
 use knightsweep::render::terminal::{self, Palette};
@@ -46,7 +46,7 @@ pub(super) fn report(out: &mut impl Write, report: &Report, style: Style) -> io:
         board(&mut text, report, &solution, other.as_ref(), style).map_err(io::Error::other)?;
         out.write_all(text.as_bytes())?;
     }
-    Ok(())
+    if style.is_brief { Ok(()) } else { out.write_all(closing::words(report).as_bytes()) }
 }
 
 fn summary(out: &mut String, report: &Report, style: Style) -> fmt::Result {
@@ -116,7 +116,7 @@ fn summary(out: &mut String, report: &Report, style: Style) -> fmt::Result {
     {
         writeln!(
             out,
-            "No scores fit the clues. If one was removed, write ? in its place or set `erased`."
+            "No scores fit the clues. If one was taken away, blur it (write ?) or erase it (add 1 to `erased`)."
         )?;
     }
     if let Some(reason) = report.reason() {

@@ -11,7 +11,7 @@ use super::input::Source;
 use super::output::{self, Output, Writer};
 use knightsweep::board::Shape;
 use knightsweep::check::Violation;
-use knightsweep::puzzle::Solution;
+use knightsweep::puzzle::{Cell, Claim, Solution};
 use knightsweep::render::words::{counted, route_summary};
 
 #[derive(Args)]
@@ -47,12 +47,9 @@ impl Verify {
             }
         };
         let puzzle = self.source.puzzle(puzzle)?;
-        let results: Vec<_> = self
-            .source
-            .claims(solution, &puzzle)?
-            .iter()
-            .map(|claim| knightsweep::check::verify(&puzzle, claim))
-            .collect();
+        let claims = self.source.claims(solution, &puzzle)?;
+        let results: Vec<_> =
+            claims.iter().map(|claim| knightsweep::check::verify(&puzzle, claim)).collect();
         if results.is_empty() {
             return Err(Failure::new(
                 Exit::Negative,
@@ -66,7 +63,13 @@ impl Verify {
                     results.iter().map(|result| describe(result, puzzle.shape())).collect();
                 output::json_about(out, &puzzle, json!({"valid": is_valid, "checked": checked}))
             } else {
-                text(out, &results, puzzle.shape())
+                text(out, &results, puzzle.shape())?;
+                match &claims[..] {
+                    [Claim::Grid(rows)] if !is_valid && rows.concat().contains(&Cell::Empty) => {
+                        writeln!(out, "For a half-done grid, use `knightsweep explain --filled`.")
+                    }
+                    _ => Ok(()),
+                }
             }
         })
     }

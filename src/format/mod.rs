@@ -14,6 +14,7 @@
 mod claims;
 mod document;
 mod error;
+mod filled;
 mod grid;
 mod hints;
 mod json;
@@ -30,6 +31,7 @@ mod write;
 
 pub use claims::{Claims, read_claims};
 pub use error::{InputError, Warning};
+pub use filled::Filled;
 pub use hints::Hints;
 pub use puzzles::{Puzzles, parse_puzzle, read_puzzles};
 pub use write::to_json;

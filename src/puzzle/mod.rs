@@ -7,6 +7,7 @@ mod solution;
 mod tour;
 mod towers;
 mod up_to;
+mod variants;
 
 pub use claim::{Claim, ClaimedRoute};
 pub use invalid::Invalid;

@@ -216,6 +216,13 @@ impl Towers {
         puzzle
     }
 
+    /// The same puzzle with `?` for the clue at `index`, if there is one.
+    pub(super) fn with_unknown_clue(&self, index: usize) -> Option<Self> {
+        let mut puzzle = self.clone();
+        (std::mem::replace(&mut puzzle.clues[index], Clue::Unknown) != Clue::Blank)
+            .then_some(puzzle)
+    }
+
     /// Each K to search, or one `None` if there is no K to find.
     pub(crate) fn intervals(&self) -> Vec<Option<usize>> {
         self.searched_intervals().map_or(vec![None], |range| range.map(Some).collect())

@@ -41,3 +41,12 @@ pub fn route_length(route: &Route) -> String {
 pub fn route_summary(route: &Route, shape: Shape) -> String {
     format!("{}, answer {}", route_length(route), grouped(route.answer(shape)))
 }
+
+/// `a`, `a or b`, `a, b or c`.
+pub fn listed(items: impl IntoIterator<Item = impl Display>, conjunction: &str) -> String {
+    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.split_last() {
+        Some((last, rest @ [_, ..])) => format!("{} {conjunction} {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}

@@ -1,12 +1,13 @@
-//! Which clues uniqueness needs.
+//! Which clues uniqueness needs, and how many solutions each keeps out.
 
 use serde::Serialize;
 
-use super::{SetterError, decide, is_unique};
-use crate::Settings;
+use super::{SetterError, decide};
 use crate::board::Square;
-use crate::engine::Verdict;
-use crate::puzzle::{Cell, Clue, Puzzle, Rules};
+use crate::engine::{BigUint, Stopped, Verdict, integer};
+use crate::puzzle::Puzzle;
+use crate::sweep::search_each;
+use crate::{Report, Settings};
 
 /// One clue of a unique puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -16,51 +17,53 @@ pub struct ClueUse {
     pub square: Square,
     /// The given or the score. `None` for a `?`.
     pub value: Option<u32>,
-    /// Whether the puzzle has several solutions without it, all other clues kept.
+    /// Whether the puzzle has several solutions once it is erased, all other clues kept.
     pub needed: bool,
 }
 
-/// Tries a unique puzzle without each clue in turn. A tower puzzle's clue is erased, so that the
-/// schedule stays. A time limit applies to each search.
+/// The solutions that are left when some clues are erased.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Remaining {
+    /// How many: a lower bound if the count was stopped.
+    #[serde(serialize_with = "integer::serialize")]
+    pub count: BigUint,
+    /// Why the count is incomplete, if it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stopped: Option<Stopped>,
+}
+
+/// Tries a unique puzzle with each clue [erased](Puzzle::erasing) in turn. A time limit applies to
+/// each search.
 pub fn clues(puzzle: &Puzzle, settings: &Settings) -> Result<Vec<ClueUse>, SetterError> {
     match decide(puzzle, 2, settings)?.verdict() {
         Verdict::Unique => {}
         other => return Err(SetterError::NotUnique(other)),
     }
-    let examine = |(index, value)| {
-        Ok(ClueUse {
-            square: puzzle.shape().square(index),
-            value,
-            needed: !is_unique(&without(puzzle, index), settings)?,
-        })
-    };
-    shown(puzzle).into_iter().map(examine).collect()
-}
-
-/// Each clue's position in reading order, and its value.
-pub(super) fn shown(puzzle: &Puzzle) -> Vec<(usize, Option<u32>)> {
-    let value = |index: usize| match &puzzle.rules {
-        Rules::Towers(towers) => match towers.clues()[index] {
-            Clue::Blank => None,
-            Clue::Unknown => Some(None),
-            Clue::Score(score) => Some(Some(score)),
-        },
-        Rules::Tour(tour) => match tour.cells()[index] {
-            Cell::Given(number) => Some(Some(number.into())),
-            Cell::Empty | Cell::Hole => None,
-        },
-    };
-    (0..puzzle.shape().area()).filter_map(|index| Some((index, value(index)?))).collect()
-}
-
-pub(super) fn without(puzzle: &Puzzle, index: usize) -> Puzzle {
-    let rules = match &puzzle.rules {
-        Rules::Towers(towers) => Rules::from(towers.without_clue(index)),
-        Rules::Tour(tour) => {
-            let mut cells = tour.cells().to_vec();
-            cells[index] = Cell::Empty;
-            tour.with_cells(cells).into()
+    let clues = puzzle.clues();
+    let reports = search_each(&clues, &|| settings.clone(), |&(square, _), settings| {
+        crate::solve(&puzzle.erasing(&[square]), Some(2), settings)
+    })?;
+    let examine = |((square, value), report): (_, Report)| match report.stopped() {
+        None | Some(Stopped::SolutionLimit) => {
+            Ok(ClueUse { square, value, needed: report.verdict() != Verdict::Unique })
         }
+        Some(stopped) => Err(SetterError::Stopped(stopped)),
     };
-    Puzzle::new(&puzzle.name, rules)
+    clues.into_iter().zip(reports).map(examine).collect()
+}
+
+/// Counts the solutions with each of `groups` of squares [erased](Puzzle::erasing) in turn. A time
+/// limit applies to each count.
+pub fn count_erasing(
+    puzzle: &Puzzle,
+    groups: &[impl AsRef<[Square]> + Sync],
+    settings: &Settings,
+) -> Result<Vec<Remaining>, SetterError> {
+    let reports = search_each(groups, &|| settings.clone(), |group, settings| {
+        crate::count(&puzzle.erasing(group.as_ref()), settings)
+    })?;
+    let remaining =
+        |it: &Report| Remaining { count: it.exact_count().clone(), stopped: it.stopped() };
+    Ok(reports.iter().map(remaining).collect())
 }

@@ -3,7 +3,6 @@
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-use super::clues::{shown, without};
 use super::{SetterError, is_unique};
 use crate::Settings;
 use crate::puzzle::Puzzle;
@@ -16,11 +15,11 @@ pub(super) fn minimise(
     random: &mut impl Rng,
     settings: &dyn Fn() -> Settings,
 ) -> Result<Puzzle, SetterError> {
-    let mut clues = shown(&puzzle);
+    let mut clues = puzzle.clues();
     clues.shuffle(random);
     let mut left = clues.len();
-    for (index, _) in clues {
-        let fewer = without(&puzzle, index);
+    for (square, _) in clues {
+        let fewer = puzzle.erasing(&[square]);
         if left > keep && is_unique(&fewer, &settings())? {
             (puzzle, left) = (fewer, left - 1);
         }

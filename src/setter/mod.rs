@@ -6,7 +6,7 @@ mod minimise;
 mod tour;
 mod towers;
 
-pub use clues::{ClueUse, clues};
+pub use clues::{ClueUse, Remaining, clues, count_erasing};
 pub use generate::{Board, Request, generate};
 
 use crate::engine::{Stopped, Verdict};

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::Report;
 use crate::board::Shape;
-use crate::engine::{BigUint, Stopped, cores, integer};
+use crate::engine::{BigUint, cores, integer};
 use crate::puzzle::{Rules, Solution};
 
 impl Serialize for Report {
@@ -21,7 +21,7 @@ impl Serialize for Report {
         map.serialize_entry("count", &Integer(self.exact_count()))?;
         optional(&mut map, "up_to", self.up_to())?;
         optional(&mut map, "undirected", self.exact_undirected().as_ref().map(Integer))?;
-        optional(&mut map, "stopped", self.stopped().map(stop_name))?;
+        optional(&mut map, "stopped", self.stopped())?;
         optional(&mut map, "reason", self.reason())?;
         map.serialize_entry("method", &self.method())?;
         map.serialize_entry("nodes", &self.nodes())?;
@@ -68,18 +68,6 @@ fn optional<M: SerializeMap>(
     value: Option<impl Serialize>,
 ) -> Result<(), M::Error> {
     value.map_or(Ok(()), |value| map.serialize_entry(key, &value))
-}
-
-fn stop_name(stopped: Stopped) -> &'static str {
-    match stopped {
-        Stopped::SolutionLimit => "solution_limit",
-        Stopped::TimeLimit => "time_limit",
-        Stopped::MemoryCap => "memory_cap",
-        Stopped::Interrupted => "interrupted",
-        Stopped::Overflow => "overflow",
-        Stopped::Unfinished => "unfinished",
-        Stopped::Disputed => "disputed",
-    }
 }
 
 /// Unpacked one at a time, as they are written.

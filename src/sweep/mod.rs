@@ -24,6 +24,7 @@ macro_rules! with_search {
     };
 }
 
+mod each;
 mod json;
 mod merge;
 mod method;
@@ -32,6 +33,7 @@ mod report;
 pub mod scale;
 mod stored;
 
+pub(crate) use each::search_each;
 pub use merge::{Remainder, Sample, merge};
 pub use method::{Method, Series};
 pub use recorded::Recorded;

@@ -5,18 +5,15 @@ use std::io;
 use serde::Serialize;
 
 use crate::cli::provenance::Provenance;
+use crate::cli::sheet::inert;
 use knightsweep::puzzle::Puzzle;
-use knightsweep::render::words::printable;
 use knightsweep::scale::{Machine, Run, Scaling, Setting};
 
 const COLUMNS: &str = "puzzle strategy node_budget threads split_depth run seconds nodes count \
                        cpu cores os arch version cpu_seconds command";
 
 pub(super) fn csv(puzzle: &Puzzle, scaling: &Scaling, made: &Provenance) -> io::Result<Vec<u8>> {
-    // A spreadsheet would run a name that starts like a formula.
-    let name = printable(&puzzle.name);
-    let name =
-        if name.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{name}") } else { name };
+    let name = inert(&puzzle.name);
     let Machine { cpu, cores, os, arch, .. } = &scaling.machine;
 
     let mut table = csv::Writer::from_writer(Vec::new());

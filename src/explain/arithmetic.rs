@@ -1,0 +1,152 @@
+//! The orders in which a tower puzzle's clues could be written, followed write by write as a person
+//! would: by the scores alone, with no thought for the board.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::puzzle::{Clue, Height, Towers};
+use crate::render::words::{grouped, listed};
+use crate::towers::score_after;
+
+/// The scores worked out for one K before it is called too much.
+const MOST_WORK: usize = 200_000;
+/// The orders, and the scores after each, that a reason spells out.
+const MOST_ORDERS: usize = 3;
+const MOST_SCORES: usize = 16;
+
+/// The clues written so far, with `None` for a `?` or an erased write.
+type Order = Vec<Option<u64>>;
+/// The scores and heights that the knight may have.
+type States = BTreeSet<(u64, Height)>;
+
+pub(super) enum Finding {
+    /// With the reason.
+    Impossible(String),
+    Possible {
+        example: String,
+        orders: usize,
+    },
+    TooMany,
+}
+
+/// An order, carried on to the next write.
+struct Attempt {
+    order: Order,
+    from: States,
+    to: States,
+    unused: Vec<u64>,
+}
+
+pub(super) fn follow(towers: &Towers, k: Option<usize>) -> Finding {
+    let readable = |clue: &Clue| match *clue {
+        Clue::Score(score) => Some(u64::from(score)),
+        Clue::Blank | Clue::Unknown => None,
+    };
+    let mut clues: Vec<_> = towers.clues().iter().filter_map(readable).collect();
+    clues.sort_unstable();
+    let timetable = towers.timetable(k);
+    let writes: Vec<_> = (1..=timetable.last_write).filter(|&at| timetable.writes[at]).collect();
+    let wild_writes = writes.len() - clues.len();
+
+    let start = States::from(Height::BOTH.map(|height| (0, height)));
+    let (mut orders, mut previous, mut work) = (BTreeMap::from([(Order::new(), start)]), 0, 0);
+    for write in writes {
+        let mut attempts = Vec::new();
+        for (order, from) in std::mem::take(&mut orders) {
+            let mut to = from.clone();
+            for number in previous + 1..=write {
+                to = after_move(&to, number);
+                work += to.len();
+                if work > MOST_WORK {
+                    return Finding::TooMany;
+                }
+            }
+            let unused = unused(&clues, &order);
+            for &state in to.iter().filter(|(score, _)| unused.contains(score)) {
+                orders.entry([&order[..], &[Some(state.0)]].concat()).or_default().insert(state);
+            }
+            if order.iter().filter(|it| it.is_none()).count() < wild_writes {
+                orders.insert([&order[..], &[None]].concat(), to.clone());
+            }
+            attempts.push(Attempt { order, from, to, unused });
+        }
+        if orders.is_empty() {
+            return Finding::Impossible(dead_end(&attempts, previous, write));
+        }
+        previous = write;
+    }
+    let example = orders.keys().next().map(|order| in_words(order)).unwrap_or_default();
+    Finding::Possible { example, orders: orders.len() }
+}
+
+fn after_move(states: &States, number: usize) -> States {
+    let moves = states.iter().flat_map(|&state| Height::BOTH.map(|to| (state, to)));
+    moves
+        .filter_map(|((score, from), to)| Some((score_after(score, number, from, to)?, to)))
+        .collect()
+}
+
+fn unused(clues: &[u64], order: &Order) -> Vec<u64> {
+    let mut unused = clues.to_vec();
+    for written in order.iter().flatten() {
+        unused.binary_search(written).map(|index| unused.remove(index)).expect("it is a clue");
+    }
+    unused
+}
+
+/// Scores are not grouped, since commas part them.
+pub(super) fn in_words(order: &[Option<u64>]) -> String {
+    let word = |write: &Option<u64>| write.map_or("?".to_owned(), |score| score.to_string());
+    if order.is_empty() {
+        return "nothing".to_owned();
+    }
+    order.iter().map(word).collect::<Vec<_>>().join(", ")
+}
+
+/// Every order that fits up to move `previous` fails at move `write`.
+fn dead_end(attempts: &[Attempt], previous: usize, write: usize) -> String {
+    let failure = |attempt: &Attempt| attempt.failure(previous + 1, write);
+    let case = |it: &Attempt| format!("After {}: {}", in_words(&it.order), failure(it));
+    match attempts {
+        [only] if previous == 0 => failure(only),
+        [only] => {
+            let order = in_words(&only.order);
+            format!("Up to move {previous}, the writes can only be {order}. {}", failure(only))
+        }
+        few if few.len() <= MOST_ORDERS => {
+            let cases = few.iter().map(case).collect::<Vec<_>>().join(" ");
+            format!("Up to move {previous}, only {} orders of the writes fit. {cases}", few.len())
+        }
+        many => format!(
+            "Up to move {previous}, {} orders of the writes fit, and none leads on to a clue at move {write}. {}",
+            grouped(many.len()),
+            case(&many[0])
+        ),
+    }
+}
+
+impl Attempt {
+    fn failure(&self, first: usize, last: usize) -> String {
+        let start = match Vec::from_iter(self.from.iter().copied())[..] {
+            [(score, Height::Ground)] => format!("{score} on the ground"),
+            [(score, Height::Tower)] => format!("{score} on a tower"),
+            [(score, _), (same, _)] if score == same => score.to_string(),
+            _ => "there".to_owned(),
+        };
+        let moves = match first == last {
+            true => format!("move {last}"),
+            false => format!("moves {first} to {last}"),
+        };
+        let largest = self.unused.last().copied().unwrap_or(0);
+        let scores: BTreeSet<_> = self.to.iter().map(|&(score, _)| score).collect();
+        let mut small: Vec<_> = scores.range(..=largest).map(u64::to_string).collect();
+        let left = listed(&self.unused, "or");
+        if small.len() > MOST_SCORES {
+            let scores = grouped(scores.len());
+            return format!("From {start}, {moves} can give {scores} scores, but not {left}.");
+        }
+        if small.len() < scores.len() {
+            small.push(format!("more than {largest}"));
+        }
+        format!("From {start}, {moves} can give only {}: never {left}.", listed(small, "or"))
+    }
+}

@@ -1,0 +1,50 @@
+//! A number that has only one place left.
+
+use super::{News, require};
+use crate::explain::notes::Notes;
+use crate::explain::stretch::Stretch;
+use crate::explain::voice::{Names, Voice};
+use crate::instance::{Number, Vertex};
+use crate::render::words::counted;
+
+/// More rivals than this are counted, and not named.
+const MOST_NAMED: usize = 4;
+
+pub(super) fn apply<const W: usize>(
+    notes: &mut Notes<W>,
+    number: Number,
+    voice: &mut Voice,
+) -> News {
+    let places = notes.places(number);
+    require(places.len() == 1)?;
+    let square = places.first()?;
+    voice.say(|names| sentence(notes, number, square, names));
+    notes.place(number, square);
+    Some(())
+}
+
+fn sentence<const W: usize>(
+    notes: &Notes<W>,
+    number: Number,
+    square: Vertex,
+    names: &Names,
+) -> String {
+    let placing = format!("{} goes on {}", names.number(number), names.square(square));
+    let Some(stretch) = Stretch::around(notes, number) else {
+        return format!("{placing}, the only place left for it.");
+    };
+    let steps = 1 + stretch.order.iter().take_while(|&&earlier| earlier != number).count();
+    let mut distances = format!("{} from {}", counted(steps, "step"), names.number(stretch.anchor));
+    if let Some(goal) = stretch.goal {
+        distances +=
+            &format!(" and {} from {}", stretch.order.len() + 1 - steps, names.number(goal));
+    }
+    let mut rivals = notes.unmarked().places(number);
+    rivals.remove(square);
+    let others = match rivals.len() {
+        0 => return format!("{placing}, the only square {distances} over empty squares."),
+        1..=MOST_NAMED => names.squares(rivals, "and"),
+        many => format!("the {many} other such squares"),
+    };
+    format!("{placing}: it is {distances}, and the steps above rule out {others}.")
+}
