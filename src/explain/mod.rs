@@ -34,6 +34,7 @@ mod grade;
 mod intervals;
 mod lesson;
 mod notes;
+mod objections;
 mod settled;
 mod stretch;
 mod suspects;

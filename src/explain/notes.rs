@@ -12,6 +12,8 @@ pub(super) type Squares<const W: usize> = Bits<W, Vertex>;
 #[derive(Clone, Copy)]
 struct Marks<const W: usize> {
     numbers: Numbers<W>,
+    /// Those that a technique has ruled out, rather than mere distance.
+    struck: Numbers<W>,
     /// The neighbours that the path may still step to.
     ways: Squares<W>,
     /// Those that it must step to.
@@ -61,7 +63,7 @@ impl<'a, const W: usize> Notes<'a, W> {
 
     fn blank(instance: &'a Instance) -> Self {
         let (numbers, squares) = (Bits::below(instance.length), Bits::below(instance.graph.len()));
-        let marks = |ways| Marks { numbers, ways, links: Bits::EMPTY };
+        let marks = |ways| Marks { numbers, struck: Bits::EMPTY, ways, links: Bits::EMPTY };
         Self {
             instance,
             marks: instance.graph.neighbour_sets().into_iter().map(marks).collect(),
@@ -81,6 +83,15 @@ impl<'a, const W: usize> Notes<'a, W> {
             square.iter().for_each(|&square| notes.place(number, square));
         }
         notes.spread();
+        notes
+    }
+
+    /// The marks that techniques have made, without any that were spread from them.
+    pub fn as_stated(&self) -> Self {
+        let mut notes = Self { stale: Bits::below(self.marks.len()), ..self.clone() };
+        for square in self.empty {
+            notes.marks[square].numbers = self.missing - self.marks[square].struck;
+        }
         notes
     }
 
@@ -155,8 +166,14 @@ impl<'a, const W: usize> Notes<'a, W> {
     }
 
     /// Leaves an empty square only `numbers`. True if that is news.
-    #[inline]
     pub fn keep(&mut self, square: Vertex, numbers: Numbers<W>) -> bool {
+        let marks = &mut self.marks[square];
+        marks.struck |= marks.numbers - numbers;
+        self.narrow(square, numbers)
+    }
+
+    #[inline]
+    fn narrow(&mut self, square: Vertex, numbers: Numbers<W>) -> bool {
         let marks = &mut self.marks[square];
         let is_news = !(marks.numbers - numbers).is_empty();
         if is_news {
@@ -196,13 +213,15 @@ impl<'a, const W: usize> Notes<'a, W> {
     /// Keeps each number a step from a place of the one before, and of the one after. Numbers on the
     /// board stay, so that a fault shows where it began.
     pub fn spread(&mut self) {
-        self.strike(self.empty, Bits::FULL - self.missing);
+        for square in self.empty {
+            self.narrow(square, self.missing);
+        }
         let [first, last] =
             [Number::FIRST, self.instance.last()].map(|end| self.ends & Bits::single(end));
         while !self.stale.is_empty() {
             for square in self.stale {
                 self.stale.remove(square);
-                let Marks { numbers, ways, links } = self.marks[square];
+                let Marks { numbers, ways, links, .. } = self.marks[square];
                 let near = ways.into_iter().fold(Bits::EMPTY, |all, to| all | self.numbers(to));
                 let [after, before] = self.beside(near);
                 let mut joined = (after | first) & (before | last);
@@ -211,7 +230,7 @@ impl<'a, const W: usize> Notes<'a, W> {
                     joined &= after | before;
                 }
                 if self.empty.contains(square) {
-                    self.keep(square, joined);
+                    self.narrow(square, joined);
                 } else if !numbers.meets(joined) {
                     self.fault.get_or_insert(Fault::Stranded(square));
                 }

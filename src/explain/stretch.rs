@@ -2,7 +2,7 @@
 
 use std::iter::successors;
 
-use super::notes::{Notes, Numbers};
+use super::notes::{Notes, Numbers, Squares};
 use super::voice::Names;
 use crate::instance::{Number, Vertex};
 
@@ -40,6 +40,27 @@ impl<const W: usize> Stretch<W> {
         let order: Vec<_> = onwards(anchor, side).take_while(is_missing).collect();
         let numbers = order.iter().copied().collect();
         Some(Self { anchor, start: notes.placed[anchor]?, order, numbers, goal })
+    }
+
+    /// The squares that may hold one of its numbers.
+    pub fn reach(&self, notes: &Notes<W>) -> Squares<W> {
+        notes.empty.into_iter().filter(|&at| notes.numbers(at).meets(self.numbers)).collect()
+    }
+
+    /// The squares that must be filled, and that only one stretch can reach.
+    pub fn duties(notes: &Notes<W>) -> Squares<W> {
+        let is_duty = |&square: &Vertex| {
+            let numbers = notes.numbers(square);
+            let (first, last) = (numbers.first()?, numbers.last()?);
+            let placed = Numbers::below(notes.placed.len()) - notes.missing;
+            let between = (Numbers::below(last.index()) - Numbers::below(first.index())) & placed;
+            // Only a loop has a stretch that runs on from the last number to the first.
+            let spanned =
+                Numbers::below(placed.last()?.index()) - Numbers::below(placed.first()?.index());
+            Some(between.is_empty() || (notes.ends.is_empty() && !numbers.meets(spanned)))
+        };
+        let squares = notes.empty.when(notes.fills_board()).into_iter();
+        squares.filter(|square| is_duty(square) == Some(true)).collect()
     }
 
     /// `from 12 to 17`, where the second may be an end of the path.

@@ -37,10 +37,9 @@ pub(super) fn apply<const W: usize>(
         (2, true) => {
             require(!(ways - notes.links(square)).is_empty())?;
             voice.say(|names| {
+                let numbers = names.numbers(notes.numbers(square), "or");
                 let (square, ways) = (names.square(square), names.squares(ways, "and"));
-                format!(
-                    "{square} can be joined only to {ways}, so the path runs through all three."
-                )
+                format!("{square}, which must hold {numbers}, can be joined only to {ways}, so it is joined to both.")
             });
         }
         _ => return None,

@@ -3,6 +3,7 @@
 
 mod bottleneck;
 mod dead_end;
+mod detour;
 mod early_loop;
 mod neighbour;
 mod one_number;
@@ -32,6 +33,7 @@ pub(super) enum Look {
     PairOfSquares(Vertex),
     PairOfNumbers(Number),
     Bottleneck(Number),
+    Detour(Vertex),
     Pocket(Vertex),
     Routes(Number),
     /// With the grade of the techniques that may refute it.
@@ -66,8 +68,14 @@ impl Look {
     /// Where to look for those that concern whole stretches.
     pub fn at_stretches<const W: usize>(notes: &Notes<W>) -> Vec<Self> {
         let leaders = || Stretch::leaders(notes).into_iter();
+        let detours = Stretch::duties(notes).into_iter().map(Self::Detour);
         let pockets = pocket::seeds(notes).into_iter().map(Self::Pocket);
-        leaders().map(Self::Bottleneck).chain(pockets).chain(leaders().map(Self::Routes)).collect()
+        leaders()
+            .map(Self::Bottleneck)
+            .chain(detours)
+            .chain(pockets)
+            .chain(leaders().map(Self::Routes))
+            .collect()
     }
 
     /// True if the marks have changed. They then need to be spread.
@@ -82,6 +90,7 @@ impl Look {
             Self::PairOfSquares(square) => pair::of_squares(notes, square, voice),
             Self::PairOfNumbers(number) => pair::of_numbers(notes, number, voice),
             Self::Bottleneck(number) => bottleneck::apply(notes, number, voice),
+            Self::Detour(square) => detour::apply(notes, square, voice),
             Self::Pocket(square) => pocket::apply(notes, square, voice),
             Self::Routes(number) => routes::apply(notes, number, voice),
             Self::Supposition(number, at, by) => supposition::apply(notes, number, at, by, voice),
@@ -108,6 +117,7 @@ impl Look {
             Self::EarlyLoop(_) => ("early_loop", Grade::Medium),
             Self::PairOfSquares(_) | Self::PairOfNumbers(_) => ("pair", Grade::Medium),
             Self::Bottleneck(_) => ("bottleneck", Grade::Medium),
+            Self::Detour(_) => ("detour", Grade::Medium),
             Self::Pocket(_) => ("pocket", Grade::Medium),
             Self::Routes(_) => ("routes", Grade::Medium),
             Self::Supposition(..) => ("supposition", Grade::Hard),

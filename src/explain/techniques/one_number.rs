@@ -1,7 +1,8 @@
 //! A square that must be filled, and has only one number left.
 
 use super::{News, require};
-use crate::explain::notes::Notes;
+use crate::explain::notes::{Notes, Numbers};
+use crate::explain::objections;
 use crate::explain::voice::Voice;
 use crate::instance::{Number, Vertex};
 
@@ -23,9 +24,18 @@ pub(super) fn apply<const W: usize>(
         if rivals.is_empty() {
             return format!("{placing}, which no other number can reach.");
         }
+        let objection = |(lack, rivals): (Option<String>, Vec<(Number, Vertex)>)| {
+            let numbers: Numbers<W> = rivals.iter().map(|&(number, _)| number).collect();
+            match lack {
+                Some(lack) => format!("{} would leave {lack}", names.numbers(numbers, "or")),
+                None => format!("the steps above rule out {}", names.numbers(numbers, "and")),
+            }
+        };
+        let rivals = rivals.into_iter().map(|rival| (rival, square)).collect();
+        let objections = objections::against(notes, rivals, names).into_iter().map(objection);
         format!(
-            "{placing}: only {} could also reach it, which the steps above rule out.",
-            names.numbers(rivals, "or")
+            "{placing}. Of the others that can reach it, {}.",
+            Vec::from_iter(objections).join("; ")
         )
     });
     notes.place(number, square);

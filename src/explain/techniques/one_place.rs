@@ -1,14 +1,15 @@
 //! A number that has only one place left.
 
 use super::{News, require};
-use crate::explain::notes::Notes;
+use crate::explain::notes::{Notes, Squares};
+use crate::explain::objections;
 use crate::explain::stretch::Stretch;
 use crate::explain::voice::{Names, Voice};
 use crate::instance::{Number, Vertex};
 use crate::render::words::counted;
 
 /// More rivals than this are counted, and not named.
-const MOST_NAMED: usize = 4;
+const MOST_NAMED: usize = 6;
 
 pub(super) fn apply<const W: usize>(
     notes: &mut Notes<W>,
@@ -41,10 +42,20 @@ fn sentence<const W: usize>(
     }
     let mut rivals = notes.unmarked().places(number);
     rivals.remove(square);
-    let others = match rivals.len() {
-        0 => return format!("{placing}, the only square {distances} over empty squares."),
-        1..=MOST_NAMED => names.squares(rivals, "and"),
-        many => format!("the {many} other such squares"),
+    if rivals.is_empty() {
+        return format!("{placing}, the only square {distances} over empty squares.");
+    }
+    let objection = |(lack, rivals): (Option<String>, Vec<(Number, Vertex)>)| {
+        let squares: Squares<W> = rivals.iter().map(|&(_, square)| square).collect();
+        match (lack, squares.len()) {
+            (Some(lack), _) => format!("on {} it would leave {lack}", names.squares(squares, "or")),
+            (None, ..=MOST_NAMED) => {
+                format!("the steps above rule out {}", names.squares(squares, "and"))
+            }
+            (None, many) => format!("the steps above rule out {many} other such squares"),
+        }
     };
-    format!("{placing}: it is {distances}, and the steps above rule out {others}.")
+    let rivals = rivals.into_iter().map(|rival| (number, rival)).collect();
+    let objections = objections::against(notes, rivals, names).into_iter().map(objection);
+    format!("{placing}. It must be {distances}, and {}.", Vec::from_iter(objections).join("; "))
 }

@@ -27,11 +27,9 @@ pub(super) fn apply<const W: usize>(
     voice: &mut Voice,
 ) -> News {
     let stretch = Stretch::around(notes, number).filter(|it| it.order.len() <= MOST_NUMBERS)?;
-    let those = |squares: Squares<W>, numbers| -> Squares<W> {
-        squares.into_iter().filter(|&square| notes.numbers(square).meets(numbers)).collect()
-    };
-    let (others, reach) = (notes.missing - stretch.numbers, those(notes.empty, stretch.numbers));
-    let contested = those(reach, others);
+    let (others, reach) = (notes.missing - stretch.numbers, stretch.reach(notes));
+    let contested: Squares<W> =
+        reach.into_iter().filter(|&at| notes.numbers(at).meets(others)).collect();
     let duties = (reach - contested).when(notes.fills_board());
     let mut walker = Walker {
         notes,

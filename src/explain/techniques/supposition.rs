@@ -3,10 +3,9 @@
 use super::{Look, News, require};
 use crate::board::Bits;
 use crate::explain::grade::{Grade, Refuted, settle};
-use crate::explain::notes::{Fault, Notes};
-use crate::explain::stretch::Stretch;
-use crate::explain::trail;
+use crate::explain::notes::Notes;
 use crate::explain::voice::{Names, Voice};
+use crate::explain::{objections, trail};
 use crate::instance::{Number, Vertex};
 use crate::render::words::listed;
 
@@ -80,23 +79,8 @@ fn refutation<const W: usize>(mut notes: Notes<W>, names: &Names) -> String {
             voice.say(|_| format!("That forces {}.", listed(placings, "and")));
         }
     }
-    if let Some(fault) = notes.fault().and_then(|fault| in_words(&notes, fault, names)) {
-        voice.say(|_| format!("Then {fault}."));
+    if let Some(lack) = objections::lack(&notes, names) {
+        voice.say(|_| format!("That leaves {lack}."));
     }
     voice.text()
-}
-
-fn in_words<const W: usize>(notes: &Notes<W>, fault: Fault, names: &Names) -> Option<String> {
-    Some(match fault {
-        Fault::NoPlace(number) => match Stretch::around(notes, number) {
-            Some(it) if it.order.len() > 1 => format!("no route {} is left", it.span(names)),
-            _ => format!("{} has no place left", names.number(number)),
-        },
-        Fault::NoNumber(square) => format!("no number can fill {}", names.square(square)),
-        Fault::Stranded(square) => {
-            let number = names.numbers(notes.numbers(square), "or");
-            format!("{number} cannot be joined to the rest of the path")
-        }
-        Fault::Argued => return None,
-    })
 }
