@@ -123,7 +123,10 @@ impl<'a, const W: usize> Notes<'a, W> {
 
     /// Those of `squares` that may hold `number`.
     pub fn holding(&self, squares: Squares<W>, number: Number) -> Squares<W> {
-        squares.into_iter().filter(|&square| self.numbers(square).contains(number)).collect()
+        squares.into_iter().fold(Bits::EMPTY, |mut holding, square| {
+            holding.insert_if(square, self.numbers(square).contains(number));
+            holding
+        })
     }
 
     /// The missing numbers with at least one, two and three places.

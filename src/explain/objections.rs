@@ -19,7 +19,10 @@ pub(super) fn lack<const W: usize>(notes: &Notes<W>, names: &Names) -> Option<St
         },
         Fault::NoNumber(square) => format!("no number for {}", names.square(square)),
         Fault::Stranded(square) => {
-            format!("no way through {}", names.numbers(notes.numbers(square), "or"))
+            format!(
+                "no way to join {} to its neighbours",
+                names.numbers(notes.numbers(square), "or")
+            )
         }
         Fault::Argued => return None,
     })

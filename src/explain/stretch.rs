@@ -1,10 +1,11 @@
 //! The runs of missing numbers between those on the board.
 
-use std::iter::successors;
-
 use super::notes::{Notes, Numbers, Squares};
 use super::voice::Names;
 use crate::instance::{Number, Vertex};
+
+/// Nobody sees every route of a longer stretch at a glance.
+const MOST_IN_SIGHT: usize = 12;
 
 /// Consecutive missing numbers, with a placed number at one end or both.
 pub(super) struct Stretch<const W: usize> {
@@ -27,19 +28,31 @@ impl<const W: usize> Stretch<W> {
 
     /// `None` if `number` is on the board, or no number is.
     pub fn around(notes: &Notes<W>, number: Number) -> Option<Self> {
-        let onwards = |from, side: usize| {
-            successors(Some(from), move |&at| notes.neighbours_of(at)[side]).skip(1)
+        Self::of_at_most(notes, number, usize::MAX)
+    }
+
+    /// The same, if it is short enough for a pattern.
+    pub fn in_sight(notes: &Notes<W>, number: Number) -> Option<Self> {
+        Self::of_at_most(notes, number, MOST_IN_SIGHT)
+    }
+
+    fn of_at_most(notes: &Notes<W>, number: Number, most: usize) -> Option<Self> {
+        let (length, is_closed) = (notes.placed.len(), notes.ends.is_empty());
+        let placed = Numbers::below(length) - notes.missing;
+        let lower = placed & Numbers::below(number.index());
+        let below = lower.last().or(placed.last().filter(|_| is_closed));
+        let above = (placed - lower).first().or(placed.first().filter(|_| is_closed));
+        let (anchor, stride, size) = match (below, above) {
+            _ if placed.contains(number) => return None,
+            (Some(from), Some(to)) => (from, 1, (to.index() + length - from.index() - 1) % length),
+            (Some(from), None) => (from, 1, length - 1 - from.index()),
+            (None, to) => (to?, length - 1, to?.index()),
         };
-        let is_missing = |&number: &Number| notes.missing.contains(number);
-        let nearest =
-            |side| onwards(number, side).take(notes.placed.len()).find(|n| !is_missing(n));
-        let (anchor, side, goal) = match is_missing(&number).then(|| [0, 1].map(nearest))? {
-            [Some(below), above] => (below, 1, above),
-            [None, above] => (above?, 0, None),
-        };
-        let order: Vec<_> = onwards(anchor, side).take_while(is_missing).collect();
+        let start = notes.placed[anchor].filter(|_| size <= most)?;
+        let order: Vec<_> =
+            (1..=size).map(|it| notes.instance.after(anchor, it * stride)).collect();
         let numbers = order.iter().copied().collect();
-        Some(Self { anchor, start: notes.placed[anchor]?, order, numbers, goal })
+        Some(Self { anchor, start, order, numbers, goal: below.and(above) })
     }
 
     /// The squares that may hold one of its numbers.

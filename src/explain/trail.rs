@@ -53,28 +53,35 @@ pub(super) fn pursue<const W: usize>(
     false
 }
 
-/// `trail`, which leads from `start` to the goal, without the looks that it can spare. They go in
-/// halves, then quarters and so on, since most usually can.
+/// `trail`, which leads from `start` to the goal, without the looks that it can spare.
 pub(super) fn shortened<const W: usize>(
     start: &Notes<W>,
-    mut trail: Vec<Look>,
+    trail: &[Look],
     goal: Goal<W>,
 ) -> Vec<Look> {
-    let mut size = trail.len();
-    while size > 1 {
-        size = size.div_ceil(2);
-        let (mut notes, mut done) = (start.clone(), 0);
-        while done + size < trail.len() {
-            let (mut rest, later) = (Vec::new(), trail[done + size..].iter().copied());
-            if extend(&mut notes.clone(), &mut rest, later, goal) {
-                trail.splice(done.., rest);
-            } else {
-                for &look in &trail[done..done + size] {
-                    take(&mut notes, look);
-                }
-                done += size;
-            }
-        }
+    let mut needed = Vec::new();
+    sift(start, trail, &mut needed, goal);
+    needed
+}
+
+/// Junker's QuickXplain. From `start`, `looks` and then `needed` reach the goal. Those of `looks`
+/// that it takes are put in front of `needed`.
+fn sift<const W: usize>(start: &Notes<W>, looks: &[Look], needed: &mut Vec<Look>, goal: Goal<W>) {
+    let mut notes = start.clone();
+    // Each of them is needed, so the first that fails ends the try.
+    let mut outcomes =
+        needed.iter().map_while(|&look| take(&mut notes, look).then(|| goal(&notes)));
+    if let Some(last) = outcomes.position(|is_there| is_there) {
+        return needed.truncate(last + 1);
     }
-    trail
+    if looks.len() <= 1 {
+        needed.splice(..0, looks.iter().copied());
+        return;
+    }
+    let ((earlier, later), mut halfway) = (looks.split_at(looks.len() / 2), start.clone());
+    for &look in earlier {
+        take(&mut halfway, look);
+    }
+    sift(&halfway, later, needed, goal);
+    sift(start, earlier, needed, goal);
 }

@@ -1,8 +1,9 @@
 //! A unique tour solved as a person would: one number at a time, by the easiest argument in sight.
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::grade::Grade;
+use super::grade::{Grade, Refuted};
 use super::notes::Notes;
 use super::techniques::{Look, supposition};
 use super::trail;
@@ -42,6 +43,8 @@ pub(super) struct Tutor<'a, const W: usize> {
     /// The number placed last, near which the eye looks first.
     latest: Number,
     has_searched: bool,
+    /// How often each supposition has withstood the patterns. Those are slow, and it is tried later.
+    survivals: FxHashMap<(Number, Vertex), usize>,
 }
 
 impl<'a, const W: usize> Tutor<'a, W> {
@@ -51,7 +54,8 @@ impl<'a, const W: usize> Tutor<'a, W> {
         names: Names<'a>,
         should_stop: &'a dyn Fn() -> bool,
     ) -> Self {
-        Self { notes, solution, names, should_stop, latest: Number::FIRST, has_searched: false }
+        let (latest, survivals) = (Number::FIRST, FxHashMap::default());
+        Self { notes, solution, names, should_stop, latest, has_searched: false, survivals }
     }
 
     /// The steps up to the next number placed. `None` at the end, or if it is stopped.
@@ -70,7 +74,7 @@ impl<'a, const W: usize> Tutor<'a, W> {
     }
 
     /// Looks after which some number can be placed.
-    fn argument(&self) -> Option<Vec<Look>> {
+    fn argument(&mut self) -> Option<Vec<Look>> {
         let goal = &|notes: &Notes<W>| !Look::singles(notes).is_empty();
         if goal(&self.notes) {
             return Some(Vec::new());
@@ -95,19 +99,27 @@ impl<'a, const W: usize> Tutor<'a, W> {
                 break;
             }
         }
-        Some(trail::shortened(&self.notes, looks, goal))
+        Some(trail::shortened(&self.notes, &looks, goal))
     }
 
     /// Suppositions that fail, the best first. One that reaches the goal is worth a longer chain.
-    fn refutations(&self, notes: &Notes<W>, goal: trail::Goal<W>) -> Option<Vec<Look>> {
+    fn refutations(&mut self, notes: &Notes<W>, goal: trail::Goal<W>) -> Option<Vec<Look>> {
         let mut candidates = supposition::candidates(notes);
         candidates.retain(|&(number, square)| self.solution[number.index()] != square);
         if self.has_searched {
             candidates.truncate(TRIES_AFTER_SEARCH);
         }
         SHORTLISTS.into_iter().find_map(|(by, most)| {
+            if by == Grade::Medium {
+                candidates.sort_by_cached_key(|it| self.survivals.get(it).copied().unwrap_or(0));
+            }
             let rated = |&(number, square): &(Number, Vertex)| {
-                let rounds = supposition::consequences(notes, number, square, by).err()?.rounds;
+                let Err(Refuted { rounds }) = supposition::consequences(notes, number, square, by)
+                else {
+                    *self.survivals.entry((number, square)).or_default() +=
+                        usize::from(by == Grade::Medium);
+                    return None;
+                };
                 let mut without = notes.clone();
                 without.strike(Bits::single(square), Bits::single(number));
                 without.spread();

@@ -11,7 +11,7 @@ pub(super) fn apply<const W: usize>(
     number: Number,
     voice: &mut Voice,
 ) -> News {
-    let stretch = Stretch::around(notes, number)?;
+    let stretch = Stretch::in_sight(notes, number)?;
     let others = notes.missing - stretch.numbers;
     let is_contested = |&square: &_| notes.numbers(square).meets(others);
     let needed: Squares<W> =

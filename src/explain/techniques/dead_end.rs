@@ -5,6 +5,9 @@ use crate::explain::notes::Notes;
 use crate::explain::voice::Voice;
 use crate::instance::Vertex;
 
+/// A square with more numbers than this is a dead end by its shape, whatever they are.
+const MOST_NAMED: usize = 6;
+
 pub(super) fn apply<const W: usize>(
     notes: &mut Notes<W>,
     square: Vertex,
@@ -37,9 +40,13 @@ pub(super) fn apply<const W: usize>(
         (2, true) => {
             require(!(ways - notes.links(square)).is_empty())?;
             voice.say(|names| {
-                let numbers = names.numbers(notes.numbers(square), "or");
+                let numbers = notes.numbers(square);
+                let aside = match numbers.len() {
+                    ..=MOST_NAMED => format!(", which must hold {},", names.numbers(numbers, "or")),
+                    _ => String::new(),
+                };
                 let (square, ways) = (names.square(square), names.squares(ways, "and"));
-                format!("{square}, which must hold {numbers}, can be joined only to {ways}, so it is joined to both.")
+                format!("{square}{aside} can be joined only to {ways}, so it is joined to both.")
             });
         }
         _ => return None,

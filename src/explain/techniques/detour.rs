@@ -17,7 +17,7 @@ pub(super) fn apply<const W: usize>(
     voice: &mut Voice,
 ) -> News {
     let numbers = notes.numbers(square);
-    let stretch = Stretch::around(notes, numbers.first()?)?;
+    let stretch = Stretch::in_sight(notes, numbers.first()?)?;
     require(notes.fills_board() && (numbers - stretch.numbers).is_empty())?;
 
     // For each number in turn, where it can be if it, or one before it, is on the square.

@@ -31,12 +31,16 @@ pub(super) fn apply<const W: usize>(
                 None => format!("the steps above rule out {}", names.numbers(numbers, "and")),
             }
         };
-        let rivals = rivals.into_iter().map(|rival| (rival, square)).collect();
-        let objections = objections::against(notes, rivals, names).into_iter().map(objection);
-        format!(
-            "{placing}. Of the others that can reach it, {}.",
-            Vec::from_iter(objections).join("; ")
-        )
+        let placings = rivals.into_iter().map(|rival| (rival, square)).collect();
+        let objections = objections::against(notes, placings, names);
+        if objections.keys().all(Option::is_none) {
+            let rivals = names.numbers(rivals, "or");
+            return format!(
+                "{placing}: only {rivals} could also reach it, which is ruled out above."
+            );
+        }
+        let objections = Vec::from_iter(objections.into_iter().map(objection)).join("; ");
+        format!("{placing}. Of the others that can reach it, {objections}.")
     });
     notes.place(number, square);
     Some(())

@@ -53,23 +53,24 @@ pub(super) fn apply<const W: usize>(notes: &mut Notes<W>, seed: Vertex, voice: &
     require(!barred.is_empty() || !bound.is_empty())?;
 
     voice.say(|names| {
-        let entrant = |&numbers: &Numbers<W>| {
-            let trapped = if numbers.meets(outside) { "" } else { ", with nowhere else to go" };
-            format!("{} ({}{trapped})", names.numbers(numbers, "and"), numbers.len())
+        let entrant = |&numbers: &Numbers<W>| names.numbers(numbers, "and").replace(" and ", "–");
+        let trapped = match inside - outside {
+            none if none.is_empty() => String::new(),
+            numbers => format!(", and {} can go nowhere else", names.numbers(numbers, "and")),
         };
         let verdict = match (ever.is_empty(), barred.is_empty(), bound.is_empty()) {
-            (true, ..) => "No choice of them adds up".to_owned(),
-            _ if always == ever => format!("Only {} can make that up", names.numbers(ever, "and")),
-            (_, false, true) => format!("No sum works with {}", names.numbers(barred, "or")),
-            (_, true, _) => format!("Every sum that works needs {}", names.numbers(bound, "and")),
+            (true, ..) => "Their lengths cannot add up to that".to_owned(),
+            _ if always == ever => format!("So it holds {}", names.numbers(ever, "and")),
+            (_, false, true) => format!("The lengths cannot add up with {}", names.numbers(barred, "or")),
+            (_, true, _) => format!("The lengths add up only with {}", names.numbers(bound, "and")),
             _ => format!(
-                "Every sum that works needs {}, and none has {}",
+                "The lengths add up only with {}, and without {}",
                 names.numbers(bound, "and"),
                 names.numbers(barred, "or")
             ),
         };
         format!(
-            "The pocket at {} has {}, to be filled by whole runs out of {}. {verdict}.",
+            "The empty area at {} has {}, which whole runs of numbers must fill. Only {} can enter it{trapped}. {verdict}.",
             names.square(seed),
             counted(pocket.len(), "square"),
             listed(stretches.iter().map(entrant), "and")

@@ -26,7 +26,7 @@ pub(super) fn apply<const W: usize>(
     number: Number,
     voice: &mut Voice,
 ) -> News {
-    let stretch = Stretch::around(notes, number).filter(|it| it.order.len() <= MOST_NUMBERS)?;
+    let stretch = Stretch::in_sight(notes, number).filter(|it| it.order.len() <= MOST_NUMBERS)?;
     let (others, reach) = (notes.missing - stretch.numbers, stretch.reach(notes));
     let contested: Squares<W> =
         reach.into_iter().filter(|&at| notes.numbers(at).meets(others)).collect();

@@ -63,7 +63,7 @@ fn refutation<const W: usize>(mut notes: Notes<W>, names: &Names) -> String {
     if !goal(&notes) && !trail::pursue(&mut notes.clone(), &mut looks, &sources, goal) {
         return "The techniques above then lead to a contradiction.".to_owned();
     }
-    let looks = trail::shortened(&notes, looks, goal);
+    let looks = trail::shortened(&notes, &looks, goal);
     let (mut voice, mut silence) = (Voice::new(*names), Voice::silent());
     for run in looks.chunk_by(|a, b| a.grade() == b.grade()) {
         let mut placings = Vec::new();
