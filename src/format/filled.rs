@@ -30,35 +30,38 @@ impl Filled {
         let fault = |cause: String| InputError::new(cause).in_file(file);
         let mut bytes = Vec::new();
         input.take(MOST_BYTES).read_to_end(&mut bytes).map_err(|cause| fault(cause.to_string()))?;
+        if let Some(typed) = Self::typed(file, &bytes, tour, hints.clone()) {
+            return Ok(typed);
+        }
         let mut hints = Hints { kind: Some(tour.step().kind().to_owned()), ..hints.clone() };
         if let Step::Leaper(leaps) = tour.step() {
             hints.moves = Some(leaps.clone());
         }
         let mut puzzles = read_puzzles(file, &bytes[..], &hints);
         let (first, warnings) = (puzzles.next().transpose(), puzzles.warnings().to_vec());
-        let refusal = match first.map(|puzzle| puzzle.map(|puzzle| puzzle.rules)) {
-            Ok(Some(_)) if puzzles.next().is_some() => {
-                return Err(fault("there are several grids, and --filled takes one".to_owned()));
+        match first?.map(|puzzle| puzzle.rules) {
+            Some(_) if puzzles.next().is_some() => {
+                Err(fault("there are several grids, and --filled takes one".to_owned()))
             }
-            Ok(Some(Rules::Tour(copy))) if copy.shape() == tour.shape() => {
-                return Ok(Self { cells: copy.cells().to_vec(), warnings });
+            Some(Rules::Tour(copy)) if copy.shape() == tour.shape() => {
+                Ok(Self { cells: copy.cells().to_vec(), warnings })
             }
-            Ok(Some(Rules::Tour(copy))) => {
-                fault(format!("the grid is {}, but the puzzle is {}", copy.shape(), tour.shape()))
-            }
-            Ok(_) => fault("there is no grid of a tour here".to_owned()),
-            Err(error) => error,
-        };
-        Self::with_mistakes(file, &bytes, tour, hints.clone()).ok_or(refusal)
+            Some(Rules::Tour(copy)) => Err(fault(format!(
+                "the grid is {}, but the puzzle is {}",
+                copy.shape(),
+                tour.shape()
+            ))),
+            _ => Err(fault("there is no grid of a tour here".to_owned())),
+        }
     }
 
-    /// A grid that no puzzle could have.
-    fn with_mistakes(file: &str, bytes: &[u8], tour: &Tour, mut hints: Hints) -> Option<Self> {
+    /// Read as a solution is, so that its size is known and its numbers are not checked.
+    fn typed(file: &str, bytes: &[u8], tour: &Tour, mut hints: Hints) -> Option<Self> {
         // Only a full grid can be renumbered from 0.
         if hints.counts_from_zero() {
             return None;
         }
-        hints.empties.push("0".to_owned());
+        hints.empties.extend(Some("0".to_owned()).filter(|zero| !hints.holes.contains(zero)));
         let read = Claims::read(file, bytes, &Puzzle::new("", tour.clone()), &hints).ok()?;
         let [Claim::Grid(rows)] = &read.claims[..] else { return None };
         let shape = tour.shape();

@@ -45,7 +45,7 @@ fn assert_agreement(puzzle: &Puzzle, (threads, depth, budget): (usize, Option<us
 
 /// A board with holes, and givens that are mostly from one of its tours. Rows of holes can be
 /// added, which makes the grid too large for the sprint and so brings in the learner.
-fn any_tour() -> impl Strategy<Value = Puzzle> {
+pub fn any_tour() -> impl Strategy<Value = Puzzle> {
     let leaper = Step::Leaper(vec![Leap::KNIGHT, Leap::new(0, 2)]);
     let kind = proptest::sample::select(vec![
         (Step::Knight, 5, 6),
@@ -83,7 +83,7 @@ fn any_tour() -> impl Strategy<Value = Puzzle> {
 
 /// A puzzle made from a random route, which climbs often so that scores repeat and fall. Some of
 /// its clues are smudged or erased. Also returns the route.
-fn any_towers() -> impl Strategy<Value = (Puzzle, Vec<Square>)> {
+pub fn any_towers() -> impl Strategy<Value = (Puzzle, Vec<Square>)> {
     let dice = proptest::collection::vec(0..840usize, 64);
     (4..6u16, 1..3usize, 0..4usize, 1..4usize, 4..15usize, dice).prop_filter_map(
         "stuck",

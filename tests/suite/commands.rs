@@ -108,7 +108,8 @@ fn every_config_is_built_in_and_every_help_has_an_example() {
         assert_eq!(run(&format!("examples {name}"), ""), (0, text(&format!("configs/{name}"))));
     }
     for command in
-        "solve count verify merge cnf scale render clues generate examples completions".split(' ')
+        "solve count explain verify merge cnf scale render clues generate examples completions"
+            .split(' ')
     {
         assert!(run(&format!("{command} --help"), "").1.contains("Example"), "{command}");
     }
@@ -117,7 +118,7 @@ fn every_config_is_built_in_and_every_help_has_an_example() {
 /// In a `console` block, each line after a `$ knightsweep` command must be part of its output.
 #[test]
 fn the_readme_examples_run() {
-    let readme = text("README.md");
+    let readme = text("README.md") + &text("docs/explaining.md");
     let blocks = readme.split("```console\n").skip(1).filter_map(|rest| rest.split("```").next());
     let examples: Vec<_> = blocks.flat_map(|block| block.split("$ knightsweep ").skip(1)).collect();
     assert!(examples.len() >= 5);

@@ -6,6 +6,7 @@ mod commands;
 mod doubts;
 mod engine;
 #[cfg(unix)]
+mod explaining;
 mod faults;
 mod frontier;
 mod journals;
@@ -20,4 +21,5 @@ mod support;
 mod sweeps;
 mod towers;
 mod traces;
+mod variants;
 mod verifier;
