@@ -32,6 +32,6 @@ mod tours;
 mod towers;
 
 pub use sweep::{
-    Error, Interval, Method, Recorded, Remainder, Report, Sample, Series, Settings, Status,
-    Strategy, count, estimate, merge, scale, solve,
+    Error, Interval, LengthSearch, Method, Recorded, Remainder, Report, Sample, Series, Settings,
+    Status, Strategy, count, estimate, merge, scale, solve,
 };

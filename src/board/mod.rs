@@ -1,4 +1,4 @@
-//! Squares, sets of squares and leaps. Nothing here knows a puzzle.
+//! Squares, sets of squares, and the shapes of boards. Nothing here knows a puzzle.
 
 /// Defines a small integer that indexes an `IndexVec` and is a member of `Bits`.
 macro_rules! index_type {
@@ -24,10 +24,18 @@ macro_rules! index_type {
 }
 
 mod bits;
+mod cuboid;
+mod geometry;
+mod hex;
 mod leap;
 mod square;
+mod wrap;
 
 pub(crate) use bits::{Bits, Member};
+pub use cuboid::Cuboid;
+pub(crate) use geometry::Geometry;
+pub use hex::Indented;
 pub(crate) use index_type;
 pub use leap::Leap;
 pub use square::{ParseShapeError, Shape, Square};
+pub use wrap::Wrap;

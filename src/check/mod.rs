@@ -3,6 +3,8 @@
 //! Both work from coordinate differences and the puzzle's raw data. They share no move table,
 //! timetable or search code with anything else, so that one mistake cannot fool both sides.
 
+mod board;
+mod clues;
 mod cnf;
 mod interval;
 mod misreading;

@@ -1,18 +1,9 @@
 //! The rules of a numbered tour.
 
-use super::{Violation, distances};
-use crate::board::{Leap, Square};
-use crate::puzzle::{Cell, Numbering, Tour};
-
-pub(super) fn is_step(tour: &Tour, a: Square, b: Square) -> bool {
-    is_leap(tour.step().leaps(), a, b)
-}
-
-#[inline]
-fn is_leap(leaps: &[Leap], a: Square, b: Square) -> bool {
-    let apart = distances(a, b);
-    leaps.iter().fold(false, |is_step, leap| is_step | (leap.distances() == apart))
-}
+use super::board::is_step;
+use super::{Violation, clues};
+use crate::board::Square;
+use crate::puzzle::{Cell, Numbering, Step, Tour};
 
 fn broken<T>(number: usize, text: String) -> Result<T, Violation> {
     Err(Violation { at: Some(number), text })
@@ -30,7 +21,7 @@ pub(super) fn verify_grid(tour: &Tour, rows: &[Vec<Cell>]) -> Result<Numbering, 
     let mut path = vec![None; tour.squares()];
     for ((square, &cell), &own) in shape.squares().zip(rows.iter().flatten()).zip(tour.cells()) {
         let Cell::Given(number) = cell else {
-            if own == Cell::Hole {
+            if own == Cell::Hole || tour.clues().length.is_some() {
                 continue;
             }
             return Err(Violation::general(format!("{square} has no number")));
@@ -55,11 +46,15 @@ pub(super) fn verify_grid(tour: &Tour, rows: &[Vec<Cell>]) -> Result<Numbering, 
             Some(None) => {}
         }
     }
+    let gap = path.iter().position(Option::is_none).unwrap_or(path.len());
+    if path[gap..].iter().any(Option::is_some) {
+        return broken(gap + 1, format!("{} is missing, though a later number is there", gap + 1));
+    }
     verify_path(tour, &path.into_iter().flatten().collect::<Vec<_>>())
 }
 
 pub(super) fn verify_path(tour: &Tour, path: &[Square]) -> Result<Numbering, Violation> {
-    let (shape, cells, leaps) = (tour.shape(), tour.cells(), tour.step().leaps());
+    let (shape, cells, has_positions) = (tour.shape(), tour.cells(), *tour.step() != Step::Zip);
     let mut is_visited = vec![false; cells.len()];
     for (&square, number) in path.iter().zip(1..) {
         let Some(index) = shape.index(square).filter(|&index| cells[index] != Cell::Hole) else {
@@ -72,11 +67,12 @@ pub(super) fn verify_path(tour: &Tour, path: &[Square]) -> Result<Numbering, Vio
             return broken(number, format!("{number} is on {square}, which already has a number"));
         }
         if let Cell::Given(given) = cells[index]
+            && has_positions
             && usize::from(given) != number
         {
             return broken(number, format!("{number} is on {square}, where {given} is given"));
         }
-        if number > 1 && !is_leap(leaps, path[number - 2], square) {
+        if number > 1 && !is_step(tour, path[number - 2], square) {
             return broken(
                 number,
                 format!(
@@ -88,13 +84,16 @@ pub(super) fn verify_path(tour: &Tour, path: &[Square]) -> Result<Numbering, Vio
         }
     }
     let last = path.len();
-    if last != tour.squares() {
-        return broken(
-            last,
-            format!("the tour stops at {last}, but there are {} squares", tour.squares()),
-        );
+    let (least, most) = tour.lengths().into_inner();
+    if last < least || last > most {
+        let rule = match tour.clues().length {
+            None => format!("there are {most} squares"),
+            Some(_) if least == most => format!("its length must be {most}"),
+            Some(_) => format!("its length must be from {least} to {most}"),
+        };
+        return broken(last, format!("the tour stops at {last}, but {rule}"));
     }
-    if tour.is_closed() && !is_leap(leaps, path[last - 1], path[0]) {
+    if tour.is_closed() && !is_step(tour, path[last - 1], path[0]) {
         return broken(
             last,
             format!(
@@ -104,5 +103,6 @@ pub(super) fn verify_path(tour: &Tour, path: &[Square]) -> Result<Numbering, Vio
             ),
         );
     }
+    clues::verify(tour, path)?;
     Ok(Numbering::new(path.to_vec()))
 }

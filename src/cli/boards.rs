@@ -1,8 +1,33 @@
-//! `--board`: one size, or a range of them.
+//! `--board`: one size, a range of them, or a box.
 
 use std::str::FromStr;
 
-use knightsweep::board::Shape;
+use knightsweep::board::{Cuboid, Shape};
+
+#[derive(Clone, Copy)]
+pub(super) enum Size {
+    Flat(Boards),
+    Solid(Cuboid),
+}
+
+impl Size {
+    pub fn flat(self) -> Option<Boards> {
+        if let Self::Flat(boards) = self { Some(boards) } else { None }
+    }
+}
+
+impl FromStr for Size {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let sides =
+            text.split(['x', 'X', '×']).map(|side| side.trim().parse().ok().filter(|&it| it > 0));
+        match sides.collect::<Option<Vec<u16>>>().as_deref() {
+            Some(&[layers, rows, columns]) => Ok(Self::Solid(Cuboid { layers, rows, columns })),
+            _ => text.parse().map(Self::Flat),
+        }
+    }
+}
 
 /// From `first` to `last`, with each side that differs growing by one.
 #[derive(Clone, Copy)]
@@ -43,7 +68,9 @@ impl FromStr for Boards {
     fn from_str(text: &str) -> Result<Self, String> {
         let (first, last) = text.split_once("..").unwrap_or((text, text));
         let shape = |text: &str| {
-            text.parse().map_err(|error| format!("{error}, or a range such as 5x6..5x40"))
+            text.parse().map_err(|error| {
+                format!("{error}; or a range such as 5x6..5x40, or one box such as 4x4x4")
+            })
         };
         let (first, last): (Shape, Shape) = (shape(first)?, shape(last.trim_start_matches('='))?);
         match (last.rows.checked_sub(first.rows), last.columns.checked_sub(first.columns)) {

@@ -7,8 +7,9 @@ use clap::Args;
 use knightsweep::Series;
 
 use super::batch::{Batch, Form};
+use super::boards::Size;
 use super::estimate;
-use super::exit::{Exit, Outcome};
+use super::exit::{Exit, Failure, Outcome};
 use super::flags::{MethodName, Sweep};
 use super::input::Source;
 use super::text::Style;
@@ -62,7 +63,12 @@ impl Count {
                 self.json,
             );
         }
-        let (series, boards) = (Series::default(), self.source.board);
+        let (series, boards) = (Series::default(), self.source.board.and_then(Size::flat));
+        if self.b_file && boards.is_none() {
+            return Err(Failure::bad_input(
+                "--b-file needs a flat --board, since a box cannot grow",
+            ));
+        }
         let is_series = boards.is_some_and(|boards| boards.only().is_none());
         let search = |puzzle: &_, settings: &_| match is_series {
             true => series.count(puzzle, settings),

@@ -97,3 +97,24 @@ fn draft(target: &Path) -> io::Result<NamedTempFile> {
 pub(super) fn unwritable(path: &Path, cause: &io::Error) -> Failure {
     Failure::bad_input(format!("cannot write {}: {cause}", path.display()))
 }
+
+/// In lower case, and empty if there is none.
+pub(super) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+/// Refuses a name that promises another kind of picture.
+pub(super) fn check_svg(path: &Path) -> Result<(), Failure> {
+    const OTHERS: [&str; 11] =
+        ["png", "pdf", "eps", "ps", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff"];
+    let format = extension(path);
+    let Some(index) = OTHERS.iter().position(|other| *other == format) else { return Ok(()) };
+    let convert = match index {
+        ..4 => format!("rsvg-convert -f {format} -o picture.{format} picture.svg"),
+        _ => format!("magick picture.svg picture.{format}"),
+    };
+    Err(Failure::bad_input(format!(
+        "{}: pictures are SVG. Write picture.svg, and convert it with `{convert}`",
+        path.display()
+    )))
+}

@@ -1,18 +1,19 @@
 //! Where puzzles and claimed solutions come from.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::boards::Boards;
+use super::boards::Size;
 use super::exit::Failure;
 use super::output::{self, Output};
 use super::{examples, signals};
-use knightsweep::board::{Leap, Shape};
+use knightsweep::board::{Leap, Shape, Wrap};
 use knightsweep::format::{self, Claims, Hints, Warning};
-use knightsweep::puzzle::{Claim, Puzzle, Solution};
+use knightsweep::puzzle::{Claim, Invalid, Length, Puzzle, Solution, Tour};
 
 pub(super) type Puzzles<'a> = Box<dyn Iterator<Item = Result<Puzzle, Failure>> + 'a>;
 
@@ -22,11 +23,11 @@ pub(super) struct Source {
     /// Use a built-in puzzle instead of a file (see `knightsweep examples`)
     #[arg(long, value_name = "NAME", conflicts_with = "board")]
     pub example: Option<String>,
-    /// Use an empty board instead of a file, such as 8x8, or a range such as 5x6..5x40
+    /// Use an empty board instead of a file, such as 8x8, a range such as 5x6..5x40, or a box such as 4x4x4
     #[arg(long, value_name = "RxC")]
-    pub board: Option<Boards>,
-    /// The kind of a typed grid or an empty board
-    #[arg(long, ignore_case = true, value_parser = ["knight", "hidato", "hidoku", "numbrix", "leaper", "towers"])]
+    pub board: Option<Size>,
+    /// The kind of a typed grid, a graph file or an empty board
+    #[arg(long, ignore_case = true, value_parser = ["knight", "hidato", "hidoku", "numbrix", "leaper", "hex", "zip", "graph", "towers"])]
     pub kind: Option<String>,
     /// The last number must be a step from 1
     #[arg(long)]
@@ -34,6 +35,12 @@ pub(super) struct Source {
     /// A leaper's leaps, such as "0,3 2,2"
     #[arg(long, value_name = "PAIRS", value_parser = leaps, allow_hyphen_values = true)]
     moves: Vec<Leaps>,
+    /// Join opposite edges of the grid: rows, columns or both
+    #[arg(long, value_name = "WHICH")]
+    wrap: Option<Wrap>,
+    /// Number only so many squares: 28, 20..40 or any
+    #[arg(long, value_name = "N")]
+    length: Option<Length>,
     /// Read and print A to Z for 1 to 26
     #[arg(long)]
     pub letters: bool,
@@ -73,6 +80,7 @@ impl Source {
             .then(|| self.moves.iter().flat_map(|leaps| leaps.0.clone()).collect());
         (hints.holes, hints.empties) = (self.hole.clone(), self.empty.clone());
         (hints.first, hints.last) = (self.first.clone(), self.last.clone());
+        (hints.wrap, hints.length) = (self.wrap, self.length);
         hints
     }
 
@@ -107,7 +115,8 @@ impl Source {
             ([], Some(name), _) => {
                 format::read_puzzles(name, examples::text(name)?.as_bytes(), hints).only()?
             }
-            ([], _, Some(boards)) => {
+            ([], _, Some(Size::Solid(cuboid))) => named(hints.empty_box(cuboid), &cuboid, hints)?,
+            ([], _, Some(Size::Flat(boards))) => {
                 empty_board(boards.largest(), hints)?;
                 return Ok(Box::new(boards.shapes().map(|shape| empty_board(shape, hints))));
             }
@@ -160,10 +169,23 @@ fn warn(warnings: &[Warning], results_so_far: Option<&Output>) {
 }
 
 fn empty_board(shape: Shape, hints: &Hints) -> Result<Puzzle, Failure> {
-    let tour = hints.empty_board(shape);
-    let tour = tour.map_err(|invalid| Failure::bad_input(format!("--board {shape}: {invalid}")))?;
+    named(hints.empty_board(shape), &shape, hints)
+}
+
+fn named(
+    tour: Result<Tour, Invalid>,
+    size: &dyn Display,
+    hints: &Hints,
+) -> Result<Puzzle, Failure> {
+    let tour = tour.map_err(|invalid| Failure::bad_input(format!("--board {size}: {invalid}")))?;
     let closed = if tour.is_closed() { "closed " } else { "" };
-    Ok(Puzzle::new(format!("{closed}{} {shape}", tour.step().kind()), tour))
+    let kind = match tour.step().kind() {
+        "graph" => hints.kind.as_deref().unwrap_or("leaper"),
+        kind => kind,
+    };
+    let wrap =
+        tour.wrap().map_or("", |wrap| if wrap == Wrap::Both { " torus" } else { " cylinder" });
+    Ok(Puzzle::new(format!("{closed}{kind} {size}{wrap}"), tour))
 }
 
 fn open(path: &Path, output: Option<Output>) -> Result<(String, Patient), Failure> {

@@ -12,6 +12,7 @@ mod figures;
 mod files;
 mod flags;
 mod generate;
+mod groups;
 mod input;
 mod merge;
 mod output;

@@ -3,12 +3,12 @@
 use std::fmt::{self, Write as _};
 use std::io::{self, Write};
 
-use super::figures::{duration, table};
-use super::output;
+use super::figures::duration;
+use super::{groups, output};
 use knightsweep::engine::{Recheck, Stopped, Verdict};
-use knightsweep::puzzle::{Height, Route, Rules, Solution, Towers};
+use knightsweep::puzzle::{Height, Route, Rules, Solution, Step, Towers};
 use knightsweep::render::terminal::{self, Palette};
-use knightsweep::render::words::{counted, grouped, printable, route_length};
+use knightsweep::render::words::{board_name, counted, grouped, printable, route_length};
 use knightsweep::{Method, Remainder, Report, Status};
 
 #[derive(Clone, Copy)]
@@ -103,13 +103,23 @@ fn summary(out: &mut String, report: &Report, style: Style) -> fmt::Result {
     }
     // Saying what was read shows up a spreadsheet's stray row or column.
     if let Rules::Tour(tour) = &puzzle.rules {
-        writeln!(
-            out,
-            "Board: {} {}, {}.",
-            tour.shape(),
-            puzzle.kind(),
-            counted(tour.squares() as u64, "square")
-        )?;
+        let squares = match tour.step() {
+            Step::Graph(network) => {
+                let vertices = if tour.squares() == 1 { "vertex" } else { "vertices" };
+                format!(
+                    "{} {vertices}, {}",
+                    grouped(tour.squares()),
+                    counted(network.edges().len(), "edge")
+                )
+            }
+            _ => counted(tour.squares(), "square"),
+        };
+        let length = match tour.lengths().into_inner() {
+            _ if tour.clues().length.is_none() => String::new(),
+            (least, most) if least == most => format!("; the path numbers {most}"),
+            (least, most) => format!("; the path numbers {least} to {most}"),
+        };
+        writeln!(out, "Board: {}, {squares}{length}.", board_name(tour))?;
     } else if let Rules::Towers(towers) = &puzzle.rules
         && towers.narrowed_intervals().is_none()
         && report.intervals().iter().all(|interval| interval.status == Status::RuledOut)
@@ -119,8 +129,8 @@ fn summary(out: &mut String, report: &Report, style: Style) -> fmt::Result {
             "No scores fit the clues. If one was removed, write ? in its place or set `erased`."
         )?;
     }
-    if let Some(reason) = report.reason() {
-        writeln!(out, "Why: {reason}.")?;
+    if let Some(reason) = report.reason().filter(|_| report.lengths().len() < 2) {
+        writeln!(out, "Why: {}.", printable(reason))?;
     }
     if let (Some(tours), Rules::Tour(tour)) = (report.exact_undirected(), &puzzle.rules)
         && report.count() > 0
@@ -147,7 +157,7 @@ fn summary(out: &mut String, report: &Report, style: Style) -> fmt::Result {
         duration(report.elapsed().as_secs_f64()),
         counted(outcome.threads as u64, "thread")
     )?;
-    intervals(out, report)
+    groups::table(out, report)
 }
 
 fn remainder(out: &mut String, remainder: &Remainder) -> fmt::Result {
@@ -209,28 +219,6 @@ fn verdict(report: &Report) -> String {
         format!("at least {solutions}")
     };
     format!("{} ({found}; {why})", report.verdict())
-}
-
-fn intervals(out: &mut String, report: &Report) -> fmt::Result {
-    let row = |interval: &knightsweep::Interval| {
-        let status = match interval.status {
-            Status::RuledOut => "ruled out by arithmetic",
-            Status::Complete => "complete",
-            _ => "partial",
-        };
-        vec![
-            interval.k.map_or("-".to_owned(), |k| k.to_string()),
-            grouped(interval.nodes),
-            grouped(interval.count),
-            status.to_owned(),
-        ]
-    };
-    let rows: Vec<_> = report.intervals().iter().map(row).collect();
-    if rows.is_empty() {
-        Ok(())
-    } else {
-        write!(out, "\n{}", table(&["K", "nodes", "solutions", "status"], &rows))
-    }
 }
 
 fn board(

@@ -200,6 +200,7 @@ fn left_in_journal<P: Problem + ?Sized>(
     };
     let subject = Subject {
         problem: problem.identity(),
+        least_version: problem.journal_version(),
         method: problem.method().map(str::to_owned),
         goal: header.goal,
         shard: options.shard.or(header.shard),

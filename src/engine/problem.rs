@@ -54,6 +54,12 @@ pub trait Problem: Sync {
         None
     }
 
+    /// The earliest version of the journal format whose readers know this identity and these facts.
+    #[doc(hidden)]
+    fn journal_version(&self) -> u32 {
+        1
+    }
+
     /// About how many nodes a subproblem has, if the problem can tell at once. If not, estimates
     /// and progress rest on random probes.
     fn forecast(&self, _facts: &[Self::Fact]) -> Option<f64> {

@@ -40,6 +40,7 @@ impl<P: Problem + ?Sized> Start<P> {
         let mut journal = options.journal.as_deref().map(lock).transpose()?;
         let subject = Subject {
             problem: problem.identity(),
+            least_version: problem.journal_version(),
             method: problem.method().map(str::to_owned),
             goal: if quota.is_some() { Goal::Solutions } else { Goal::Count },
             shard: options.shard,

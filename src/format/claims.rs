@@ -10,9 +10,9 @@ use super::hints::Hints;
 use super::json::{self, Objects};
 use super::json_cell::{self, JsonCell};
 use super::lines::{Lines, lines, opening};
-use super::{route, text_report};
+use super::{graph, route, text_report};
 use crate::board::Square;
-use crate::puzzle::{Cell, Claim, ClaimedRoute, Puzzle, Rules, Tour};
+use crate::puzzle::{Cell, Claim, ClaimedRoute, Puzzle, Rules, Step, Tour};
 
 /// The claimed solutions in one file.
 #[derive(Clone, Debug)]
@@ -126,17 +126,17 @@ fn printed(lines: Lines, puzzle: &Puzzle) -> Reading<Vec<Claim>> {
     let Rules::Tour(tour) = &puzzle.rules else {
         return Ok((text_report::routes(lines, puzzle.shape())?, Vec::new()));
     };
-    let origin = Origin::Solution(tour.shape());
-    // Holes are printed as #, so a letter can only be a number.
-    let hints = Hints { letters: true, ..Hints::default() };
-    let grids = grid::grids(text_report::boards(lines), origin, &hints);
-    Ok((grids.map(|grid| Ok(Claim::Grid(grid?.cells))).collect::<Result<_, _>>()?, Vec::new()))
+    Ok((text_report::numberings(lines, tour)?, Vec::new()))
 }
 
 fn typed(lines: Vec<Line>, puzzle: &Puzzle, flags: &Hints) -> Reading<Vec<Claim>> {
     let (shape, route) = (puzzle.shape(), route::squares(&lines, puzzle.shape()));
     let as_claims = |route: Vec<Square>| (vec![route.into()], Vec::new());
     let Rules::Tour(tour) = &puzzle.rules else { return route.map(as_claims) };
+
+    if let Step::Graph(network) = tour.step() {
+        return graph::claim(&lines, network).map(|claim| (vec![claim], Vec::new()));
+    }
 
     // In a filled grid, a number that marks an end of the puzzle stands for itself.
     let unless_number =
@@ -147,6 +147,10 @@ fn typed(lines: Vec<Line>, puzzle: &Puzzle, flags: &Hints) -> Reading<Vec<Claim>
         ..flags.clone()
     };
     let grids = grid::grids(Box::new(lines.into_iter().map(Ok)), Origin::Solution(shape), &hints);
+    let grids = grids.map(|grid| match (grid?, tour.step()) {
+        (mut grid, Step::Hex(_)) => grid::align(&mut grid.cells, &grid.lines).map(|_| grid),
+        (grid, _) => Ok(grid),
+    });
     // Both are just numbers, so the form that fits the board wins.
     let fits = |grid: &Grid| {
         grid.cells.len() == usize::from(shape.rows)
@@ -170,7 +174,8 @@ fn typed(lines: Vec<Line>, puzzle: &Puzzle, flags: &Hints) -> Reading<Vec<Claim>
 fn filled(mut grids: Vec<Grid>, tour: &Tour, flags: &Hints) -> (Vec<Claim>, Vec<Warning>) {
     let mut doubts = Vec::new();
     for grid in &mut grids {
-        let Some(zero) = grid.lone_zero else { continue };
+        let visits_all = *tour.lengths().start() == tour.squares();
+        let Some(zero) = grid.lone_zero.filter(|_| visits_all) else { continue };
         let fits = |(cell, own): (&Cell, &Cell)| match *cell {
             Cell::Given(number) => usize::from(number) < tour.squares(),
             _ => (*cell == Cell::Hole) == (*own == Cell::Hole),

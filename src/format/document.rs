@@ -20,15 +20,17 @@ pub(super) trait Document {
     /// The line that sets `key`, or failing that the first of the puzzle.
     fn line_of(&self, key: &str) -> Line;
 
-    /// The number of the line that holds a row of the grid under `key`.
-    fn row_number(&self, key: &str, row: usize) -> usize;
+    /// The line that holds a row of the grid, or an item of the list, under `key`.
+    fn line_of_row(&self, key: &str, row: usize) -> Line;
 
     fn at_key(&self, key: &str, cause: impl Into<String>) -> InputError {
         InputError::at(&self.line_of(key), cause)
     }
 
     fn locate(&self, invalid: Invalid) -> InputError {
-        let (Place::Key(key) | Place::Row(key, _)) = invalid.place;
-        self.at_key(key, invalid.cause)
+        match invalid.place {
+            Place::Key(key) => self.at_key(key, invalid.cause),
+            Place::Row(key, row) => InputError::at(&self.line_of_row(key, row), invalid.cause),
+        }
     }
 }

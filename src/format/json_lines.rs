@@ -30,8 +30,6 @@ struct Entry<'a> {
 struct Reader<'a> {
     file_name: String,
     hints: &'a Hints,
-    tour_keys: Vec<String>,
-    tower_keys: Vec<String>,
     /// One warning for each is enough, however many lines repeat it.
     misspelt: HashSet<String>,
 }
@@ -41,8 +39,7 @@ pub(super) fn puzzles<'a>(
     file_name: String,
     hints: &'a Hints,
 ) -> impl Iterator<Item = Reading<Puzzle>> + 'a {
-    let (tour_keys, tower_keys) = (Family::Tour.keys(), Family::Towers.keys());
-    let mut reader = Reader { file_name, hints, tour_keys, tower_keys, misspelt: HashSet::new() };
+    let mut reader = Reader { file_name, hints, misspelt: HashSet::new() };
     let mut objects = Objects::new(lines, MOST_BYTES);
     std::iter::from_fn(move || Some(objects.next()?.and_then(|object| reader.puzzle(object))))
 }
@@ -51,7 +48,7 @@ impl Reader<'_> {
     fn puzzle(&mut self, object: Object) -> Reading<Puzzle> {
         let Heading { id, name, kind } = object.parse()?;
         let entry = Entry { keys: object.parse()?, object };
-        let family = Family::of(kind.as_deref(), &entry);
+        let family = Family::of(kind.as_deref(), &entry, self.hints);
         let misses = self.near_misses(&entry, family);
         let warning = |(key, meant): &(&String, String)| {
             let text = format!(
@@ -81,7 +78,7 @@ impl Reader<'_> {
 
     /// Unknown keys that look like a key that is absent, each with that key.
     fn near_misses<'e>(&self, entry: &'e Entry, family: Family) -> Vec<(&'e String, String)> {
-        let known = if family == Family::Tour { &self.tour_keys } else { &self.tower_keys };
+        let known = family.keys();
         let is_wanted = |key: &&String| !entry.has(key) && (*key != "grid" || !entry.has("rows"));
         let meant = |key: &String| {
             let key = key.trim().to_lowercase();
@@ -89,7 +86,8 @@ impl Reader<'_> {
             let is_near = |meant: &&String| strsim::osa_distance(key, meant) <= meant.len() / 6 + 1;
             known.iter().filter(is_wanted).find(is_near).cloned()
         };
-        let unknown = entry.keys.keys().filter(|key| !known.contains(key));
+        let unknown =
+            entry.keys.keys().filter(|&key| !known.contains(key) && key != "id" && key != "name");
         unknown.filter_map(|key| Some((key, meant(key)?))).take(3).collect()
     }
 }
@@ -107,7 +105,7 @@ impl Document for Entry<'_> {
         self.object.line()
     }
 
-    fn row_number(&self, _: &str, _: usize) -> usize {
-        self.object.line_number()
+    fn line_of_row(&self, _: &str, _: usize) -> Line {
+        self.object.line()
     }
 }

@@ -7,8 +7,8 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::error::{InputError, Line};
 
-/// The most that one line, or one puzzle, may take up.
-pub(super) const MOST_BYTES: usize = 4 << 20;
+/// The most that one line, or one puzzle, may take up. The densest graph fits.
+pub(super) const MOST_BYTES: usize = 16 << 20;
 
 pub(super) type Lines<'a> = Box<dyn Iterator<Item = Result<Line, InputError>> + 'a>;
 

@@ -14,6 +14,7 @@
 mod claims;
 mod document;
 mod error;
+mod graph;
 mod grid;
 mod hints;
 mod json;

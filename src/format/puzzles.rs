@@ -7,7 +7,7 @@ use super::error::{InputError, Reading, Warning};
 use super::grid::{self, Origin};
 use super::hints::Hints;
 use super::lines::{Lines, MOST_BYTES, lines, opening};
-use super::{json, json_lines, toml_file};
+use super::{graph, json, json_lines, toml_file};
 use crate::puzzle::Puzzle;
 
 /// The puzzles of one file, read as they are asked for. A bad one does not hide those after it.
@@ -62,7 +62,7 @@ impl Puzzles<'_> {
     }
 }
 
-/// Reads TOML, JSON Lines or typed grids. `file` is the name for messages, and for puzzles that
+/// Reads TOML, JSON Lines, typed grids or a graph. `file` is the name for messages, and for puzzles that
 /// have none of their own. There is always at least one item.
 pub fn read_puzzles<'a>(file: &str, input: impl Read + 'a, hints: &'a Hints) -> Puzzles<'a> {
     let path = Path::new(file);
@@ -75,6 +75,7 @@ pub fn read_puzzles<'a>(file: &str, input: impl Read + 'a, hints: &'a Hints) -> 
         Some("jsonl" | "ndjson") => Box::new(json_lines::puzzles(lines, name, hints)),
         Some("toml") => Box::new(toml_file::puzzles(lines, name, hints)),
         _ if toml_file::begins(&opening) => Box::new(toml_file::puzzles(lines, name, hints)),
+        _ if hints.is_kind("graph") => Box::new(std::iter::once(graph::puzzle(lines, name, hints))),
         _ => Box::new(typed(lines, name, hints)),
     };
     Puzzles { file: file.to_owned(), items, is_first: true, warnings: Vec::new() }
@@ -94,7 +95,7 @@ fn typed<'a>(
         let grid = grid?;
         let top = grid.lines[0].clone();
         let (tour, doubts) =
-            grid.tour(|rows| hints.tour(rows), |invalid| InputError::at(&top, invalid.cause))?;
+            grid.tour(hints, None, |invalid| InputError::at(&top, invalid.cause))?;
         let name = if number == 1 { file_name.clone() } else { format!("{file_name} #{number}") };
         Ok((Puzzle::new(name, tour), doubts))
     })

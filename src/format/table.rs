@@ -24,6 +24,51 @@ impl Table {
         Self(words.chunks(columns.into()).map(row).collect::<String>().into())
     }
 
+    /// Labels, as a list of lists wherever text could not keep them apart.
+    pub fn of_labels(rows: &[Vec<impl ToString>], syntax: Syntax) -> Option<Self> {
+        let labels: Vec<_> = rows.iter().flatten().map(ToString::to_string).collect();
+        let is_plain =
+            labels.iter().flat_map(|it| it.chars()).all(|c| c.is_alphanumeric() || c == '#');
+        let syntax = if is_plain { syntax } else { Syntax::Json };
+        Some(Self::new(labels.into_iter().map(Value::from), rows.first()?.len() as u16, syntax))
+    }
+
+    /// The labels of a board with so many columns. A list of lists is taken as it stands.
+    pub fn labels(
+        &self,
+        key: &str,
+        columns: u16,
+        document: &impl Document,
+    ) -> Result<Vec<Vec<String>>, InputError> {
+        let listed = |row: &Value| Some(row.as_array()?.iter().map(word).collect());
+        if let Some(rows) = self.0.as_array().and_then(|rows| rows.iter().map(listed).collect()) {
+            return Ok(rows);
+        }
+        let split = |row: &Line| match row.text.trim().chars().map(String::from).collect::<Vec<_>>()
+        {
+            // Then a comma is a label too.
+            letters
+                if letters.len() == usize::from(columns)
+                    && !row.text.trim().contains(' ')
+                    && key == "labels" =>
+            {
+                letters
+            }
+            _ => labels(&row.text, columns == 1),
+        };
+        Ok(Self::rows(Some(self), key, document)?.iter().map(split).collect())
+    }
+
+    /// Moves some rows of a text half a cell to the right.
+    pub fn indent(self, columns: u16, is_indented: impl Fn(u16) -> bool) -> Self {
+        let Value::String(text) = &self.0 else { return self };
+        let row = |(text, row): (&str, u16)| {
+            let half = (text.len() + 1) / usize::from(columns) / 2;
+            format!("{}{text}\n", " ".repeat(if is_indented(row) { half } else { 0 }))
+        };
+        Self(text.lines().zip(0..).map(row).collect::<String>().into())
+    }
+
     /// The rows of the table under `key`, as text, without blank lines.
     pub fn rows(
         table: Option<&Self>,
@@ -47,7 +92,19 @@ impl Table {
         // In a typed grid, tabs alone are a row of blank cells.
         let is_visible = |c: char| !c.is_whitespace() || c == '\t' && key == "grid";
         let rows = rows.into_iter().enumerate().filter(|(_, text)| text.contains(is_visible));
-        Ok(rows.map(|(row, text)| Line { number: document.row_number(key, row), text }).collect())
+        Ok(rows.map(|(row, text)| Line { text, ..document.line_of_row(key, row) }).collect())
+    }
+}
+
+/// A row of labels, typed with or without spaces.
+pub(super) fn labels(row: &str, is_one_column: bool) -> Vec<String> {
+    let words: Vec<_> = row
+        .split(|c: char| c.is_whitespace() || c == ',')
+        .filter(|word| !word.is_empty())
+        .collect();
+    match words[..] {
+        [word] if !is_one_column => word.chars().map(String::from).collect(),
+        _ => words.into_iter().map(String::from).collect(),
     }
 }
 

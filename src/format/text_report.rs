@@ -1,9 +1,10 @@
 //! The solutions in a report that was printed for people.
 
 use super::error::{InputError, Line};
+use super::graph;
 use super::lines::Lines;
 use crate::board::Shape;
-use crate::puzzle::{Claim, ClaimedRoute};
+use crate::puzzle::{Cell, Claim, ClaimedRoute, Step, Tour};
 
 /// Whether the lines are such a report, and all of them, still unread. The first line is no
 /// guide, since it starts with the puzzle's name, which may look like anything.
@@ -19,18 +20,57 @@ fn is_statistics(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_digit()) && text.contains(", split at depth ")
 }
 
-/// The lines of a tour's filled grids.
-pub(super) fn boards(lines: Lines<'_>) -> Lines<'_> {
+/// The lines after the summary.
+fn boards(lines: Lines<'_>) -> Lines<'_> {
     let is = |line: &Result<Line, _>, test: fn(&str) -> bool| {
         line.as_ref().is_ok_and(|line| test(&line.text))
     };
     let is_blank = move |line: &Result<Line, InputError>| is(line, |text| text.trim().is_empty());
-    let after_summary = lines
-        .skip_while(move |line| is(line, |text| !is_statistics(text)))
-        .skip_while(move |line| line.is_ok() && !is_blank(line))
-        .skip_while(is_blank);
-    // The comma of `Solution 1,000` would make it look like a row.
-    Box::new(after_summary.filter(move |line| !is(line, |text| text.starts_with("Solution "))))
+    Box::new(
+        lines
+            .skip_while(move |line| is(line, |text| !is_statistics(text)))
+            .skip_while(move |line| line.is_ok() && !is_blank(line))
+            .skip_while(is_blank),
+    )
+}
+
+/// A tour's solutions. Lines of prose begin with a capital, and each `Solution` starts another. The
+/// other lines hold marks among outlines, or a graph's vertices.
+pub(super) fn numberings(lines: Lines<'_>, tour: &Tour) -> Result<Vec<Claim>, InputError> {
+    let (mut claims, mut drawn) = (Vec::new(), Vec::new());
+    for line in boards(lines).map(Some).chain([None]) {
+        let is_prose =
+            |text: &str| text.starts_with(char::is_uppercase) && text.contains(char::is_lowercase);
+        match line.transpose()? {
+            Some(line) if line.text.trim().is_empty() => {}
+            Some(line) if !is_prose(&line.text) => drawn.push(line),
+            Some(line) if !line.text.starts_with("Solution ") => {}
+            _ if drawn.is_empty() => {}
+            _ => claims.push(numbering(&std::mem::take(&mut drawn), tour)?),
+        }
+    }
+    Ok(claims)
+}
+
+fn numbering(lines: &[Line], tour: &Tour) -> Result<Claim, InputError> {
+    let is_box = match tour.step() {
+        Step::Graph(network) if network.cuboid().is_none() => return graph::claim(lines, network),
+        step => matches!(step, Step::Graph(_)),
+    };
+    let row = |line: &Line| {
+        let marks = line.text.split(|c: char| !c.is_alphanumeric() && !"#.".contains(c));
+        let cell = |mark: &str| match *mark.as_bytes() {
+            [b'#'] => Ok(Cell::Hole),
+            [b'.'] => Ok(Cell::Empty),
+            [letter @ b'A'..=b'Z'] => Ok(Cell::Given((letter - b'A' + 1).into())),
+            _ => (mark.parse().map(Cell::Given))
+                .map_err(|_| InputError::at(line, format!("`{mark}` is not a number of the path"))),
+        };
+        marks.filter(|mark| !mark.is_empty()).map(cell).collect()
+    };
+    let mut rows: Vec<Vec<Cell>> = lines.iter().map(row).collect::<Result<_, _>>()?;
+    rows.retain(|row| !row.is_empty());
+    Ok(Claim::Grid(if is_box { vec![rows.concat()] } else { rows }))
 }
 
 /// The routes drawn on a tower puzzle's boards. Each row is a line of moves, such as `▲12*` or

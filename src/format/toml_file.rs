@@ -22,16 +22,18 @@ struct Heading {
 
 /// The keys that a puzzle of this family may have. Only JSON has `rows`.
 fn keys(family: Family) -> Vec<String> {
-    family.keys().into_iter().filter(|key| key != "rows").chain(["name".to_owned()]).collect()
+    family.keys().iter().filter(|&key| key != "rows").cloned().chain(["name".to_owned()]).collect()
 }
 
 /// `opening` has no white space.
 pub(super) fn begins(opening: &str) -> bool {
     let is_setting = opening.split_once('=').is_some_and(|(key, value)| {
-        let is_known =
-            [Family::Tour, Family::Towers].into_iter().flat_map(keys).any(|known| known == key);
+        let is_known = [Family::Tour, Family::Graph, Family::Towers]
+            .into_iter()
+            .flat_map(keys)
+            .any(|known| known == key);
         // A program's source may give these names to a grid.
-        (is_known && !matches!(key, "grid" | "clues"))
+        (is_known && !matches!(key, "grid" | "clues" | "givens" | "box"))
             || (key.chars().all(|c| c.is_ascii_alphabetic())
                 && value.starts_with(['"', '\''])
                 && !key.is_empty())
@@ -61,7 +63,7 @@ fn next_source(lines: &mut Lines) -> Result<Option<Source>, InputError> {
         bytes += line.text.len() + size_of::<Line>();
         if bytes > MOST_BYTES {
             *lines = Box::new(std::iter::empty());
-            return Err(InputError::at(&line, "the puzzle is longer than the limit of 4 MiB"));
+            return Err(InputError::at(&line, "the puzzle is longer than the limit of 16 MiB"));
         }
         match line.text.trim() {
             text if open_name.is_some() => {
@@ -69,7 +71,7 @@ fn next_source(lines: &mut Lines) -> Result<Option<Source>, InputError> {
             }
             SEPARATOR if has_keys => break,
             SEPARATOR => line.text.clear(),
-            "[puzzle.schedule]" => line.text = "[schedule]".to_owned(),
+            text if text.starts_with("[puzzle.") => line.text = text.replacen("puzzle.", "", 1),
             text => open_name = opens_name(text),
         }
         has_keys |= line.text.trim_start().starts_with(|first| first != '#');
@@ -117,14 +119,18 @@ impl Source {
         let root = DeTable::parse(&self.text).map_err(|error| self.fault(&error))?;
         let parsed = Parsed { source: self, root };
         let Heading { name, kind } = parsed.parse()?;
-        let family = Family::of(kind.as_deref(), &parsed);
+        let family = Family::of(kind.as_deref(), &parsed, hints);
         parsed.refuse_other_keys(family, kind)?;
         let (rules, doubts) = family.read(&parsed, hints)?;
         Ok((Puzzle::new(name.unwrap_or_else(|| file_name.to_owned()), rules), doubts))
     }
 
+    fn index_at(&self, offset: usize) -> usize {
+        self.starts.partition_point(|&start| start <= offset) - 1
+    }
+
     fn line_at(&self, offset: usize) -> &Line {
-        &self.lines[self.starts.partition_point(|&start| start <= offset) - 1]
+        &self.lines[self.index_at(offset)]
     }
 
     fn fault(&self, error: &toml::de::Error) -> InputError {
@@ -150,7 +156,7 @@ impl Parsed<'_> {
             let hints = Hints { kind, moves: Some(Vec::new()), ..Hints::default() };
             hints.step().map_err(|invalid| self.locate(invalid))?;
         }
-        let family = if family == Family::Tour { "a tour" } else { "a tower puzzle" };
+        let family = ["a tour", "a graph", "a tower puzzle"][family as usize];
         let cause = format!("`{key}` is not a key of {family}, which has `{}`", known.join("`, `"));
         Err(InputError::at(self.source.line_at(key.span().start), cause))
     }
@@ -176,21 +182,21 @@ impl Document for Parsed<'_> {
         self.source.line_at(offset.unwrap_or(0)).clone()
     }
 
-    fn row_number(&self, key: &str, row: usize) -> usize {
-        let number_at = |offset| self.source.line_at(offset).number;
-        let Some(value) = self.root.get_ref().get(key) else { return number_at(0) };
-        let span = value.span();
-        match value.get_ref() {
+    fn line_of_row(&self, key: &str, row: usize) -> Line {
+        let Some(value) = self.root.get_ref().get(key) else { return self.line_of(key) };
+        let (span, source) = (value.span(), self.source);
+        let index = match value.get_ref() {
             DeValue::Array(rows) => {
-                number_at(rows.get(row).map_or(span.start, |row| row.span().start))
+                source.index_at(rows.get(row).map_or(span.start, |row| row.span().start))
             }
             _ => {
                 // A line end right after the opening quotes is not part of the text.
-                let text = &self.source.text[span.clone()];
+                let text = &source.text[span.clone()];
                 let skipped =
                     usize::from(text.starts_with("\"\"\"\n") || text.starts_with("'''\n"));
-                (number_at(span.start) + skipped + row).min(number_at(span.end))
+                (source.index_at(span.start) + skipped + row).min(source.index_at(span.end))
             }
-        }
+        };
+        source.lines[index].clone()
     }
 }

@@ -10,8 +10,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::document::Syntax;
-use super::schema::{TourKeys, TowerKeys};
+use super::schema::{BoardKeys, ClueKeys, GraphKeys, GridKeys, TowerKeys};
 use crate::puzzle::{Puzzle, Rules, Tour, Towers};
+
+/// A longer list is spread over lines.
+const WIDTH: usize = 88;
 
 /// The puzzle as one line of JSON Lines, without the line end.
 ///
@@ -25,7 +28,7 @@ use crate::puzzle::{Puzzle, Rules, Tour, Towers};
 pub fn to_json(puzzle: &Puzzle) -> String {
     let mut keys = match &puzzle.rules {
         Rules::Towers(towers) => settings(&TowerKeys::of(towers, Syntax::Json)),
-        Rules::Tour(tour) => settings(&TourKeys::of(tour, Syntax::Json)),
+        Rules::Tour(tour) => tour_settings(tour, Syntax::Json),
     };
     keys.shift_insert(0, "id".to_owned(), Setting::Plain(puzzle.name.as_str().into()));
     serde_json::to_string(&keys).expect("settings are JSON")
@@ -45,14 +48,14 @@ impl Display for Puzzle {
 /// The rules as a TOML file.
 impl Display for Towers {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write_toml(f, &TowerKeys::of(self, Syntax::Toml))
+        write_toml(f, &settings(&TowerKeys::of(self, Syntax::Toml)))
     }
 }
 
 /// The rules as a TOML file.
 impl Display for Tour {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write_toml(f, &TourKeys::of(self, Syntax::Toml))
+        write_toml(f, &tour_settings(self, Syntax::Toml))
     }
 }
 
@@ -62,6 +65,16 @@ impl Display for Tour {
 enum Setting {
     Table(IndexMap<String, Setting>),
     Plain(Value),
+}
+
+fn tour_settings(tour: &Tour, syntax: Syntax) -> IndexMap<String, Setting> {
+    let mut all = settings(&BoardKeys::of(tour));
+    all.extend(
+        GraphKeys::of(tour)
+            .map_or_else(|| settings(&GridKeys::of(tour, syntax)), |keys| settings(&keys)),
+    );
+    all.extend(settings(&ClueKeys::of(tour, syntax)));
+    all
 }
 
 /// The keys that are set.
@@ -80,27 +93,45 @@ fn settings(keys: &impl Serialize) -> IndexMap<String, Setting> {
     table
 }
 
-fn write_toml(f: &mut Formatter<'_>, keys: &impl Serialize) -> fmt::Result {
-    settings(keys).iter().try_for_each(|(key, setting)| match setting {
+fn write_toml(f: &mut Formatter<'_>, settings: &IndexMap<String, Setting>) -> fmt::Result {
+    settings.iter().try_for_each(|(key, setting)| match setting {
         // Only a table's rows end so, and they hold nothing that needs escaping.
         Setting::Plain(Value::String(rows)) if rows.ends_with('\n') => {
             writeln!(f, "\n{key} = \"\"\"\n{rows}\"\"\"")
+        }
+        Setting::Plain(Value::Array(items)) if key != "moves" && setting.inline().len() > WIDTH => {
+            let mut room = 0;
+            write!(f, "{key} = [")?;
+            for item in items.iter().map(inline) {
+                if item.len() + 2 > room {
+                    write!(f, "\n ")?;
+                    room = WIDTH;
+                }
+                write!(f, " {item},")?;
+                room = room.saturating_sub(item.len() + 2);
+            }
+            writeln!(f, "\n]")
         }
         _ => writeln!(f, "{key} = {}", setting.inline()),
     })
 }
 
+fn inline(value: &Value) -> String {
+    let list = |items: &Vec<_>| items.iter().map(inline).collect::<Vec<_>>().join(", ");
+    value.as_array().map_or_else(|| value.to_string(), |items| format!("[{}]", list(items)))
+}
+
 impl Setting {
     fn inline(&self) -> String {
-        fn plain(value: &Value) -> String {
-            let list = |items: &Vec<_>| items.iter().map(plain).collect::<Vec<_>>().join(", ");
-            value.as_array().map_or_else(|| value.to_string(), |items| format!("[{}]", list(items)))
-        }
+        let pair = |(key, inner): (&String, &Self)| {
+            let is_bare = key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+            let key = if is_bare { key.clone() } else { inline(&key.as_str().into()) };
+            format!("{key} = {}", inner.inline())
+        };
         match self {
-            Self::Plain(value) => plain(value),
+            Self::Plain(value) => inline(value),
             Self::Table(table) => {
-                let pairs = table.iter().map(|(key, inner)| format!("{key} = {}", inner.inline()));
-                format!("{{ {} }}", pairs.collect::<Vec<_>>().join(", "))
+                format!("{{ {} }}", table.iter().map(pair).collect::<Vec<_>>().join(", "))
             }
         }
     }

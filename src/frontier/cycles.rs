@@ -24,7 +24,10 @@ fn accepts(instance: &Instance) -> Result<(), String> {
     let is_lone_anchor = instance.is_closed() && instance.givens().len() == 1;
     for constraint in constraints {
         match *constraint {
-            Constraint::Closed => {}
+            Constraint::Closed | Constraint::Link(..) => {}
+            Constraint::Clue(_) => {
+                return Err("it keeps no numbers, so of the clues it knows only links".to_owned());
+            }
             Constraint::Given(number, _) => {
                 if number != Number::FIRST && number != instance.last() && !is_lone_anchor {
                     return Err(format!(
@@ -45,15 +48,19 @@ impl Cycles {
         let given: Vec<Vertex> = instance.givens().into_iter().map(|(_, vertex)| vertex).collect();
         let mut neighbours: IndexVec<Vertex, Vec<Vertex>> =
             graph.vertices().map(|vertex| graph.neighbours(vertex).to_vec()).collect();
+        let links = instance.constraints.iter().filter_map(|constraint| match *constraint {
+            Constraint::Link(a, b) => Some([a, b]),
+            _ => None,
+        });
         // The same step closes a tour of two squares, which is then no different from an open one.
         if instance.is_closed() && size != 2 {
-            let required = Vec::from_iter(given.first_chunk().copied());
+            let required = links.chain(given.first_chunk().copied()).collect();
             return Ok(Self { neighbours, required, weight: [2 * size as u64, 2, 1][given.len()] });
         }
         let ends = if given.len() == 2 { given.clone() } else { graph.vertices().collect() };
         let hub = neighbours.push(ends.clone());
         ends.into_iter().for_each(|end| neighbours[end].push(hub));
-        let required = given.iter().map(|&end| [end, hub]).collect();
+        let required = links.chain(given.iter().map(|&end| [end, hub])).collect();
         if size == 1 {
             // The hub's two edges would be the same one, so a third vertex stands between.
             let around = |vertex: usize| [1, 2].map(|by| Vertex::new((vertex + by) % 3)).to_vec();

@@ -2,6 +2,7 @@
 
 use index_vec::{IndexVec, index_vec};
 
+use crate::board::Geometry;
 use crate::instance::{Graph, Vertex};
 
 #[derive(Clone)]
@@ -11,8 +12,8 @@ pub(super) struct Order {
     pub across: IndexVec<Vertex, i32>,
 }
 
-/// Sweeps along the rows, columns and diagonals, and breadth first from either end, each forwards
-/// and backwards. The narrowest comes first.
+/// Sweeps along the rows, columns and diagonals, through a box's layers, and breadth first from
+/// either end, each forwards and backwards. The narrowest comes first.
 pub(super) fn candidates(graph: &Graph) -> Vec<Order> {
     let sweep = |key: &dyn Fn(Vertex) -> (i32, i32)| {
         let mut vertices: Vec<_> = graph.vertices().collect();
@@ -25,6 +26,14 @@ pub(super) fn candidates(graph: &Graph) -> Vec<Order> {
             let [row, column] = <[u16; 2]>::from(graph.squares[vertex]).map(i32::from);
             (down * row + right * column, down * column - right * row)
         }));
+    }
+    if let Geometry::Cuboid(_) = graph.geometry {
+        for [outer, middle, inner] in [[0, 1, 2], [1, 2, 0], [2, 0, 1]] {
+            orders.push(sweep(&|vertex| {
+                let at = graph.geometry.coordinates(graph.squares[vertex]);
+                (at[outer], at[middle] << 16 | at[inner])
+            }));
+        }
     }
     for root in graph.vertices().take(1).chain(graph.vertices().next_back()) {
         let distances = graph.distances(root, &|_| true);

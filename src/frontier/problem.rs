@@ -67,7 +67,8 @@ impl<'a> Frontier<'a> {
 
     /// A quick test that most puzzles with givens fail.
     pub fn may_count(puzzle: &Tour) -> bool {
-        puzzle.cells().iter().filter(|cell| matches!(cell, Cell::Given(_))).nth(2).is_none()
+        let mut givens = puzzle.cells().iter().filter(|cell| matches!(cell, Cell::Given(_)));
+        givens.nth(2).is_none() && *puzzle.lengths().start() == puzzle.squares()
     }
 
     /// With the next best order, which shares no layer with the best: for a second opinion.
@@ -76,6 +77,9 @@ impl<'a> Frontier<'a> {
     }
 
     fn with_order(puzzle: &'a Tour, resources: Resources<'a>, rank: usize) -> Result<Self, String> {
+        if puzzle.lengths().count() > 1 {
+            return Err("the path may skip squares".to_owned());
+        }
         let instance = Instance::new(puzzle);
         let (graph, cycles) = (&instance.graph, Cycles::new(&instance)?);
         // A vertex is on the frontier together with its later neighbours, or they with it.

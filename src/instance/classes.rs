@@ -16,6 +16,8 @@ pub(crate) struct Classes {
     start: Option<Vertex>,
     /// The number that the first becomes when a solution is run backwards, if the givens allow that.
     reversal: Option<Number>,
+    /// Whether it depends on the solution which other numberings of its steps are solutions too.
+    tries_all: bool,
 }
 
 impl Instance {
@@ -26,7 +28,9 @@ impl Instance {
             UpTo::Numbering => vec![self.graph.vertices().collect()],
             UpTo::Symmetry => automorphisms(&self),
         };
-        let can_turn = self.is_closed() && survives(&self, |number| self.after(number, 1));
+        let tries_all = !self.is_hamiltonian() || self.clues().next().is_some();
+        let can_turn =
+            self.is_closed() && !tries_all && survives(&self, |number| self.after(number, 1));
         let start = self.graph.quietest().filter(|_| can_turn);
         self.constraints.extend(start.map(|vertex| Constraint::Given(Number::FIRST, vertex)));
         let reversal = match self.givens().first() {
@@ -35,35 +39,44 @@ impl Instance {
         };
         let can_reverse = survives(&self, |it| self.after(reversal, self.length - it.index()));
         let reversal = can_reverse.then_some(reversal);
-        Self { classes: Some(Classes { up_to, maps, start, reversal }), ..self }
+        Self { classes: Some(Classes { up_to, maps, start, reversal, tries_all }), ..self }
     }
 
     /// Whether a tour stands for its class.
     pub fn represents(&self, tour: &[Square]) -> bool {
-        let path: Vec<_> = tour.iter().filter_map(|&square| self.graph.vertex(square)).collect();
-        self.classes.as_ref().is_none_or(|classes| classes.representative(&path) == path)
+        let path = self.graph.vertices_at(tour);
+        self.representative(&path) == path
     }
-}
 
-impl Classes {
     /// The member of the solution's class that comes first in a scrambled order. In a plain order,
     /// a search could spend for ever among solutions of which none is first.
     pub fn representative(&self, path: &[Vertex]) -> Vec<Vertex> {
+        let Some(classes) = &self.classes else { return path.to_vec() };
         let (mut best, mut image) = ((u64::MAX, path.to_vec()), Vec::with_capacity(path.len()));
-        for map in &self.maps {
+        let mut offer = |image: &Vec<Vertex>| {
+            let rank = scramble(image);
+            if (rank, image) < (best.0, &best.1) && (!classes.tries_all || self.allows(image)) {
+                best.0 = rank;
+                best.1.clone_from(image);
+            }
+        };
+        for map in &classes.maps {
             image.clear();
             image.extend(path.iter().map(|&vertex| map[vertex]));
-            let start = self.start.and_then(|start| image.iter().position(|&at| at == start));
-            image.rotate_left(start.unwrap_or(0));
-            let mut offer = |image: &Vec<Vertex>| {
-                let rank = scramble(image);
-                if (rank, image) < (best.0, &best.1) {
-                    best.0 = rank;
-                    best.1.clone_from(image);
+            if classes.tries_all {
+                for _ in 0..if self.is_closed() { self.length } else { 1 } {
+                    for _ in 0..2 {
+                        offer(&image);
+                        image.reverse();
+                    }
+                    image.rotate_left(1);
                 }
-            };
+                continue;
+            }
+            let start = classes.start.and_then(|start| image.iter().position(|&at| at == start));
+            image.rotate_left(start.unwrap_or(0));
             offer(&image);
-            if let Some(reversal) = self.reversal {
+            if let Some(reversal) = classes.reversal {
                 image.reverse();
                 image.rotate_right(reversal.index() + 1);
                 offer(&image);

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use index_vec::{IndexVec, index_vec};
 
-use crate::board::{Bits, Shape, Square, index_type};
+use crate::board::{Bits, Geometry, Shape, Square, index_type};
 
 index_type! {
     /// A square that is no hole.
@@ -19,8 +19,9 @@ pub(crate) type VertexSet = Bits<16, Vertex>;
 /// arcs       [1   3 | 0   2   4 | 1 ...  each list ascending
 /// ```
 pub(crate) struct Graph {
-    /// The grid that the squares lie in. It hints at layouts and symmetries, but decides no edge.
+    /// Where the squares lie. These hint at layouts and symmetries, but decide no edge.
     pub shape: Shape,
+    pub geometry: Geometry,
     /// Ordered along the board's longer side, so that a transposed board is the same graph.
     pub squares: IndexVec<Vertex, Square>,
     /// The vertex of each cell of the grid.
@@ -31,7 +32,12 @@ pub(crate) struct Graph {
 
 impl Graph {
     /// `squares` are in reading order, and each edge joins two of them and is listed once.
-    pub fn new(shape: Shape, mut squares: Vec<Square>, edges: &[[Square; 2]]) -> Self {
+    pub fn new(
+        shape: Shape,
+        geometry: Geometry,
+        mut squares: Vec<Square>,
+        edges: &[[Square; 2]],
+    ) -> Self {
         if shape.columns > shape.rows {
             squares.sort_by_key(|square| square.column);
         }
@@ -52,7 +58,7 @@ impl Graph {
         for list in first_arcs.windows(2) {
             arcs[list[0] as usize..list[1] as usize].sort_unstable();
         }
-        Self { shape, squares, vertices, arcs, first_arcs }
+        Self { shape, geometry, squares, vertices, arcs, first_arcs }
     }
 
     pub fn len(&self) -> usize {
@@ -65,6 +71,11 @@ impl Graph {
 
     pub fn vertex(&self, square: Square) -> Option<Vertex> {
         self.vertices[self.shape.index(square)?]
+    }
+
+    /// Holes are left out.
+    pub fn vertices_at(&self, squares: &[Square]) -> Vec<Vertex> {
+        squares.iter().filter_map(|&square| self.vertex(square)).collect()
     }
 
     #[inline]

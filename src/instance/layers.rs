@@ -12,10 +12,11 @@ use petgraph::graph::{DiGraph, UnGraph};
 use super::{Candidates, Instance, Number, Vertex};
 use crate::board::Bits;
 
-/// Keeps each number to its layer, counted from either end. The path must be Hamiltonian.
+/// Keeps each number to its layer, counted from either end.
 pub(crate) fn narrow<const W: usize>(instance: &Instance, candidates: &mut Candidates<W>) {
     let graph = &instance.graph;
-    let is_paired = !instance.is_closed() && instance.length.is_multiple_of(2);
+    let is_paired =
+        instance.is_hamiltonian() && !instance.is_closed() && instance.length.is_multiple_of(2);
     let Some(is_dark) = is_paired.then(|| graph.colouring()).flatten() else { return };
     let light_first = |(a, b): (Vertex, Vertex)| if is_dark[a] { (b, a) } else { (a, b) };
     let edges = graph.edges().map(light_first).map(|(a, b)| (a.raw().into(), b.raw().into()));

@@ -1,22 +1,29 @@
 //! A tour puzzle as the solvers see it: a graph, a path length and constraints.
 
 mod classes;
+mod compile;
+mod constraint;
 mod facts;
 mod graph;
 pub mod layers;
 pub mod obstacle;
 pub mod reach;
 pub mod symmetry;
+mod totals;
 mod two_factor;
+
+use std::sync::Arc;
 
 use index_vec::{IndexVec, index_vec};
 
 use self::classes::Classes;
+pub(crate) use self::compile::Compiler;
+pub(crate) use self::constraint::{Clue, Constraint, Total};
 pub(crate) use self::facts::{Assumption, Fact, Path};
 pub(crate) use self::graph::{Graph, Vertex, VertexSet};
 pub(crate) use self::reach::Candidates;
 use crate::board::index_type;
-use crate::puzzle::{Cell, Tour};
+use crate::puzzle::Tour;
 
 index_type! {
     /// A position on the path, from 0: one less than the number that is written.
@@ -27,19 +34,11 @@ impl Number {
     pub const FIRST: Self = Self::from_raw_unchecked(0);
 }
 
-/// Something that a path must do, besides taking edges and visiting no vertex twice.
-#[derive(Clone, Copy)]
-pub(crate) enum Constraint {
-    Given(Number, Vertex),
-    /// The last vertex is joined to the first.
-    Closed,
-}
-
 /// Whatever reasons about an instance first says whether it `accepts` it. That function names
 /// every field and every constraint, so a new one does not compile until each has taken or
 /// declined it.
 pub(crate) struct Instance {
-    pub graph: Graph,
+    pub graph: Arc<Graph>,
     /// How many vertices the path visits. If that is all of them, it is Hamiltonian.
     pub length: usize,
     pub constraints: Vec<Constraint>,
@@ -48,19 +47,51 @@ pub(crate) struct Instance {
 }
 
 impl Instance {
+    /// Of a puzzle with one length. A [`Compiler`] takes the others.
     pub fn new(puzzle: &Tour) -> Self {
-        let cells = || puzzle.shape().squares().zip(puzzle.cells());
-        let squares = cells().filter(|&(_, &cell)| cell != Cell::Hole).map(|(square, _)| square);
-        let graph = Graph::new(puzzle.shape(), squares.collect(), &puzzle.edges());
-        let given = |(square, &cell)| match cell {
-            Cell::Given(written) => {
-                Some(Constraint::Given(Number::from_raw(written - 1), graph.vertex(square)?))
-            }
-            Cell::Empty | Cell::Hole => None,
+        assert_eq!(puzzle.lengths().count(), 1, "an instance has one length");
+        Compiler::new(puzzle).instance(puzzle.length())
+    }
+
+    pub fn is_hamiltonian(&self) -> bool {
+        self.length == self.graph.len()
+    }
+
+    /// What a vertex that the path skips is said to hold: one past the last number.
+    pub fn skipped(&self) -> Number {
+        Number::new(self.length)
+    }
+
+    pub fn clues(&self) -> impl Iterator<Item = &Clue> {
+        self.constraints.iter().filter_map(|constraint| match constraint {
+            Constraint::Clue(clue) => Some(clue),
+            _ => None,
+        })
+    }
+
+    /// Why arithmetic leaves no solution, if it does. There is then no other constraint.
+    pub fn unmet(&self) -> Option<&str> {
+        if let [Constraint::Clue(Clue::Unmet(reason))] = &self.constraints[..] {
+            Some(reason)
+        } else {
+            None
+        }
+    }
+
+    /// Whether a path of the right length meets every constraint.
+    pub fn allows(&self, path: &[Vertex]) -> bool {
+        let mut numbers: IndexVec<Vertex, _> = index_vec![None; self.graph.len()];
+        path.iter().zip(self.numbers()).for_each(|(&vertex, it)| numbers[vertex] = Some(it));
+        let follows = |a: Vertex, b: Vertex| {
+            let has_next = |&number: &Number| number != self.last() || self.is_closed();
+            numbers[a].filter(has_next).is_some_and(|it| numbers[b] == Some(self.after(it, 1)))
         };
-        let closed = puzzle.is_closed().then_some(Constraint::Closed);
-        let constraints = closed.into_iter().chain(cells().filter_map(given)).collect();
-        Self { graph, length: puzzle.length(), constraints, classes: None }
+        self.constraints.iter().all(|constraint| match *constraint {
+            Constraint::Given(number, vertex) => numbers[vertex] == Some(number),
+            Constraint::Closed => self.graph.are_adjacent(path[self.length - 1], path[0]),
+            Constraint::Link(a, b) => follows(a, b) || follows(b, a),
+            Constraint::Clue(ref clue) => clue.holds(path, &numbers),
+        })
     }
 
     pub fn numbers(&self) -> impl DoubleEndedIterator<Item = Number> + Clone + use<> {
@@ -83,8 +114,8 @@ impl Instance {
     /// The vertex of each number that is given.
     pub fn placements(&self) -> IndexVec<Number, Option<Vertex>> {
         let mut placements = index_vec![None; self.length];
-        for &constraint in &self.constraints {
-            if let Constraint::Given(number, vertex) = constraint {
+        for constraint in &self.constraints {
+            if let Constraint::Given(number, vertex) = *constraint {
                 placements[number] = Some(vertex);
             }
         }

@@ -1,28 +1,32 @@
-//! Short arguments that a graph has no Hamiltonian path. Search is bad at these: counting arguments
+//! Short arguments that an instance has no solution. Search is bad at these: counting arguments
 //! take it exponential time.
 
 use petgraph::algo::articulation_points::articulation_points;
 use petgraph::graph::UnGraph;
 
-use super::{
-    Candidates, Constraint, Graph, Instance, Number, Vertex, VertexSet, reach, two_factor,
-};
+use super::{Candidates, Clue, Graph, Instance, Number, Vertex, VertexSet, reach, two_factor};
 
 /// With more edges for each vertex, cuts and flows are slow to find, and all but never matter.
 const DENSE: usize = 16;
 
-/// A constraint that an argument ignores only takes more solutions away.
-fn accepts(Instance { graph, length, constraints, classes: _ }: &Instance) -> bool {
-    constraints.iter().all(|constraint| match constraint {
-        Constraint::Given(..) | Constraint::Closed => true,
-    }) && *length == graph.len()
-}
-
-/// The first argument that applies, in words.
+/// The first argument that applies, in words. A constraint that an argument ignores only takes more
+/// solutions away.
 pub(crate) fn find(instance: &Instance) -> Option<String> {
     let (graph, is_closed) = (&instance.graph, instance.is_closed());
-    if !accepts(instance) || (graph.len() <= 2 && is_closed) {
-        return (graph.len() == 1).then(|| "a single square is not a step from itself".to_owned());
+    if let Some(reason) = instance.unmet() {
+        return Some(reason.to_owned());
+    }
+    if instance.length <= 2 && is_closed {
+        return (instance.length == 1)
+            .then(|| "a single square is not a step from itself".to_owned());
+    }
+    if !instance.is_hamiltonian() {
+        if is_closed && instance.length % 2 == 1 && graph.colouring().is_some() {
+            return Some(
+                "every step changes colour, so a closed path has an even length".to_owned(),
+            );
+        }
+        return distant_givens(instance, &reach::candidates(instance));
     }
     disconnection(graph).or_else(|| colour_count(instance)).or_else(|| {
         let candidates = reach::candidates(instance);
@@ -71,6 +75,10 @@ fn colour_count(instance: &Instance) -> Option<String> {
 
 fn distant_givens(instance: &Instance, candidates: &Candidates<16>) -> Option<String> {
     let (graph, givens) = (&instance.graph, instance.givens());
+    // A clue that leaves a number few places would make the words below untrue.
+    if instance.clues().any(|clue| matches!(clue, Clue::Among(..))) {
+        return None;
+    }
     let successors = givens.iter().skip(1).chain(givens.first().filter(|_| instance.is_closed()));
     let (&(from, a), &(to, b)) = givens.iter().zip(successors).find(|&(&(from, a), _)| {
         !graph.neighbours(a).iter().any(|&next| candidates[instance.after(from, 1)].contains(next))

@@ -3,17 +3,24 @@
 use index_vec::IndexVec;
 
 use super::graph::Vertex;
-use super::{Instance, Number};
+use super::{Clue, Instance, Number};
 use crate::board::Bits;
 
 /// For each number, the vertices that it may be on.
 pub(crate) type Candidates<const W: usize> = IndexVec<Number, Bits<W, Vertex>>;
 
-/// A given number is on its vertex, and any other on a vertex without a given.
+/// A given number is on its vertex, and any other on a vertex without a given. A clue may list fewer.
 pub(crate) fn unnarrowed<const W: usize>(instance: &Instance) -> Candidates<W> {
     let placements = instance.placements();
     let free = Bits::below(instance.graph.len()) - placements.iter().flatten().copied().collect();
-    placements.iter().map(|given| given.map_or(free, Bits::single)).collect()
+    let mut candidates: Candidates<W> =
+        placements.iter().map(|given| given.map_or(free, Bits::single)).collect();
+    for clue in instance.clues() {
+        if let Clue::Among(number, vertices) = clue {
+            candidates[*number] &= vertices.iter().copied().collect();
+        }
+    }
+    candidates
 }
 
 /// The vertices that a walk between the givens could put each number on. Givens stay, so that one

@@ -1,9 +1,14 @@
 //! The rules of a puzzle as validated, plain data, and its solutions.
 
 mod claim;
+mod edges;
 mod invalid;
+mod length;
+mod network;
+mod path_clues;
 mod schedule;
 mod solution;
+mod step;
 mod tour;
 mod towers;
 mod up_to;
@@ -11,10 +16,15 @@ mod up_to;
 pub use claim::{Claim, ClaimedRoute};
 pub use invalid::Invalid;
 pub(crate) use invalid::Place;
+pub use length::Length;
+pub use network::Network;
+pub(crate) use path_clues::Group;
+pub use path_clues::{Groups, Measure, PathClues, Side, Totals};
 pub use schedule::Schedule;
 pub(crate) use schedule::Timetable;
 pub use solution::{Height, Numbering, Route, Solution};
-pub use tour::{Cell, Step, Tour};
+pub use step::Step;
+pub use tour::{Cell, Tour};
 pub use towers::{Clue, Towers};
 pub use up_to::UpTo;
 
@@ -36,7 +46,7 @@ pub struct Puzzle {
 pub enum Rules {
     /// Knight Moves 7 and its family.
     Towers(Towers),
-    /// Knight's Tour, Hidato, Numbrix and other leapers.
+    /// Knight's Tour, Hidato, Numbrix and their relatives.
     Tour(Tour),
 }
 

@@ -119,6 +119,13 @@ impl Numbering {
         numbers
     }
 
+    /// The letters along the path, if the tour has labels.
+    pub fn message(&self, tour: &Tour) -> Option<String> {
+        let labels = Some(&tour.clues().labels).filter(|labels| !labels.is_empty())?;
+        let letter = |at: &Square| labels.get(usize::from(at.row))?.get(usize::from(at.column));
+        self.path.iter().map(letter).collect()
+    }
+
     /// The filled grid in reading order. Unlike [`numbers`](Self::numbers), it tells a square that
     /// the path skips, which is empty, from a hole.
     pub fn cells(&self, tour: &Tour) -> Vec<Cell> {

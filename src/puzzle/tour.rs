@@ -1,78 +1,11 @@
-//! Numbered tours: Knight's Tour, Hidato, Numbrix and other leapers.
+//! Numbered tours: Knight's Tour, Hidato, Numbrix and their relatives.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use super::invalid::rectangle;
-use super::{Invalid, Place};
-use crate::board::{Leap, Shape, Square};
-
-/// How consecutive numbers lie to each other.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Step {
-    /// A knight's move apart.
-    Knight,
-    /// A king's step apart.
-    Hidato,
-    /// Sharing a side.
-    Numbrix,
-    /// Any of these leaps apart.
-    Leaper(Vec<Leap>),
-}
-
-impl Step {
-    /// The `kind` that names this step in files.
-    pub fn kind(&self) -> &'static str {
-        match self {
-            Self::Knight => "knight",
-            Self::Hidato => "hidato",
-            Self::Numbrix => "numbrix",
-            Self::Leaper(_) => "leaper",
-        }
-    }
-
-    /// The leaps that make one step. [`Tour::edges`] says what they come to on a board.
-    pub fn leaps(&self) -> &[Leap] {
-        match self {
-            Self::Knight => &[Leap::KNIGHT],
-            Self::Hidato => &[Leap::SIDE, Leap::CORNER],
-            Self::Numbrix => &[Leap::SIDE],
-            Self::Leaper(leaps) => leaps,
-        }
-    }
-
-    /// The step that a file's `kind` and `moves` mean.
-    pub(crate) fn named(kind: &str, moves: Option<Vec<Leap>>) -> Result<Self, Invalid> {
-        let step = match kind.trim().to_ascii_lowercase().as_str() {
-            "knight" => Self::Knight,
-            "hidato" | "hidoku" => Self::Hidato,
-            "numbrix" => Self::Numbrix,
-            "leaper" => match moves {
-                Some(moves) => return Ok(Self::Leaper(moves)),
-                None => {
-                    return Place::Key("kind")
-                        .fault("a leaper needs `moves`, such as [[0, 3], [2, 2]]");
-                }
-            },
-            "towers" => {
-                return Place::Key("kind")
-                    .fault("a tower puzzle needs a TOML or JSON file with its regions and clues");
-            }
-            _ => {
-                return Place::Key("kind").fault(format!(
-                    "unknown kind `{kind}`: expected towers, knight, hidato, numbrix or leaper"
-                ));
-            }
-        };
-        match moves {
-            Some(moves)
-                if !moves.is_empty() && Leap::offsets(&moves) != Leap::offsets(step.leaps()) =>
-            {
-                Place::Key("moves")
-                    .fault(format!("`moves` goes with the kind `leaper`, not `{kind}`"))
-            }
-            _ => Ok(step),
-        }
-    }
-}
+use super::{Invalid, Length, Network, PathClues, Place, Step};
+use crate::board::{Leap, Shape, Square, Wrap};
 
 /// A square of a tour's grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -101,6 +34,9 @@ pub struct Tour {
     shape: Shape,
     cells: Vec<Cell>,
     squares: usize,
+    wrap: Option<Wrap>,
+    walls: Vec<[Square; 2]>,
+    clues: Arc<PathClues>,
 }
 
 impl Tour {
@@ -120,8 +56,21 @@ impl Tour {
             return Place::Key("grid")
                 .fault("the grid has more than 2,048 rows or columns, which is the limit");
         }
-        if step.leaps().is_empty() || step.leaps().len() > Self::MAX_LEAPS {
-            return Place::Key("moves").fault("`moves` must hold from 1 to 1,024 leaps");
+        match &step {
+            Step::Leaper(leaps) if leaps.is_empty() || leaps.len() > Self::MAX_LEAPS => {
+                return Place::Key("moves").fault("`moves` must hold from 1 to 1,024 leaps");
+            }
+            Step::Graph(network) if network.vertices() == 0 => {
+                return Place::Key("kind")
+                    .fault("a graph needs a file with its vertices and edges");
+            }
+            Step::Graph(network) if (height, width) != (1, network.vertices()) => {
+                let vertices = network.vertices();
+                return Place::Key("givens").fault(format!(
+                    "{vertices} vertices need a list of {vertices} givens, not {width}"
+                ));
+            }
+            _ => {}
         }
         if step.leaps().contains(&Leap::new(0, 0)) {
             return Place::Key("moves").fault("[0, 0] in `moves` is not a move");
@@ -132,6 +81,9 @@ impl Tour {
             shape: Shape::new(height as u16, width as u16),
             cells: rows.concat(),
             squares,
+            wrap: None,
+            walls: Vec::new(),
+            clues: Arc::default(),
         };
         tour.check_givens()?;
         Ok(tour)
@@ -141,6 +93,37 @@ impl Tour {
     pub fn empty(step: Step, closed: bool, shape: Shape) -> Result<Self, Invalid> {
         Self::check_size(shape.area())?;
         Self::new(step, closed, &vec![vec![Cell::Empty; shape.columns.into()]; shape.rows.into()])
+    }
+
+    /// A graph with no givens. For some, give [`new`](Self::new) a [`Step::Graph`] and one row.
+    pub fn on_graph(network: Network, closed: bool) -> Result<Self, Invalid> {
+        let shape = Shape::new(1, network.vertices() as u16);
+        Self::empty(Step::Graph(Arc::new(network)), closed, shape)
+    }
+
+    /// The same puzzle on a cylinder or a torus.
+    pub fn with_wrap(self, wrap: Wrap) -> Result<Self, Invalid> {
+        if self.step.leaps().is_empty() {
+            return Place::Key("wrap")
+                .fault("only a board of squares can wrap: not hex, a box or a graph");
+        }
+        let wrapped = Self { wrap: Some(wrap), ..self };
+        wrapped.checked_steps("walls", &wrapped.walls)?;
+        wrapped.checked_steps("links", &wrapped.clues.links)?;
+        Ok(wrapped)
+    }
+
+    /// The same puzzle, with no step between each of these pairs of squares.
+    pub fn with_walls(self, walls: &[[Square; 2]]) -> Result<Self, Invalid> {
+        Ok(Self { walls: self.checked_steps("walls", walls)?, ..self })
+    }
+
+    /// The same board and givens, with these clues in place of its own.
+    pub fn with_clues(self, mut clues: PathClues) -> Result<Self, Invalid> {
+        clues.links = self.checked_steps("links", &clues.links)?;
+        let tour = Self { clues: Arc::new(clues), ..self };
+        tour.check_clues()?;
+        Ok(tour)
     }
 
     fn check_size(squares: usize) -> Result<(), Invalid> {
@@ -153,14 +136,16 @@ impl Tour {
     }
 
     fn check_givens(&self) -> Result<(), Invalid> {
-        let mut seen = vec![None; self.squares + 1];
+        // Only the order of Zip's numbers matters.
+        let last = if self.step == Step::Zip { Self::MAX_SQUARES } else { self.squares };
+        let mut seen = vec![None; last + 1];
         for (square, &cell) in self.shape.squares().zip(&self.cells) {
             let Cell::Given(number) = cell else { continue };
             let row = Place::Row("grid", square.row.into());
             let Some(slot) = seen.get_mut(usize::from(number)).filter(|_| number > 0) else {
-                let last = self.squares;
                 return row.fault(format!(
-                    "the given {number} is out of range: the {last} squares take 1 to {last}"
+                    "the given {number} is out of range: the {} squares take 1 to {last}",
+                    self.squares
                 ));
             };
             if let Some(first) = slot.replace(square) {
@@ -195,40 +180,57 @@ impl Tour {
         self.squares
     }
 
-    /// How many squares a solution numbers: the last number.
-    pub fn length(&self) -> usize {
-        self.squares
+    /// What is at `square`. All round the grid are holes.
+    #[inline]
+    pub fn cell(&self, square: Square) -> Cell {
+        self.shape.index(square).map_or(Cell::Hole, |index| self.cells[index])
     }
 
-    /// The board as a graph: each two squares that are a step apart, once, in reading order.
-    ///
-    /// ```
-    /// use knightsweep::board::{Shape, Square};
-    /// use knightsweep::puzzle::{Step, Tour};
-    ///
-    /// // a . .
-    /// // . . b
-    /// let edges = Tour::empty(Step::Knight, false, Shape::new(2, 3))?.edges();
-    /// assert_eq!((edges.len(), edges[0]), (2, [Square::new(0, 0), Square::new(1, 2)]));
-    /// # Ok::<(), knightsweep::puzzle::Invalid>(())
-    /// ```
-    pub fn edges(&self) -> Vec<[Square; 2]> {
-        let mut offsets = Leap::offsets(self.step.leaps());
-        offsets.retain(|&offset| offset > (0, 0));
-        let is_square =
-            |&at: &Square| self.shape.index(at).is_some_and(|at| self.cells[at] != Cell::Hole);
-        let mut edges = Vec::with_capacity(4 * self.squares);
-        for from in self.shape.squares().filter(is_square) {
-            let targets = offsets.iter().filter_map(|&offset| self.shape.offset(from, offset));
-            edges.extend(targets.filter(is_square).map(|to| [from, to]));
+    /// Which edges of the grid meet, if any.
+    pub fn wrap(&self) -> Option<Wrap> {
+        self.wrap
+    }
+
+    /// The pairs of squares that no step joins, in reading order.
+    pub fn walls(&self) -> &[[Square; 2]] {
+        &self.walls
+    }
+
+    /// Its clues, other than the givens.
+    pub fn clues(&self) -> &PathClues {
+        &self.clues
+    }
+
+    /// How many squares a solution may number.
+    pub fn lengths(&self) -> RangeInclusive<usize> {
+        match self.clues.length {
+            None => self.squares..=self.squares,
+            Some(Length::Any) => 1..=self.squares,
+            Some(Length::Between(least, most)) => least..=most,
         }
-        edges
     }
 
-    /// How many numberings make one undirected path or cycle. `None` if givens break the symmetry.
+    /// The largest number that a solution may have.
+    pub fn length(&self) -> usize {
+        *self.lengths().end()
+    }
+
+    /// The first version of the stored formats that can state this puzzle.
+    pub(crate) fn format_version(&self) -> u32 {
+        let is_leaper = !self.step.leaps().is_empty() && self.step != Step::Zip;
+        let is_plain = self.wrap.is_none() && self.walls.is_empty();
+        if is_leaper && is_plain && *self.clues == PathClues::default() { 1 } else { 2 }
+    }
+
+    /// How many numberings make one undirected path or cycle. `None` if clues break the symmetry, or
+    /// if that depends on the length.
     pub fn numberings_per_tour(&self) -> Option<u128> {
-        let symmetric = !self.cells.iter().any(|cell| matches!(cell, Cell::Given(_)));
-        symmetric.then_some(match self.squares as u128 {
+        let PathClues { links: _, length: _, regions: _, totals, first_seen, labels: _, spells } =
+            self.clues();
+        let symmetric = !self.cells.iter().any(|cell| matches!(cell, Cell::Given(_)))
+            && (totals.is_empty() && first_seen.is_empty() && spells.is_empty())
+            && self.lengths().count() == 1;
+        symmetric.then_some(match self.length() as u128 {
             1 => 1,
             squares if self.closed && squares > 2 => 2 * squares,
             _ => 2,
@@ -237,6 +239,7 @@ impl Tour {
 
     /// The same board with other givens, which the caller takes from a solution.
     pub(crate) fn with_cells(&self, cells: Vec<Cell>) -> Self {
-        Self { step: self.step.clone(), cells, ..*self }
+        let (step, walls, clues) = (self.step.clone(), self.walls.clone(), self.clues.clone());
+        Self { step, cells, walls, clues, ..*self }
     }
 }

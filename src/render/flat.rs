@@ -1,95 +1,121 @@
 //! The board from above. Labels are drawn last, each inside its own square.
 
-use super::canvas::{Canvas, Font, GRID, HOLE, INK, Point, TOWER, ground};
-use super::scene::{Scene, Stride, Tile};
-use crate::board::Square;
+use super::canvas::{Canvas, Font, GRID, HOLE, INK, NONE, PAPER, TOWER, ground};
+use super::floor;
+use super::layout::{Point, distance, middle};
+use super::scene::{Gait, Scene, Tile};
+use crate::board::Geometry;
 
-pub(super) fn draw(scene: &Scene) -> Canvas {
-    let side = if scene.has_towers { 76.0 } else { 46.0 };
-    let at = |row: f64, column: f64| (column * side, row * side);
-    let inside = |square: Square, down: f64, right: f64| {
-        at(f64::from(square.row) + down, f64::from(square.column) + right)
-    };
-    // A tower puzzle's moves sit high, to leave room for the scores.
-    let stop = |square| inside(square, if scene.has_towers { 0.38 } else { 0.5 }, 0.5);
-    let outline = |square, inset: f64| {
-        [(inset, inset), (inset, 1.0 - inset), (1.0 - inset, 1.0 - inset), (1.0 - inset, inset)]
-            .map(|(down, right)| inside(square, down, right))
-    };
+const MOVE: Font = Font { size: 14.0, is_bold: true };
 
-    let (width, height) = at(scene.shape.rows.into(), scene.shape.columns.into());
-    let mut canvas = Canvas::new((width, height));
-    if scene.squares().count() < scene.shape.area() {
-        canvas.polygon(&[(0.0, 0.0), (width, 0.0), (width, height), (0.0, height)], HOLE, GRID);
+pub(super) fn draw(scene: &Scene, for_print: bool) -> Canvas {
+    let has_small_print =
+        scene.squares().any(|(_, tile)| tile.header.is_some() || tile.footer.is_some());
+    let side = if scene.has_towers {
+        80.0
+    } else if has_small_print {
+        58.0
+    } else {
+        46.0
+    };
+    let (layout, [(left, top), end]) = (scene.layout, scene.bounds());
+    let at = |(x, y): Point| ((x - left) * side, (y - top) * side);
+    let centre = |square| at(layout.centre(square));
+    let outline =
+        |square, scale| layout.outline(square, scale).into_iter().map(at).collect::<Vec<_>>();
+
+    let mut canvas = Canvas::new(at(end), for_print);
+    if matches!(layout.geometry, Geometry::Grid(_)) && scene.tiles.len() < layout.shape.area() {
+        let (width, height) = (layout.shape.columns.into(), layout.shape.rows.into());
+        canvas.polygon(
+            &[(0.0, 0.0), (width, 0.0), (width, height), (0.0, height)].map(at),
+            HOLE,
+            GRID,
+        );
     }
-    for (square, tile) in scene.squares() {
-        canvas.polygon(&outline(square, 0.0), ground(tile), GRID);
-        if tile.is_tower {
-            canvas.polygon(&outline(square, 0.11), TOWER[0], TOWER[2]);
+    floor::edges(&mut canvas, scene, &at);
+    let is_graph = layout.geometry == Geometry::Abstract;
+    let tiles = |canvas: &mut Canvas| {
+        for (square, tile) in scene.squares() {
+            canvas.polygon(&outline(square, 1.0), ground(tile), if is_graph { INK } else { GRID });
+            if tile.is_tower {
+                canvas.polygon(&outline(square, 0.8), TOWER[0], TOWER[2]);
+            }
         }
+    };
+    if !is_graph {
+        tiles(&mut canvas);
+    }
+    floor::markings(&mut canvas, scene, &at);
+    for &stride in &scene.strides {
+        if stride.wrapped.is_some() {
+            floor::wrapped_stride(&mut canvas, scene, stride, &at);
+            continue;
+        }
+        let ends @ [start, end] = [stride.from, stride.to].map(centre);
+        // A straight leap bows, or it would seem to visit the square between.
+        let (across, down) = ((end.0 - start.0).abs(), (end.1 - start.1).abs());
+        let is_straight_leap = across.min(down) < 1.0 && distance(start, end) > 1.5 * side;
+        let bow = if is_straight_leap && !is_graph {
+            0.3f64.min(1.2 * side / (across + down))
+        } else {
+            0.0
+        };
+        let via = (middle(ends).0 + down * bow, middle(ends).1 - across * bow);
+        let target = scene.tile(stride.to).filter(|_| scene.has_towers).map(|it| badge(it, side).0);
+        canvas.stride([start, via, end], stride.gait, target.map(|(x, y)| (x + 2.0, y + 2.0)));
+    }
+    if is_graph {
+        tiles(&mut canvas);
     }
     scene
-        .borders()
-        .into_iter()
-        .for_each(|corners| canvas.border(corners.map(|(row, column)| at(row, column))));
-    for &(from, to, stride) in &scene.strides {
-        let (start, end) = (stop(from), stop(to));
-        // A straight leap bows, or it would seem to visit the square between.
-        let is_straight_leap = (from.row == to.row || from.column == to.column)
-            && (start.0 - end.0).hypot(start.1 - end.1) > 1.5 * side;
-        let bow = if is_straight_leap { 0.3 } else { 0.0 };
-        let (x, y) = ((end.1 - start.1).abs() * bow, -(end.0 - start.0).abs() * bow);
-        let via = ((start.0 + end.0) / 2.0 + x, (start.1 + end.1) / 2.0 + y);
-        canvas.stride(
-            [start, via, end],
-            stride,
-            (scene.has_towers && stride != Stride::Closing).then_some(18.0),
-        );
-    }
-    for (square, tile) in scene.squares() {
-        labels(
-            &mut canvas,
-            scene,
-            tile,
-            side,
-            [stop(square), inside(square, 0.5, 0.5), inside(square, 0.73, 0.5)],
-        );
-    }
+        .squares()
+        .for_each(|(square, tile)| labels(&mut canvas, scene, tile, side, centre(square)));
     canvas
 }
 
-fn labels(
-    canvas: &mut Canvas,
-    scene: &Scene,
-    tile: &Tile,
-    side: f64,
-    [stop, centre, foot]: [Point; 3],
-) {
+/// The size of the patch that holds a move over its score, and the score's font. Arrows stop at it.
+fn badge(tile: &Tile, side: f64) -> (Point, Font) {
+    let score = tile.score.as_deref().unwrap_or("");
+    let font = Font { size: 12.0, is_bold: tile.is_clue }.fitted(score, side * 0.56);
+    ((font.width(score).max(18.0) + 8.0, 34.0), font)
+}
+
+fn labels(canvas: &mut Canvas, scene: &Scene, tile: &Tile, side: f64, centre @ (x, y): Point) {
     let font = |size, text: &str, room: f64| {
         Font { size, is_bold: tile.is_clue }.fitted(text, side * room)
     };
-    let backing = if tile.is_tower && !tile.is_clue { TOWER[0] } else { ground(tile) };
+    let is_bold_path = scene.strides.first().is_some_and(|stride| stride.gait == Gait::Bold);
     match (&tile.number, &tile.score, &tile.sum) {
         (Some(number), Some(score), _) => {
-            canvas.pill(
-                stop,
-                number,
-                Font { is_bold: false, ..font(14.0, number, 0.33) },
-                super::canvas::PAPER,
-                INK,
-            );
-            canvas.pill(foot, score, font(13.0, score, 0.68), backing, "none");
+            let (size, score_font) = badge(tile, side);
+            canvas.patch(centre, size, ground(tile), INK);
+            canvas.text((x, y - 7.0), number, MOVE);
+            canvas.text((x, y + 8.0), score, score_font);
+        }
+        (Some(number), None, _) if is_bold_path => {
+            canvas.pill(centre, number, font(16.0, number, 0.66), PAPER, INK)
         }
         (Some(number), None, _) if !scene.strides.is_empty() => {
-            canvas.pill(centre, number, font(16.0, number, 0.66), backing, "none")
+            canvas.pill(centre, number, font(16.0, number, 0.66), ground(tile), NONE)
+        }
+        (None, Some(text), _) if !scene.strides.is_empty() => {
+            canvas.pill(centre, text, font(16.0, text, 0.7), ground(tile), NONE)
         }
         (Some(text), None, _) | (None, Some(text), _) => {
             canvas.text(centre, text, font(20.0, text, 0.84))
         }
         (None, None, Some(sum)) => {
             let text = format!("Σ {sum}");
-            canvas.pill(centre, &text, font(13.0, &text, 0.82), backing, "none");
+            canvas.pill(centre, &text, font(13.0, &text, 0.82), ground(tile), NONE);
         }
         (None, None, None) => {}
+    }
+    let small = |text| Font { size: 11.0, is_bold: false }.fitted(text, side * 0.6);
+    if let Some(header) = &tile.header {
+        canvas.pill((x, y - 0.31 * side), header, small(header), ground(tile), NONE);
+    }
+    if let Some(footer) = &tile.footer {
+        canvas.pill((x, y + 0.28 * side), footer, small(footer), ground(tile), NONE);
     }
 }

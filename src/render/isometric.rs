@@ -3,90 +3,86 @@
 //! A cube is about half a square wide. Its top is then halfway to the square behind it, so no
 //! cube hides a square and no two labels meet.
 
-use super::canvas::{CLUE, Canvas, Font, GRID, INK, PAPER, TOWER, ground};
-use super::scene::{Scene, Stride};
-use crate::board::Square;
+use super::canvas::{Canvas, Colour, Font, GRID, INK, NONE, TOWER, ground, pill_size};
+use super::floor;
+use super::layout::{Point, bounds, middle};
+use super::scene::{Gait, Scene, Tile};
 
 /// A cube's edge, in squares.
 const CUBE: f64 = 0.52;
 /// The thickness of the board, in squares.
 const SLAB: f64 = 0.16;
+const SLAB_SIDES: [Colour; 2] = [["#d5d9e0", "#d8d8d8"], ["#b4bac6", "#b8b8b8"]];
 
-pub(super) fn draw(scene: &Scene) -> Canvas {
-    let edge = if scene.has_towers { 72.0 } else { 44.0 };
-    let (rows, columns) = (f64::from(scene.shape.rows), f64::from(scene.shape.columns));
+pub(super) fn draw(scene: &Scene, for_print: bool) -> Canvas {
+    let (layout, edge) = (scene.layout, if scene.has_towers { 88.0 } else { 44.0 });
     let across = edge * 3f64.sqrt() / 2.0;
-    let at = |row: f64, column: f64, up: f64| {
-        ((rows + column - row) * across, ((row + column) / 2.0 + CUBE - up) * edge)
-    };
-    let around = |square: Square, down: f64, right: f64, up| {
-        at(f64::from(square.row) + 0.5 + down, f64::from(square.column) + 0.5 + right, up)
-    };
-    let top = |square, half: f64, up| {
-        [(-half, -half), (-half, half), (half, half), (half, -half)]
-            .map(|(down, right)| around(square, down, right, up))
-    };
+    let turned = |(x, y): Point| ((x - y) * across, (x + y) / 2.0 * edge);
+    let [(west, north), (east, south)] = scene.bounds();
+    let [(left, top), (right, bottom)] =
+        bounds([(west, north), (east, north), (east, south), (west, south)].map(turned));
+    let raised =
+        |point, up: f64| (turned(point).0 - left, turned(point).1 - top + (CUBE - up) * edge);
+    let at = |point| raised(point, 0.0);
     let stop = |square| {
-        around(
-            square,
-            0.0,
-            0.0,
-            if scene.tile(square).is_some_and(|tile| tile.is_tower) { CUBE } else { 0.0 },
-        )
+        let is_tower = scene.tile(square).is_some_and(|tile| tile.is_tower);
+        raised(layout.centre(square), if is_tower { CUBE } else { 0.0 })
     };
-    let block = |canvas: &mut Canvas,
-                 square,
-                 half,
+    let prism = |canvas: &mut Canvas,
+                 corners: Vec<Point>,
                  [low, high]: [f64; 2],
-                 [lid, left, right]: [&str; 3],
+                 [lid, left, right]: [Colour; 3],
                  outline| {
-        let ([_, east, south, west], upper) = (top(square, half, low), top(square, half, high));
-        canvas.polygon(&[west, south, upper[2], upper[3]], left, outline);
-        canvas.polygon(&[south, east, upper[1], upper[2]], right, outline);
-        canvas.polygon(&upper, lid, outline);
+        for (&a, &b) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+            // The corners run clockwise, so the sides that face the viewer run leftwards.
+            if at(b).0 < at(a).0 {
+                let face = [raised(a, low), raised(b, low), raised(b, high), raised(a, high)];
+                canvas.polygon(&face, if at(b).1 < at(a).1 { left } else { right }, outline);
+            }
+        }
+        canvas.polygon(&Vec::from_iter(corners.iter().map(|&it| raised(it, high))), lid, outline);
     };
-
-    // Reading order is also back to front.
-    let mut canvas = Canvas::new(((rows + columns) * across, at(rows, columns, -SLAB).1));
-    for (square, tile) in scene.squares() {
-        block(&mut canvas, square, 0.5, [-SLAB, 0.0], [ground(tile), "#d5d9e0", "#b4bac6"], GRID);
-    }
-    scene
-        .borders()
-        .into_iter()
-        .for_each(|corners| canvas.border(corners.map(|(row, column)| at(row, column, 0.0))));
-    for (square, _) in scene.squares().filter(|(_, tile)| tile.is_tower) {
-        block(&mut canvas, square, CUBE / 2.0, [0.0, CUBE], TOWER, INK);
-    }
-    for &(from, to, stride) in &scene.strides {
-        let (start, end) = (stop(from), stop(to));
-        let lift = match stride {
-            Stride::Up | Stride::Down => 0.9,
-            _ if scene.has_towers => 0.3,
-            _ => 0.0,
-        };
-        let via = ((start.0 + end.0) / 2.0, (start.1 + end.1) / 2.0 - lift * edge);
-        canvas.stride(
-            [start, via, end],
-            stride,
-            matches!(stride, Stride::Up | Stride::Down).then_some(18.0),
-        );
-    }
-    for (square, tile) in scene.squares() {
+    let label = |tile: &Tile| {
         let text = match (&tile.number, &tile.score, &tile.sum) {
             (Some(number), Some(score), _) if tile.is_clue => format!("{number}: {score}"),
             (Some(text), ..) | (_, Some(text), _) => text.clone(),
             (.., Some(sum)) => format!("Σ {sum}"),
-            _ => continue,
+            _ => tile.footer.clone()?,
         };
-        let font = Font { size: 13.0, is_bold: tile.is_clue }
-            .fitted(&text, across * if scene.has_towers { 0.88 } else { 0.8 });
-        match tile.number.is_some() && scene.has_towers {
-            true => {
-                canvas.pill(stop(square), &text, font, if tile.is_clue { CLUE } else { PAPER }, INK)
-            }
-            false => canvas.pill(stop(square), &text, font, ground(tile), "none"),
+        Some((Font { size: 13.0, is_bold: tile.is_clue }.fitted(&text, across * 0.8), text))
+    };
+
+    let mut canvas = Canvas::new((right - left, bottom - top + (CUBE + SLAB) * edge), for_print);
+    let mut squares: Vec<_> = scene.squares().collect();
+    squares.sort_by_key(|&(square, _)| at(layout.centre(square)).1 as u64);
+    floor::edges(&mut canvas, scene, &at);
+    for &(square, tile) in &squares {
+        let colours = [ground(tile), SLAB_SIDES[0], SLAB_SIDES[1]];
+        prism(&mut canvas, layout.outline(square, 1.0), [-SLAB, 0.0], colours, GRID);
+    }
+    floor::markings(&mut canvas, scene, &at);
+    for &(square, _) in squares.iter().filter(|(_, tile)| tile.is_tower) {
+        prism(&mut canvas, layout.outline(square, CUBE), [0.0, CUBE], TOWER, INK);
+    }
+    for &stride in &scene.strides {
+        if stride.wrapped.is_some() {
+            floor::wrapped_stride(&mut canvas, scene, stride, &at);
+            continue;
         }
+        let ends @ [start, end] = [stride.from, stride.to].map(stop);
+        let lift = if matches!(stride.gait, Gait::Up | Gait::Down) { 0.9 } else { 0.0 };
+        let via = (middle(ends).0, middle(ends).1 - lift * edge);
+        let target = scene.tile(stride.to).filter(|_| scene.has_towers).and_then(label);
+        canvas.stride(
+            [start, via, end],
+            stride.gait,
+            target.map(|(font, text)| pill_size(&text, font, true)),
+        );
+    }
+    for (square, tile) in squares {
+        let Some((font, text)) = label(tile) else { continue };
+        let outline = if tile.number.is_some() && scene.has_towers { INK } else { NONE };
+        canvas.pill(stop(square), &text, font, ground(tile), outline);
     }
     canvas
 }

@@ -1,14 +1,27 @@
-//! Pictures of puzzles and their solutions, as SVG.
+//! Pictures of puzzles and their solutions, as SVG, and booklets of them, as HTML.
 
+mod booklet;
 mod canvas;
 mod flat;
+mod floor;
 mod isometric;
+mod layout;
+mod page;
+mod rules;
 mod scene;
 #[cfg(feature = "cli")]
 pub mod terminal;
+mod tour_scene;
+mod tower_scene;
 pub mod words;
 
-use crate::puzzle::{Puzzle, Solution};
+use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
+
+pub use self::booklet::Entry;
+use self::canvas::Canvas;
+use self::scene::Scene;
+use crate::puzzle::{Puzzle, Rules, Solution};
 
 /// How a picture looks at the board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,14 +42,45 @@ pub struct Options {
     pub view: View,
     /// Whether a tour's numbers are drawn as A to Z.
     pub letters: bool,
+    /// Whether to use only black, white and grey.
+    pub for_print: bool,
+    /// The moves, or a tour's numbers, that are drawn, if not all.
+    pub steps: Option<RangeInclusive<usize>>,
 }
 
 /// An SVG document of the puzzle, with one of its solutions or blank.
 pub fn svg(puzzle: &Puzzle, solution: Option<&Solution>, options: &Options) -> String {
-    let scene = scene::Scene::new(puzzle, solution, options.letters);
+    let scene = scene(puzzle, solution, options);
+    page::titled(draw(&scene, options), &scene)
+}
+
+/// A self-contained HTML file for A4 or Letter: the puzzles, so many to a page under their rules, and
+/// then the solutions.
+pub fn booklet(entries: &[Entry], per_page: NonZeroUsize, options: &Options) -> String {
+    booklet::html(entries, per_page.get(), &|puzzle, solution| {
+        let scene = scene(puzzle, solution, options);
+        page::bare(draw(&scene, options), &scene)
+    })
+}
+
+fn draw(scene: &Scene, options: &Options) -> Canvas {
     match options.view {
-        View::Board => flat::draw(&scene),
-        View::Isometric => isometric::draw(&scene),
+        View::Board => flat::draw(scene, options.for_print),
+        View::Isometric => isometric::draw(scene, options.for_print),
     }
-    .finish(&scene)
+}
+
+fn scene(puzzle: &Puzzle, solution: Option<&Solution>, options: &Options) -> Scene {
+    let steps = options.steps.clone().unwrap_or(0..=usize::MAX);
+    let scene = match (&puzzle.rules, solution) {
+        (Rules::Towers(towers), Some(Solution::Route(route))) => {
+            tower_scene::solved(towers, route, &steps)
+        }
+        (Rules::Towers(towers), _) => tower_scene::blank(towers),
+        (Rules::Tour(tour), Some(Solution::Numbering(numbering))) => {
+            tour_scene::solved(tour, numbering, &steps, options.letters)
+        }
+        (Rules::Tour(tour), _) => tour_scene::blank(tour, options.letters),
+    };
+    Scene { title: words::printable(&puzzle.name), ..scene }
 }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::words::{grouped, numeral, printable, route_summary};
-use crate::board::{Shape, Square};
-use crate::puzzle::{
-    Cell, Clue, Height, Numbering, Puzzle, Route, Rules, Solution, Step, Tour, Towers,
-};
+use super::layout::{Layout, Point, bounds, middle};
+use crate::board::{Geometry, Square};
+
+/// How far a step is drawn past an edge that wraps.
+pub(super) const OVERSHOOT: f64 = 0.3;
 
 #[derive(Clone, Default)]
 pub(super) struct Tile {
@@ -14,56 +14,73 @@ pub(super) struct Tile {
     pub region: usize,
     pub is_clue: bool,
     pub is_tower: bool,
+    pub is_unvisited: bool,
     /// The move or the number.
     pub number: Option<String>,
     /// The score or the clue.
     pub score: Option<String>,
     /// The neighbour sum of an unvisited square.
     pub sum: Option<String>,
+    /// Small print: its region's totals, at the top, and its letter or name, at the bottom.
+    pub header: Option<String>,
+    pub footer: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Stride {
+pub(super) enum Gait {
     Level,
     Up,
     Down,
-    /// From a closed tour's last number back to 1.
-    Closing,
+    /// From a closed tour's last number back to 1, or from one layer of a box to another.
+    Dotted,
+    /// With no numbers along it to follow.
+    Bold,
+}
+
+/// One step of the path.
+#[derive(Clone, Copy)]
+pub(super) struct Stride {
+    pub from: Square,
+    pub to: Square,
+    pub gait: Gait,
+    /// How far it goes, if that is over an edge that wraps.
+    pub wrapped: Option<Point>,
 }
 
 pub(super) struct Scene {
     pub title: String,
     pub caption: String,
-    pub shape: Shape,
+    /// Lines for under the board.
+    pub notes: Vec<String>,
+    pub layout: Layout,
     /// Holes have none, since a grid may hold millions.
-    tiles: BTreeMap<Square, Tile>,
-    pub strides: Vec<(Square, Square, Stride)>,
+    pub tiles: BTreeMap<Square, Tile>,
+    pub strides: Vec<Stride>,
     pub has_towers: bool,
+    /// The edges of a graph, where the layout does not imply them.
+    pub edges: Vec<[Square; 2]>,
+    pub walls: Vec<[Square; 2]>,
+    pub links: Vec<[Square; 2]>,
+    /// Text outside the board.
+    pub margins: Vec<(Point, String)>,
 }
 
 impl Scene {
-    pub fn new(puzzle: &Puzzle, solution: Option<&Solution>, letters: bool) -> Self {
-        let (title, shape) = (printable(&puzzle.name), puzzle.shape());
-        let mut scene = Self {
+    pub fn new(layout: Layout, tiles: BTreeMap<Square, Tile>, caption: String) -> Self {
+        let (title, notes, strides, edges, walls, links, margins) = Default::default();
+        Self {
             title,
-            caption: String::new(),
-            shape,
-            tiles: BTreeMap::new(),
-            strides: Vec::new(),
+            caption,
+            notes,
+            layout,
+            tiles,
+            strides,
             has_towers: false,
-        };
-        match &puzzle.rules {
-            Rules::Towers(towers) => scene.set_towers(towers),
-            Rules::Tour(tour) => scene.set_tour(tour, letters),
+            edges,
+            walls,
+            links,
+            margins,
         }
-        match (solution, &puzzle.rules) {
-            (Some(Solution::Route(route)), _) => scene.add_route(route),
-            (Some(Solution::Numbering(numbering)), Rules::Tour(tour)) => {
-                scene.add_numbering(numbering, tour, letters)
-            }
-            _ => {}
-        }
-        scene
     }
 
     pub fn tile(&self, square: Square) -> Option<&Tile> {
@@ -74,114 +91,34 @@ impl Scene {
         self.tiles.iter().map(|(&square, tile)| (square, tile))
     }
 
-    /// The sides between two regions or on the board's rim, each as two corners (row, column).
-    pub fn borders(&self) -> Vec<[(f64, f64); 2]> {
-        let sides = [
-            ((-1, 0), [(0, 0), (0, 1)]),
-            ((0, -1), [(0, 0), (1, 0)]),
-            ((1, 0), [(1, 0), (1, 1)]),
-            ((0, 1), [(0, 1), (1, 1)]),
-        ];
-        let mut borders = Vec::new();
-        for (square, tile) in self.squares() {
-            for (by, corners) in sides {
-                let beyond = self.shape.offset(square, by).and_then(|other| self.tile(other));
-                if beyond.is_none_or(|beyond| tile.region > beyond.region) {
-                    borders.push(corners.map(|(down, right): (u16, u16)| {
-                        (f64::from(square.row + down), f64::from(square.column + right))
-                    }));
-                }
+    /// The sides between two regions or on the board's rim.
+    pub fn borders(&self) -> Vec<[Point; 2]> {
+        let mut sides: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (square, tile) in self.squares().filter(|_| self.layout.geometry != Geometry::Abstract)
+        {
+            for side in self.layout.sides(square) {
+                let (x, y) = middle(side);
+                let place = [y, x].map(|at| (at * 64.0).round() as i64);
+                sides.entry(place).or_default().push((tile.region, side));
             }
         }
-        borders
+        let is_border = |sides: &Vec<(usize, _)>| sides.len() == 1 || sides[0].0 != sides[1].0;
+        sides.into_values().filter(is_border).map(|sides| sides[0].1).collect()
     }
 
-    fn set_towers(&mut self, towers: &Towers) {
-        let tile = |(&region, clue): (&usize, &Clue)| {
-            let score = match *clue {
-                Clue::Blank => None,
-                Clue::Unknown => Some("?".to_owned()),
-                Clue::Score(score) => Some(grouped(score)),
-            };
-            Tile { region, is_clue: score.is_some(), score, ..Tile::default() }
-        };
-        let tiles = towers.regions().iter().zip(towers.clues()).map(tile);
-        self.tiles = self.shape.squares().zip(tiles).collect();
-        self.tiles.entry(towers.start()).or_default().score = Some("0".to_owned());
-        self.has_towers = true;
-
-        let schedule = towers.schedule();
-        let early = if schedule.every == 1 {
-            "every move".to_owned()
+    /// The corners of all that is drawn.
+    pub fn bounds(&self) -> [Point; 2] {
+        let (layout, shape) = (self.layout, self.layout.shape);
+        let corners = [Square::new(0, 0), Square::new(shape.rows - 1, shape.columns - 1)];
+        let squares = self.tiles.keys().copied().chain(corners);
+        let scale = if matches!(layout.geometry, Geometry::Grid(Some(_))) {
+            1.0 + 2.0 * OVERSHOOT
         } else {
-            format!("every {} moves", schedule.every)
+            1.0
         };
-        self.caption =
-            format!("Start on the unshaded 0. Write {early} up to move {}", schedule.until);
-        self.caption += if towers.fitting_intervals().is_some() { ", then every K." } else { "." };
-        if towers.erased() > 0 {
-            self.caption += &format!(" Erased scores: {}.", towers.erased());
-        }
-    }
-
-    fn set_tour(&mut self, tour: &Tour, letters: bool) {
-        let tile = |(square, cell): (Square, &Cell)| {
-            let number = match *cell {
-                Cell::Hole => return None,
-                Cell::Empty => None,
-                Cell::Given(number) => Some(numeral(number, letters)),
-            };
-            Some((square, Tile { is_clue: number.is_some(), number, ..Tile::default() }))
-        };
-        self.tiles = self.shape.squares().zip(tour.cells()).filter_map(tile).collect();
-        let step = match tour.step() {
-            Step::Knight => "knight's moves".to_owned(),
-            Step::Hidato => "king's steps".to_owned(),
-            Step::Numbrix => "steps across a side".to_owned(),
-            Step::Leaper(leaps) => format!(
-                "leaps of {:?}",
-                leaps.iter().take(8).map(|leap| leap.distances()).collect::<Vec<_>>()
-            ),
-        };
-        let (first, last) = (numeral(1, letters), numeral(tour.squares() as u16, letters));
-        self.caption = format!(
-            "{first} to {last} by {step}{}.",
-            if tour.is_closed() { ", closed" } else { "" }
-        );
-    }
-
-    fn add_route(&mut self, route: &Route) {
-        for (tile, number) in self.tiles.values_mut().zip(route.moves_by_square(self.shape)) {
-            let Some(number) = number else { continue };
-            tile.number = Some(number.to_string());
-            tile.score = route.scores.get(number).map(|&score| grouped(score));
-            tile.is_tower = route.heights.get(number) == Some(&Height::Tower);
-        }
-        for (square, sum) in route.neighbour_sums(self.shape) {
-            self.tiles.entry(square).and_modify(|tile| tile.sum = Some(grouped(sum)));
-        }
-        let stride = |(squares, heights): (&[Square], &[Height])| {
-            let stride = match (heights[0], heights[1]) {
-                (Height::Ground, Height::Tower) => Stride::Up,
-                (Height::Tower, Height::Ground) => Stride::Down,
-                _ => Stride::Level,
-            };
-            (squares[0], squares[1], stride)
-        };
-        self.strides = route.squares.windows(2).zip(route.heights.windows(2)).map(stride).collect();
-        self.caption = route_summary(route, self.shape) + ".";
-    }
-
-    fn add_numbering(&mut self, numbering: &Numbering, tour: &Tour, letters: bool) {
-        for (&square, number) in numbering.path.iter().zip(1..) {
-            self.tiles
-                .entry(square)
-                .and_modify(|tile| tile.number = Some(numeral(number, letters)));
-        }
-        self.strides =
-            numbering.path.windows(2).map(|pair| (pair[0], pair[1], Stride::Level)).collect();
-        if let [first, .., last] = numbering.path[..] {
-            self.strides.extend(tour.is_closed().then_some((last, first, Stride::Closing)));
-        }
+        let outlines = squares.flat_map(|square| layout.outline(square, scale));
+        let texts =
+            self.margins.iter().flat_map(|&((x, y), _)| [(x - 0.5, y - 0.3), (x + 0.5, y + 0.3)]);
+        bounds(outlines.chain(texts))
     }
 }

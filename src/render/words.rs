@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
-use crate::board::Shape;
-use crate::puzzle::Route;
+use crate::board::{Shape, Wrap};
+use crate::puzzle::{Route, Step, Tour};
 
 /// `33609` as `33,609`.
 pub fn grouped(number: impl Display) -> String {
@@ -40,4 +40,19 @@ pub fn route_length(route: &Route) -> String {
 /// `K = 7, 54 moves, answer 33,609`.
 pub fn route_summary(route: &Route, shape: Shape) -> String {
     format!("{}, answer {}", route_length(route), grouped(route.answer(shape)))
+}
+
+/// `8x8 knight`, `5x5 numbrix torus`, `4x4x4 box` or `graph`.
+pub fn board_name(tour: &Tour) -> String {
+    let wrap = match tour.wrap() {
+        Some(Wrap::Both) => " torus",
+        Some(_) => " cylinder",
+        None => "",
+    };
+    match tour.step() {
+        Step::Graph(network) => {
+            network.cuboid().map_or("graph".to_owned(), |it| format!("{it} box"))
+        }
+        step => format!("{} {}{wrap}", tour.shape(), step.kind()),
+    }
 }

@@ -9,11 +9,13 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::minimise::minimise;
+use super::restate::renumbered;
 use super::{SetterError, tour, towers};
 use crate::Settings;
 use crate::board::Shape;
 use crate::engine::ThreadPool;
 use crate::puzzle::{Puzzle, Rules, Tour};
+use crate::render::words::board_name;
 
 /// After this many repeats in a row, a small board is taken to have no more puzzles.
 const MOST_REPEATS: usize = 200;
@@ -24,7 +26,8 @@ const MOST_REPEATS: usize = 200;
 pub enum Board {
     /// A tower puzzle of this size.
     Towers(Shape),
-    /// A tour with these steps and holes. Its givens are ignored.
+    /// A tour with these steps and holes. Its givens are ignored, and its other clues are made
+    /// true of each new path.
     Tour(Tour),
 }
 
@@ -82,13 +85,11 @@ pub fn generate(
                     seen.len()
                 )));
             }
-            puzzle.name = format!(
-                "{} {}, seed {}, no. {}",
-                puzzle.kind(),
-                puzzle.shape(),
-                request.seed,
-                seen.len()
-            );
+            let board = match &puzzle.rules {
+                Rules::Tour(tour) if puzzle.kind() == "graph" => board_name(tour),
+                _ => format!("{} {}", puzzle.kind(), puzzle.shape()),
+            };
+            puzzle.name = format!("{board}, seed {}, no. {}", request.seed, seen.len());
             if repeats == 0 && emit(puzzle).is_break() {
                 return Ok(());
             }
@@ -120,5 +121,9 @@ fn one(request: &Request, stream: u64, settings: &Settings) -> Result<Puzzle, Se
         }
         Board::Tour(board) => tour::filled(board, &mut random, &in_time_left())?.into(),
     };
-    minimise(Puzzle::new("", rules), request.clues, &mut random, &in_time_left)
+    let puzzle = minimise(Puzzle::new("", rules), request.clues, &mut random, &in_time_left)?;
+    Ok(match &puzzle.rules {
+        Rules::Tour(tour) => renumbered(tour).map_or(puzzle, |tour| Puzzle::new("", tour)),
+        _ => puzzle,
+    })
 }

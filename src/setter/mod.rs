@@ -3,6 +3,7 @@
 mod clues;
 mod generate;
 mod minimise;
+mod restate;
 mod tour;
 mod towers;
 
@@ -10,7 +11,7 @@ pub use clues::{ClueUse, clues};
 pub use generate::{Board, Request, generate};
 
 use crate::engine::{Stopped, Verdict};
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Invalid, Puzzle};
 use crate::{Report, Settings};
 
 /// A setter's tool could not do what was asked.
@@ -29,6 +30,12 @@ pub enum SetterError {
     /// No such puzzle can be made. The text says why.
     #[error("{0}")]
     Impossible(String),
+}
+
+impl From<Invalid> for SetterError {
+    fn from(invalid: Invalid) -> Self {
+        Self::Impossible(invalid.to_string())
+    }
 }
 
 /// A search that ends in a verdict, or an error.

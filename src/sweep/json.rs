@@ -6,9 +6,8 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::Report;
-use crate::board::Shape;
 use crate::engine::{BigUint, Stopped, cores, integer};
-use crate::puzzle::{Rules, Solution};
+use crate::puzzle::{Cell, Puzzle, Rules, Solution};
 
 impl Serialize for Report {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -53,6 +52,7 @@ impl Serialize for Report {
             }
             map.serialize_entry("intervals", &self.intervals())?;
         }
+        optional(&mut map, "lengths", Some(self.lengths()).filter(|lengths| !lengths.is_empty()))?;
         optional(&mut map, "solutions", self.has_solutions().then_some(Solutions(self)))?;
         map.end()
     }
@@ -87,36 +87,35 @@ struct Solutions<'a>(&'a Report);
 
 impl Serialize for Solutions<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(
-            self.0.solutions().map(|solution| OnBoard(solution, self.0.puzzle().shape())),
-        )
+        serializer
+            .collect_seq(self.0.solutions().map(|solution| OnBoard(solution, self.0.puzzle())))
     }
 }
 
-struct OnBoard(Solution, Shape);
+struct OnBoard<'a>(Solution, &'a Puzzle);
 
-impl Serialize for OnBoard {
+impl Serialize for OnBoard<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (mut map, shape) = (serializer.serialize_map(None)?, self.1);
-        match &self.0 {
-            Solution::Route(route) => {
+        let (mut map, shape) = (serializer.serialize_map(None)?, self.1.shape());
+        match (&self.0, &self.1.rules) {
+            (Solution::Route(route), _) => {
                 map.serialize_entry("k", &route.k)?;
                 map.serialize_entry("route", &route.squares)?;
                 map.serialize_entry("heights", &route.heights)?;
                 map.serialize_entry("scores", &route.scores)?;
                 map.serialize_entry("answer", &route.answer(shape))?;
             }
-            Solution::Numbering(numbering) => {
-                let numbers: Vec<i32> = numbering
-                    .numbers(shape)
-                    .into_iter()
-                    .map(|number| number.map_or(-1, i32::from))
-                    .collect();
-                map.serialize_entry(
-                    "grid",
-                    &numbers.chunks(shape.columns.into()).collect::<Vec<_>>(),
-                )?;
+            (Solution::Numbering(numbering), Rules::Tour(tour)) => {
+                let written = |cell| match cell {
+                    Cell::Hole => -1,
+                    Cell::Empty => 0,
+                    Cell::Given(number) => i32::from(number),
+                };
+                let numbers: Vec<_> = numbering.cells(tour).into_iter().map(written).collect();
+                map.serialize_entry("grid", &Vec::from_iter(numbers.chunks(shape.columns.into())))?;
+                optional(&mut map, "message", numbering.message(tour))?;
             }
+            (Solution::Numbering(_), _) => unreachable!("a report's solutions are its puzzle's"),
         }
         map.end()
     }

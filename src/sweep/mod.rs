@@ -35,9 +35,10 @@ mod stored;
 pub use merge::{Remainder, Sample, merge};
 pub use method::{Method, Series};
 pub use recorded::Recorded;
-pub use report::{Interval, Report, Status};
+pub use report::{Interval, LengthSearch, Report, Status};
 
 use self::stored::Verifier;
+use crate::board::Geometry;
 use crate::check::Violation;
 use crate::engine::{self, Estimate};
 use crate::format::InputError;
@@ -91,6 +92,9 @@ impl Settings {
     fn classes(&self, puzzle: &Puzzle) -> Result<Option<UpTo>, Error> {
         match (self.up_to, &puzzle.rules) {
             (Some(up_to), Rules::Towers(_)) => Err(Error::NoClasses(up_to)),
+            (Some(UpTo::Symmetry), Rules::Tour(tour)) if tour.geometry() == Geometry::Abstract => {
+                Err(Error::NoSymmetry)
+            }
             (up_to, _) => Ok(up_to),
         }
     }
@@ -130,6 +134,9 @@ pub enum Error {
     /// [`Settings::up_to`] was set for a tower puzzle.
     #[error("only a tour can be searched {0}, and this is a tower puzzle")]
     NoClasses(UpTo),
+    /// [`UpTo::Symmetry`] was asked of a graph.
+    #[error("a graph has no turns or reflections, so it can be searched only up to numbering")]
+    NoSymmetry,
     /// The verifier rejected a solution. This is a bug in knightsweep.
     #[error(
         "internal error: the search gave a solution that breaks the rules ({0}); please report this"

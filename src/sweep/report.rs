@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
+use indexmap::IndexSet;
 use serde::Serialize;
 
 use super::stored::Stored;
@@ -25,6 +26,7 @@ pub struct Report {
     pub(super) threads: Option<NonZeroUsize>,
     /// For each group, the solver's argument that it is empty, if it has one.
     ruled_out: Vec<Option<String>>,
+    reason: Option<String>,
     pub(super) unfinished_shards: Option<Vec<Shard>>,
     pub(super) remainder: Option<Remainder>,
     pub(super) recheck: Option<Recheck>,
@@ -44,12 +46,29 @@ pub struct Interval {
     pub count: u128,
 }
 
-/// How far the search of one K got.
+/// The search of one length of a path that may skip squares.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct LengthSearch {
+    /// How many squares the path numbers.
+    pub length: usize,
+    /// How far the search got.
+    pub status: Status,
+    /// Nodes entered.
+    pub nodes: u64,
+    /// Solutions found.
+    pub count: u128,
+    /// The argument that rules it out, if one does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+/// How far the search of one K or one length got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Status {
-    /// Arithmetic alone shows that no scores match the clues.
+    /// Arithmetic alone shows that nothing matches the clues.
     RuledOut,
     /// Every route was tried.
     Complete,
@@ -104,10 +123,14 @@ impl Report {
         let argument = |(group, tally): (usize, &Tally)| {
             (is_whole && tally.waiting == 0 && tally.count == 0).then(|| ruled_out(group))?
         };
+        let ruled_out: Vec<_> = outcome.groups.iter().enumerate().map(argument).collect();
+        let reasons: Option<IndexSet<&str>> = ruled_out.iter().map(Option::as_deref).collect();
+        let reasons = reasons.filter(|_| matches!(puzzle.rules, Rules::Tour(_)));
         Self {
             puzzle: puzzle.clone(),
             up_to: None,
-            ruled_out: outcome.groups.iter().enumerate().map(argument).collect(),
+            reason: reasons.map(|reasons| Vec::from_iter(reasons).join("; at other lengths, ")),
+            ruled_out,
             outcome,
             method,
             solutions: None,
@@ -206,22 +229,38 @@ impl Report {
     /// Every K of a tower puzzle, in order. Empty for a tour.
     pub fn intervals(&self) -> Vec<Interval> {
         let Rules::Towers(towers) = &self.puzzle.rules else { return Vec::new() };
-        let interval = |((k, tally), ruled_out): ((_, &Tally), &Option<String>)| {
-            let status = match ruled_out {
-                Some(_) => Status::RuledOut,
-                None if tally.waiting > 0 || self.outcome.shard.is_some() => Status::Partial,
-                None if self.stopped() == Some(Stopped::Disputed) => Status::Partial,
-                None => Status::Complete,
-            };
-            Interval { k, status, nodes: tally.nodes, count: tally.count }
+        let interval = |(group, (k, tally)): (usize, (_, &Tally))| Interval {
+            k,
+            status: self.status(group),
+            nodes: tally.nodes,
+            count: tally.count,
         };
-        let groups = towers.intervals().into_iter().zip(&self.outcome.groups);
-        groups.zip(&self.ruled_out).map(interval).collect()
+        towers.intervals().into_iter().zip(&self.outcome.groups).enumerate().map(interval).collect()
     }
 
-    /// Why a tour has no solution, if a short argument shows it.
+    /// Every length of a tour that states its `length`, in order. Empty for any other puzzle.
+    pub fn lengths(&self) -> Vec<LengthSearch> {
+        let Rules::Tour(tour) = &self.puzzle.rules else { return Vec::new() };
+        let search = |(group, (length, &Tally { nodes, count, .. }))| {
+            let (status, reason) = (self.status(group), self.ruled_out[group].clone());
+            LengthSearch { length, status, nodes, count, reason }
+        };
+        let lengths = tour.lengths().take_while(|_| tour.clues().length.is_some());
+        lengths.zip(&self.outcome.groups).enumerate().map(search).collect()
+    }
+
+    fn status(&self, group: usize) -> Status {
+        let is_whole = self.outcome.shard.is_none() && self.stopped() != Some(Stopped::Disputed);
+        match self.ruled_out[group] {
+            Some(_) => Status::RuledOut,
+            None if is_whole && self.outcome.groups[group].waiting == 0 => Status::Complete,
+            None => Status::Partial,
+        }
+    }
+
+    /// Why a tour has no solution, if short arguments show it.
     pub fn reason(&self) -> Option<&str> {
-        matches!(self.puzzle.rules, Rules::Tour(_)).then(|| self.ruled_out[0].as_deref())?
+        self.reason.as_deref()
     }
 
     /// After a [`merge`](super::merge), the shards that still have to be run.

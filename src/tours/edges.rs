@@ -18,6 +18,7 @@ type Set<const W: usize> = Bits<W, Vertex>;
 fn accepts(instance @ Instance { graph, length, constraints, classes: _ }: &Instance) -> bool {
     constraints.iter().all(|constraint| match constraint {
         Constraint::Given(..) | Constraint::Closed => true,
+        Constraint::Link(..) | Constraint::Clue(_) => false,
     }) && *length == graph.len()
         && graph.max_degree() <= MAX_DEGREE
         && Gap::of(instance, &instance.placements()).is_some()

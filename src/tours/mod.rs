@@ -2,12 +2,14 @@
 //!
 //! They see a puzzle only as an [`Instance`]. `portfolio` passes each subproblem down the kernels
 //! that accept it: `edges`, `bitboard`, and `learn` or else `reference`. Before that, `rotation` may
-//! find enough tours by luck, and `roots` may shorten a count by symmetry.
+//! find enough tours by luck, and `roots` may shorten a count by symmetry. `lengths` does all that
+//! for each length of a path that may skip squares.
 
 mod bitboard;
 mod edges;
 mod kernel;
 mod learn;
+mod lengths;
 mod portfolio;
 mod reference;
 mod roots;
@@ -24,11 +26,18 @@ use crate::puzzle::{Tour, UpTo};
 pub(crate) type Search<'a> = Box<dyn Problem<Fact = Fact, Solution = Path> + 'a>;
 
 pub(crate) fn fast(puzzle: &Tour, goal: Goal, up_to: Option<UpTo>) -> Search<'_> {
-    Box::new(portfolio::Portfolio::fast(puzzle, Instance::new(puzzle).up_to(up_to), goal))
+    search(puzzle, Some(goal), up_to)
 }
 
 pub(crate) fn reference(puzzle: &Tour, up_to: Option<UpTo>) -> Search<'_> {
-    Box::new(portfolio::Portfolio::plain(puzzle, Instance::new(puzzle).up_to(up_to)))
+    search(puzzle, None, up_to)
+}
+
+fn search(puzzle: &Tour, goal: Option<Goal>, up_to: Option<UpTo>) -> Search<'_> {
+    match puzzle.lengths().count() {
+        1 => Box::new(portfolio::Portfolio::new(puzzle, Instance::new(puzzle).up_to(up_to), goal)),
+        _ => Box::new(lengths::Lengths::new(puzzle, goal, up_to)),
+    }
 }
 
 /// A well-mixed random tour, if luck finds one soon.

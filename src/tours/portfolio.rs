@@ -1,6 +1,5 @@
 //! A choice of kernels, as a problem for the engine.
 
-use std::fmt::Display;
 use std::sync::OnceLock;
 
 use super::kernel::{Context, Kernel};
@@ -8,6 +7,7 @@ use super::{bitboard, edges, learn, reference, roots, rotation};
 use crate::board::Square;
 use crate::engine::{Problem, Subproblem, Tuning};
 use crate::instance::{Assumption, Fact, Instance, Path, obstacle};
+use crate::puzzle::Tour;
 
 /// What the solutions are wanted for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,8 +20,8 @@ pub(crate) enum Goal {
 }
 
 pub(super) struct Portfolio<'a> {
-    /// The puzzle, by whose text a journal knows it.
-    identity: &'a (dyn Display + Sync),
+    /// Only to name the search: a journal knows it by the puzzle's text.
+    puzzle: &'a Tour,
     instance: Instance,
     /// Each gets the leftovers of the one before. The last leaves none.
     pub kernels: Vec<Box<dyn Kernel>>,
@@ -35,8 +35,16 @@ pub(super) struct Portfolio<'a> {
 }
 
 impl<'a> Portfolio<'a> {
+    /// The reference, unless there is a goal.
+    pub fn new(puzzle: &'a Tour, instance: Instance, goal: Option<Goal>) -> Self {
+        match goal {
+            Some(goal) => Self::fast(puzzle, instance, goal),
+            None => Self::plain(puzzle, instance),
+        }
+    }
+
     /// The reference alone.
-    pub fn plain(identity: &'a (dyn Display + Sync), instance: Instance) -> Self {
+    pub fn plain(puzzle: &'a Tour, instance: Instance) -> Self {
         let tuning = Tuning {
             node_budget: 1 << 17,
             nodes_per_second: if instance.graph.len() <= 64 { 20_000_000 } else { 1_250_000 },
@@ -46,15 +54,19 @@ impl<'a> Portfolio<'a> {
         };
         let (kernels, obstacle) = (vec![reference::kernel(&instance)], OnceLock::new());
         let (is_plain, is_roomy, uses_symmetry) = (true, false, false);
-        Self { identity, instance, kernels, tuning, is_plain, is_roomy, uses_symmetry, obstacle }
+        Self { puzzle, instance, kernels, tuning, is_plain, is_roomy, uses_symmetry, obstacle }
     }
 
-    pub fn fast(identity: &'a (dyn Display + Sync), instance: Instance, goal: Goal) -> Self {
+    pub fn fast(puzzle: &'a Tour, instance: Instance, goal: Goal) -> Self {
         let (size, givens) = (instance.length, instance.givens().len());
         let is_roomy = size >= 64 * givens.saturating_sub(1) || (size > 100 && size >= 20 * givens);
-        let mut this = Self { is_plain: false, is_roomy, ..Self::plain(identity, instance) };
+        let mut this = Self { is_plain: false, is_roomy, ..Self::plain(puzzle, instance) };
         let Self { instance, kernels, tuning, .. } = &mut this;
-        if let Some(learner) = learn::kernel(instance) {
+        // Where a path has the run of the board and no clue, there is nothing to learn.
+        let roams = 3 * size < 2 * instance.graph.len() && instance.constraints.len() <= 1;
+        if let Some(learner) =
+            (!roams || goal == Goal::Hunt).then(|| learn::kernel(instance)).flatten()
+        {
             *kernels = bitboard::kernel(instance).into_iter().chain([learner]).collect();
             // A branch starts afresh after a journal, so the fewer the better.
             (tuning.split_depth, tuning.units) = (0, 0);
@@ -64,7 +76,8 @@ impl<'a> Portfolio<'a> {
                 // Restarts do better there than branches that take turns and share no clauses.
                 tuning.node_budget = 1 << 15;
             }
-            tuning.nodes_per_second = (2_000_000_000 / (size * size) as u64).min(1_000_000);
+            tuning.nodes_per_second =
+                (2_000_000_000 / (size * instance.graph.len()) as u64).min(1_000_000);
         }
         // The edge kernel is quickest where solutions are many, but it does not learn.
         if let Some(kernel) = (goal != Goal::Hunt).then(|| edges::kernel(instance)).flatten() {
@@ -107,7 +120,11 @@ impl Problem for Portfolio<'_> {
     type Solution = Path;
 
     fn identity(&self) -> String {
-        self.identity.to_string()
+        self.puzzle.to_string()
+    }
+
+    fn journal_version(&self) -> u32 {
+        self.puzzle.format_version()
     }
 
     fn method(&self) -> Option<&str> {

@@ -15,7 +15,9 @@ const MOST_CHILDREN: usize = 8;
 /// The reference is what the others are tested against, so it must take every instance.
 fn accepts(Instance { graph: _, length: _, constraints, classes: _ }: &Instance) -> bool {
     constraints.iter().all(|constraint| match constraint {
-        Constraint::Given(..) | Constraint::Closed => true,
+        Constraint::Given(..) | Constraint::Closed | Constraint::Link(..) => true,
+        // Each is checked when the path is complete.
+        Constraint::Clue(_) => true,
     })
 }
 
@@ -35,6 +37,7 @@ struct Rules<const W: usize> {
     /// For each vertex, those that it may be joined to, and those that it must be.
     may_join: IndexVec<Vertex, Bits<W, Vertex>>,
     must_join: IndexVec<Vertex, Bits<W, Vertex>>,
+    must_visit: Bits<W, Vertex>,
     /// The vertices of the first numbers, for as long as assumptions name them.
     opening: Vec<Vertex>,
     is_closed: bool,
@@ -58,8 +61,19 @@ impl<const W: usize> Rules<W> {
         let (mut may_join, mut allowed) = (graph.neighbour_sets(), reach::unnarrowed(instance));
         let mut must_join: IndexVec<Vertex, _> = index_vec![Bits::EMPTY; graph.len()];
         let mut named: IndexVec<Number, _> = index_vec![None; instance.length];
-        for &assumption in assumptions {
+        let mut must_visit = Bits::EMPTY;
+        let links = instance.constraints.iter().filter_map(|constraint| match *constraint {
+            Constraint::Link(a, b) => Some(Assumption::Edge(a, b, true)),
+            _ => None,
+        });
+        for assumption in assumptions.iter().copied().chain(links) {
             match assumption {
+                Assumption::At(number, vertex, holds) if number == instance.skipped() => {
+                    match holds {
+                        true => allowed.iter_mut().for_each(|vertices| vertices.remove(vertex)),
+                        false => must_visit.insert(vertex),
+                    }
+                }
                 Assumption::At(number, vertex, true) => {
                     allowed[number] &= Bits::single(vertex);
                     named[number] = Some(vertex);
@@ -76,8 +90,8 @@ impl<const W: usize> Rules<W> {
         // Rule 1: a number is a step from some vertex that the next number may be on.
         let later = (opening.len() + 1..instance.length).map(Number::new).rev();
         reach::narrow(&mut allowed, &may_join, later.map(|number| (number, number - 1)));
-        let (is_closed, is_hamiltonian) = (instance.is_closed(), instance.length == graph.len());
-        Self { allowed, may_join, must_join, opening, is_closed, is_hamiltonian }
+        let (is_closed, is_hamiltonian) = (instance.is_closed(), instance.is_hamiltonian());
+        Self { allowed, may_join, must_join, must_visit, opening, is_closed, is_hamiltonian }
     }
 
     /// The vertices that the next number can go on.
@@ -118,6 +132,7 @@ impl<const W: usize> Rules<W> {
         (!self.is_closed || self.may_join[last].contains(first))
             && has_its_edges(first, second, last)
             && has_its_edges(last, before, first)
+            && !walk.unvisited.meets(self.must_visit)
             && walk.unvisited.into_iter().all(|skipped| self.must_join[skipped].is_empty())
     }
 }
@@ -139,6 +154,10 @@ impl<const W: usize> Kernel for Reference<W> {
         assumptions: &[Assumption],
         cx: &mut Context,
     ) -> Leftovers {
+        if instance.unmet().is_some() {
+            return Vec::new();
+        }
+        let has_clues = instance.clues().next().is_some();
         let (rules, zero) = (Rules::<W>::new(instance, assumptions), Vertex::new(0));
         let unvisited = Bits::below(instance.graph.len());
         let empty =
@@ -159,8 +178,10 @@ impl<const W: usize> Kernel for Reference<W> {
         cx.depth_first(root, |walk, visit| {
             let fact = |vertex, holds| instance.fact(Assumption::At(walk.next, vertex, holds));
             if walk.next == instance.length {
-                let is_wanted =
-                    |facts| instance.classes.is_none() || instance.represents(&path(facts));
+                let is_wanted = |facts| {
+                    (!has_clues || instance.allows(&instance.graph.vertices_at(&path(facts))))
+                        && (instance.classes.is_none() || instance.represents(&path(facts)))
+                };
                 if rules.is_solution(walk) && is_wanted(visit.facts()) {
                     visit.solution(path);
                 }

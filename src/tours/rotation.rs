@@ -14,10 +14,11 @@ use rand_chacha::ChaCha8Rng;
 use super::kernel::Context;
 use crate::instance::{Constraint, Graph, Instance, Number, Path, Vertex};
 
-fn accepts(Instance { graph, length, constraints, classes: _ }: &Instance) -> bool {
+fn accepts(Instance { graph: _, length: _, constraints, classes: _ }: &Instance) -> bool {
     constraints.iter().all(|constraint| match constraint {
         Constraint::Given(..) | Constraint::Closed => true,
-    }) && *length == graph.len()
+        Constraint::Link(..) | Constraint::Clue(_) => false,
+    })
 }
 
 /// Numbers to be placed one after another, starting next to a placed one.
@@ -60,11 +61,8 @@ pub(super) fn find(
             steps_left = steps_left.saturating_sub(1);
             !cx.must_hand_back(0)
         };
-        let representative = |tour: Vec<_>| match &instance.classes {
-            Some(classes) => classes.representative(&tour),
-            None => tour,
-        };
-        if rotator.attempt(&mut step).is_some_and(|tour| found.insert(representative(tour))) {
+        let tour = rotator.attempt(&mut step);
+        if tour.is_some_and(|tour| found.insert(instance.representative(&tour))) {
             steps_left = patience;
         }
     }
@@ -102,7 +100,7 @@ impl<'a> Rotator<'a> {
             anchors
                 .push((Number::FIRST, if self.random.random() { corner } else { Vertex::new(b) }));
         }
-        let mut tour: IndexVec<Number, _> = index_vec![anchors[0].1; size];
+        let mut tour: IndexVec<Number, _> = index_vec![anchors[0].1; self.instance.length];
         for &(number, vertex) in &anchors {
             tour[number] = vertex;
             self.set_free(vertex, false);
@@ -120,7 +118,7 @@ impl<'a> Rotator<'a> {
     /// The longest comes last, since it has to take every square that the others leave.
     fn stretches(&mut self, anchors: &[(Number, Vertex)]) -> Vec<Stretch> {
         let (size, (first, start), (last, _)) =
-            (self.graph.len(), anchors[0], anchors[anchors.len() - 1]);
+            (self.instance.length, anchors[0], anchors[anchors.len() - 1]);
         let between = |pair: &[(Number, Vertex)]| Stretch {
             from: pair[0].0,
             stride: 1,
@@ -160,7 +158,7 @@ impl<'a> Rotator<'a> {
         let distances =
             stretch.goal.map(|goal| graph.distances(goal, &|vertex| self.is_free[vertex]));
         // The last stretch is steered by rotations alone: it fills all the room there is.
-        let steering = distances.as_ref().filter(|_| !is_last);
+        let steering = distances.as_ref().filter(|_| !(is_last && self.instance.is_hamiltonian()));
         self.chain = vec![from];
         self.positions[from] = 0;
         let (mut options, mut pivots) = (Vec::new(), Vec::new());
@@ -187,7 +185,9 @@ impl<'a> Rotator<'a> {
                     .filter(is_near),
             );
             if let Some(fewest) = options.iter().map(|&next| self.free_neighbours[next]).min() {
-                options.retain(|&next| self.free_neighbours[next] == fewest);
+                // Where there is room to spare, the rule would only make the path hug the rim.
+                let is_roomy = 4 * self.instance.length < 3 * graph.len();
+                options.retain(|&next| is_roomy || self.free_neighbours[next] == fewest);
                 let &next = options.choose(&mut self.random)?;
                 self.set_free(next, false);
                 self.positions[next] = self.chain.len();

@@ -94,9 +94,13 @@ fn what_a_kernel_does_not_know_goes_to_the_reference() {
 fn a_missing_edge_breaks_symmetries_and_shifts() {
     let board = empty(Step::Hidato, "3x3", false);
     let walled = || {
-        let graph =
-            Graph::new(board.shape(), board.shape().squares().collect(), &board.edges()[1..]);
-        Instance { graph, ..Instance::new(&board) }
+        let graph = Graph::new(
+            board.shape(),
+            board.geometry(),
+            board.shape().squares().collect(),
+            &board.edges()[1..],
+        );
+        Instance { graph: graph.into(), ..Instance::new(&board) }
     };
     assert_eq!(
         [Instance::new(&board), walled()].map(|it| symmetry::automorphisms(&it).len()),
@@ -134,6 +138,7 @@ fn holds(fact: Fact, path: &[Square], closed: bool) -> bool {
         Fact::NotAt(number, square) => path[usize::from(number) - 1] != square,
         Fact::Edge(a, b) => joined(a, b),
         Fact::NotEdge(a, b) => !joined(a, b),
+        Fact::Length(length) => path.len() == usize::from(length),
     }
 }
 

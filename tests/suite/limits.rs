@@ -57,7 +57,7 @@ fn tours() {
 
 #[test]
 fn lines() {
-    assert_limit(4 << 20, "4 MiB", Verdict::Unique, |bytes| {
+    assert_limit(16 << 20, "16 MiB", Verdict::Unique, |bytes| {
         let puzzle = r#"{"kind": "hidato", "rows": [[1, 0]]}"#;
         puzzle.to_owned() + &" ".repeat(bytes - puzzle.len())
     });

@@ -11,6 +11,8 @@ mod frontier;
 mod journals;
 mod known;
 mod limits;
+mod path_readers;
+mod paths;
 mod readers;
 mod round_trips;
 mod scaling;

@@ -22,7 +22,7 @@ impl<'a> Circuit<'a> {
         (self.legend, self.variables as usize)
     }
 
-    fn fresh(&mut self) -> Literal {
+    pub fn fresh(&mut self) -> Literal {
         self.variables += 1;
         self.variables
     }
@@ -59,6 +59,14 @@ impl<'a> Circuit<'a> {
     /// If all `conditions` are true, so is one of the `options`.
     pub fn implies(&mut self, conditions: &[Literal], options: impl IntoIterator<Item = Literal>) {
         self.any(conditions.iter().map(|&condition| -condition).chain(options));
+    }
+
+    /// A variable that is true exactly if one of the literals is.
+    pub fn or(&mut self, literals: &[Literal]) -> Literal {
+        let gate = self.fresh();
+        literals.iter().for_each(|&literal| self.any([-literal, gate]));
+        self.implies(&[gate], literals.iter().copied());
+        gate
     }
 
     /// Sinz's ladder: `seen` is true from the first true literal on.
@@ -109,6 +117,16 @@ impl<'a> Circuit<'a> {
         }
         digits.push(carry);
         digits
+    }
+
+    /// The sum of many numbers, by halves.
+    pub fn total(&mut self, numbers: &[Vec<Literal>]) -> Vec<Literal> {
+        if numbers.len() < 2 {
+            return numbers.concat();
+        }
+        let (first, second) = numbers.split_at(numbers.len() / 2);
+        let (first, second) = (self.total(first), self.total(second));
+        self.sum(&first, &second)
     }
 
     /// Long multiplication by a positive constant.

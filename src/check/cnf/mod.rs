@@ -1,6 +1,8 @@
 //! The rules as a formula whose models are the solutions. `docs/proofs.md` explains it.
 
 mod circuit;
+mod clues;
+mod path;
 mod tour;
 mod towers;
 

@@ -1,49 +1,73 @@
 //! A numbered tour as clauses.
 
-use super::circuit::Circuit;
-use crate::board::Square;
-use crate::check::tour::is_step;
-use crate::puzzle::{Cell, Solution, Tour};
+use super::circuit::{Circuit, Literal, TRUE};
+use super::clues;
+use super::path::Path;
+use crate::check::board::is_step;
+use crate::puzzle::{Cell, Solution, Step, Tour};
 
 pub(super) fn encode(tour: &Tour, excluded: &[Solution], circuit: &mut Circuit) {
-    let (squares, cells): (Vec<Square>, Vec<&Cell>) =
-        tour.shape().squares().zip(tour.cells()).filter(|(_, cell)| **cell != Cell::Hole).unzip();
-    let size = squares.len();
-    let on = circuit.table(
-        size,
-        size,
-        ["n", "i"],
-        "the number n + 1 is on square i, counting from 0 and skipping holes",
-    );
+    let path = variables(tour, circuit);
+    let (Path { squares, on, reaches, visits }, longest) = (&path, tour.length());
 
-    // Each number has one square, each square has one number, and the givens stay.
-    for index in 0..size {
-        circuit.exactly_one(&on[index]);
-        circuit.exactly_one(&on.iter().map(|number| number[index]).collect::<Vec<_>>());
-        if let Cell::Given(number) = *cells[index] {
-            circuit.any([on[usize::from(number) - 1][index]]);
+    // Each number that is reached has one square, and each square that is visited has one number.
+    let mut one_if = |condition: Literal, options: &[Literal]| {
+        circuit.implies(&[condition], options.iter().copied());
+        options.iter().for_each(|&option| circuit.implies(&[option], [condition]));
+        circuit.at_most_one(options);
+    };
+    for (index, &visits) in visits.iter().enumerate() {
+        on.get(index).into_iter().for_each(|squares| one_if(reaches[index], squares));
+        one_if(visits, &on.iter().map(|number| number[index]).collect::<Vec<_>>());
+    }
+    for &square in squares.iter().filter(|_| *tour.step() != Step::Zip) {
+        if let Cell::Given(number) = tour.cell(square) {
+            circuit.any([path.on(usize::from(number) - 1, square)]);
         }
     }
 
-    // Consecutive numbers are a step apart, seen from either of them.
-    let steps = if tour.is_closed() { size } else { size - 1 };
-    for from in 0..size {
+    // Consecutive numbers are a step apart, seen from either of them. So are a closed path's ends.
+    for from in 0..squares.len() {
         let near: Vec<_> =
-            (0..size).filter(|&to| is_step(tour, squares[from], squares[to])).collect();
-        for (this, next) in (0..steps).map(|number| (&on[number], &on[(number + 1) % size])) {
-            circuit.implies(&[this[from]], near.iter().map(|&to| next[to]));
-            circuit.implies(&[next[from]], near.iter().map(|&to| this[to]));
+            (0..squares.len()).filter(|&to| is_step(tour, squares[from], squares[to])).collect();
+        let mut step = |[first, second]: [Literal; 2], this: &[Literal], next: &[Literal]| {
+            circuit.implies(&[first, second, this[from]], near.iter().map(|&to| next[to]));
+            circuit.implies(&[first, second, next[from]], near.iter().map(|&to| this[to]));
+        };
+        (1..longest).for_each(|next| step([reaches[next], TRUE], &on[next - 1], &on[next]));
+        for last in tour.lengths().map(|length| length - 1).filter(|_| tour.is_closed()) {
+            step(path.ends_at(last), &on[last], &on[0]);
         }
     }
+    clues::encode(tour, &path, circuit);
 
     for solution in excluded {
         if let Solution::Numbering(numbering) = solution {
-            let places = numbering.path.iter().zip(&on);
-            circuit.any(
-                places.filter_map(|(square, number)| {
-                    Some(-number[squares.binary_search(square).ok()?])
-                }),
-            );
+            let places = numbering.path.iter().zip(on);
+            let elsewhere = places
+                .filter_map(|(square, number)| Some(-number[squares.binary_search(square).ok()?]));
+            circuit.any(elsewhere.chain([path.reaches(numbering.path.len())]));
         }
     }
+}
+
+fn variables(tour: &Tour, circuit: &mut Circuit) -> Path {
+    let squares: Vec<_> =
+        tour.shape().squares().filter(|&it| tour.cell(it) != Cell::Hole).collect();
+    let (least, most) = tour.lengths().into_inner();
+    let meaning = "the number n + 1 is on square i, counting from 0 and skipping holes";
+    let on = circuit.table(most, squares.len(), ["n", "i"], meaning);
+    let (mut reaches, mut visits) = (vec![TRUE; least], vec![TRUE; squares.len()]);
+    if least < most {
+        reaches.extend(circuit.list(
+            most - least,
+            "n",
+            &format!("the path has the number n + {}", least + 1),
+        ));
+        reaches.windows(2).for_each(|pair| circuit.implies(&[pair[1]], [pair[0]]));
+    }
+    if least < squares.len() {
+        visits = circuit.list(squares.len(), "i", "the path visits square i");
+    }
+    Path { squares, on, reaches, visits }
 }

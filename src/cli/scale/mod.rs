@@ -68,6 +68,7 @@ impl Scale {
     pub fn run(self) -> Outcome {
         let puzzle = self.intervals.narrow(self.source.puzzle(self.puzzle.as_ref())?)?;
         files::check_writable(self.csv.iter().chain(&self.plot), &self.puzzle)?;
+        self.plot.as_deref().map_or(Ok(()), files::check_svg)?;
         let mut settings = self.clock.settings();
         settings.method = self.method.into();
         let strategies: Vec<_> = self.strategy.iter().map(|&name| name.into()).collect();

@@ -28,6 +28,7 @@ pub(in crate::engine) struct Subject {
     pub goal: Goal,
     pub shard: Option<Shard>,
     pub limit: Option<usize>,
+    pub least_version: u32,
 }
 
 /// One round of dealing, in which a range of shards shared out their work among smaller ranges.
@@ -120,7 +121,11 @@ impl Header {
     ) -> serde_json::Result<Self> {
         let split = serde_json::value::to_raw_value(split)?;
         Ok(Self {
-            knightsweep_journal: if subject.method.is_some() || !deals.is_empty() { 2 } else { 1 },
+            knightsweep_journal: if subject.method.is_some() || !deals.is_empty() {
+                2
+            } else {
+                subject.least_version
+            },
             label: label.to_owned(),
             problem: subject.problem.clone(),
             method: subject.method.clone(),

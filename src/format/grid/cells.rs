@@ -1,8 +1,10 @@
 //! A grid once it is read, and refusals that show how it was read.
 
-use crate::board::Shape;
+use super::hexagons;
+use crate::board::{Indented, Shape};
 use crate::format::error::{InputError, Line, Reading, Warning};
-use crate::puzzle::{Cell, Invalid, Place, Tour};
+use crate::format::hints::Hints;
+use crate::puzzle::{Cell, Invalid, Place, Step, Tour};
 
 /// Where a grid stands, which settles some of its readings.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,13 +28,26 @@ pub(in crate::format) struct Grid {
 }
 
 impl Grid {
-    /// The tour that `build` makes of the cells. `at_key` places a fault that is not in the grid.
+    /// The tour of these cells. `stated` is what a key says of hexagons' rows, and `at_key` places a
+    /// fault that is not in the grid.
     pub fn tour(
-        self,
-        build: impl FnOnce(&[Vec<Cell>]) -> Result<Tour, Invalid>,
+        mut self,
+        hints: &Hints,
+        stated: Option<Indented>,
         at_key: impl FnOnce(Invalid) -> InputError,
     ) -> Reading<Tour> {
-        let invalid = match build(&self.cells) {
+        let mut step = hints.step();
+        if let Ok(Step::Hex(indented)) = &mut step {
+            let shown = hexagons::align(&mut self.cells, &self.lines)
+                .map_err(|error| self.refusal(error))?;
+            if shown.zip(stated).is_some_and(|(shown, stated)| shown != stated) {
+                let cause = "the grid is indented the other way from what `indented` says";
+                return Err(InputError::at(&self.lines[0], cause));
+            }
+            *indented = shown.or(stated).unwrap_or_default();
+        }
+        let tour = step.and_then(|step| Tour::new(step, hints.closed, &self.cells));
+        let invalid = match tour.and_then(|tour| hints.complete(tour)) {
             Ok(tour) => return Ok((tour, self.doubts)),
             Err(invalid) => invalid,
         };

@@ -7,7 +7,7 @@ use super::row::{Form, Row};
 use super::{doubts, titles};
 use crate::format::error::InputError;
 use crate::format::hints::Hints;
-use crate::puzzle::Cell;
+use crate::puzzle::{Cell, Length};
 
 pub(super) fn grid(mut block: Block, origin: Origin, hints: &Hints) -> Result<Grid, InputError> {
     if let Some(error) = block.error {
@@ -30,7 +30,17 @@ pub(super) fn grid(mut block: Block, origin: Origin, hints: &Hints) -> Result<Gr
     let soundness = check_empty_marks(&block.rows).and_then(|()| check_size(&block));
     let lone_zero = doubts::lone_zero(&block.rows);
     let squares = block.rows.iter().flat_map(|row| &row.marks).filter(|&&mark| mark != Mark::Hole);
-    let last = u16::try_from(squares.count()).unwrap_or(u16::MAX);
+    let last = match hints.length {
+        Some(Length::Between(least, most)) if least == most => most,
+        Some(_) if !hints.is_kind("zip") && squares.clone().any(|&mark| mark == Mark::Last) => {
+            return Err(InputError::at(
+                &block.rows[0].line,
+                "--last needs one length, but there is a range",
+            ));
+        }
+        _ => squares.count(),
+    };
+    let last = u16::try_from(last).unwrap_or(u16::MAX);
     let cell = |mark: &Mark| match *mark {
         Mark::Given(number) => Cell::Given(number),
         Mark::Last => Cell::Given(last),

@@ -1,7 +1,7 @@
 //! Grids as people type and save them.
 //!
 //! `scan` cuts lines into fields, `marks` says what a field means, `row` tells titles from typos,
-//! `block` and `grouping` gather rows, and `layout` turns a block into `cells`. Where something
+//! `block` and `grouping` gather rows, and `layout` turns a block into `cells`, which `hexagons` may shift. Where something
 //! that could be data is skipped, or one of two plausible readings is taken, `titles`,
 //! `drawing` and `doubts` say so. Where neither is the likelier, the grid is refused.
 
@@ -10,6 +10,7 @@ mod cells;
 mod doubts;
 mod drawing;
 mod grouping;
+mod hexagons;
 mod layout;
 mod marks;
 mod row;
@@ -17,6 +18,7 @@ mod scan;
 mod titles;
 
 pub(super) use cells::{Grid, Origin};
+pub(super) use hexagons::align;
 pub(super) use scan::plain;
 
 use super::error::InputError;

@@ -35,8 +35,8 @@ impl<const W: usize> Domains<W> {
         let free = instance.graph.vertices().fold(Bits::EMPTY, |all, vertex| all | cell(vertex));
         let mut this = Self { cells: [[free; 64]; W], open, free, stale: open, last, is_closed };
         let mut givens = Numbers::EMPTY;
-        for &constraint in &instance.constraints {
-            if let Constraint::Given(number, vertex) = constraint {
+        for constraint in &instance.constraints {
+            if let Constraint::Given(number, vertex) = *constraint {
                 this.narrow(number, cell(vertex));
                 this.free -= cell(vertex);
                 givens.insert(number);

@@ -19,6 +19,7 @@ const PATIENCE: u64 = 1500;
 fn accepts(Instance { graph, length, constraints, classes: _ }: &Instance) -> bool {
     constraints.iter().all(|constraint| match constraint {
         Constraint::Given(..) | Constraint::Closed => true,
+        Constraint::Link(..) | Constraint::Clue(_) => false,
     }) && *length == graph.len()
         && *length > 2
         && graph.shape.area() <= 128

@@ -22,7 +22,7 @@ mod state;
 pub(super) use self::restarts::is_loose;
 use self::search::Learner;
 use super::kernel::Kernel;
-use crate::instance::{Constraint, Instance};
+use crate::instance::{Clue, Constraint, Instance};
 
 /// Half of the clauses are forgotten when there are this many.
 const MOST_CLAUSES: usize = 4000;
@@ -31,9 +31,9 @@ const MOST_CLAUSES: usize = 4000;
 /// one word.
 fn accepts(Instance { graph, length, constraints, classes: _ }: &Instance) -> bool {
     constraints.iter().all(|constraint| match constraint {
-        Constraint::Given(..) | Constraint::Closed => true,
-    }) && *length == graph.len()
-        && *length > 2
+        Constraint::Given(..) | Constraint::Closed | Constraint::Link(..) => true,
+        Constraint::Clue(clue) => !matches!(clue, Clue::Unmet(_)),
+    }) && *length > 2
         && graph.max_degree() <= 64
 }
 

@@ -4,6 +4,8 @@
 //! variable   0 ... vertices - 1        vertices ... variables - 1
 //! values     the numbers it may hold   UNUSED, USED
 //! ```
+//!
+//! If the path is shorter than the board, a vertex may also hold [`Instance::skipped`].
 
 use index_vec::{IndexVec, index_vec};
 
@@ -56,7 +58,10 @@ pub(super) struct Model<const W: usize> {
     pub candidates: Candidates<W>,
     pub links: IndexVec<Vertex, Vec<Link>>,
     edges: Vec<[End; 2]>,
+    /// The numbers, and the value of a skipped vertex if there are any.
     pub all: Values<W>,
+    pub skipped: Values<W>,
+    pub last_number: Number,
     /// The first and the last number if the tour is open, else nothing.
     pub first: Values<W>,
     pub last: Values<W>,
@@ -67,8 +72,11 @@ pub(super) struct Model<const W: usize> {
 impl<const W: usize> Model<W> {
     pub fn new(instance: &Instance) -> Self {
         let (graph, is_closed) = (&instance.graph, instance.is_closed());
+        let skipped = Bits::from_iter((!instance.is_hamiltonian()).then(|| instance.skipped()));
         let mut model = Self {
-            numbers: index_vec![Bits::EMPTY; graph.len()],
+            numbers: index_vec![skipped; graph.len()],
+            skipped,
+            last_number: instance.last(),
             candidates: reach::candidates(instance),
             links: index_vec![Vec::new(); graph.len()],
             edges: Vec::new(),
@@ -99,6 +107,11 @@ impl<const W: usize> Model<W> {
         self.numbers.len() + self.edges.len()
     }
 
+    /// `None` if the givens leave it impossible.
+    pub fn edge(&self, a: Vertex, b: Vertex) -> Option<Variable> {
+        self.links[a].iter().find(|link| link.to == b).map(|link| link.edge)
+    }
+
     /// `None` for an edge.
     #[inline]
     pub fn vertex(&self, variable: Variable) -> Option<Vertex> {
@@ -122,6 +135,7 @@ impl<const W: usize> Model<W> {
 
     #[inline(always)]
     pub fn before(&self, numbers: Values<W>) -> Values<W> {
+        let numbers = numbers & self.all;
         match self.wraps_at {
             Some(last) => {
                 numbers.lowered(1) | Bits::single(last).when(numbers.contains(Number::FIRST))

@@ -48,7 +48,11 @@ impl Decision {
             return vec![self, self.negated()];
         };
         let by_vertex = state.numbers(vertex).into_iter().map(|it| Self::placing(vertex, it));
-        let vertices = state.model.candidates[self.value].into_iter();
+        // Any number of vertices may be skipped.
+        let Some(vertices) = state.model.candidates.get(self.value) else {
+            return by_vertex.collect();
+        };
+        let vertices = vertices.into_iter();
         let by_number = vertices.filter(|&vertex| state.numbers(vertex).contains(self.value));
         let by_number = by_number.map(|vertex| Self::placing(vertex, self.value));
         std::cmp::min_by_key(by_vertex.collect(), by_number.collect(), Vec::len)

@@ -42,7 +42,7 @@ impl Restarts {
     /// `None` unless the board is loose.
     pub fn new(instance: &Instance) -> Option<Self> {
         is_loose(instance).then(|| Self {
-            has_beliefs: instance.givens().len() >= 10,
+            has_beliefs: instance.givens().len() >= 10 && instance.is_hamiltonian(),
             edge_weights: match instance.givens().len() {
                 0..=1 => [0.25, 2.5],
                 _ if is_bare(instance) => [0.0, 0.075],

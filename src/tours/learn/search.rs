@@ -128,13 +128,11 @@ impl<const W: usize> Search<'_, W> {
         for &assumption in assumptions {
             let (variable, value, holds) = match assumption {
                 Assumption::At(number, vertex, holds) => (vertex.into(), number, holds),
-                Assumption::Edge(a, b, holds) => {
-                    match model.links[a].iter().find(|link| link.to == b) {
-                        Some(link) => (link.edge, USED, holds),
-                        None if holds => return impossible(),
-                        None => continue,
-                    }
-                }
+                Assumption::Edge(a, b, holds) => match model.edge(a, b) {
+                    Some(edge) => (edge, USED, holds),
+                    None if holds => return impossible(),
+                    None => continue,
+                },
             };
             let values = Bits::single(value) ^ Bits::FULL.when(!holds);
             self.state.restrict(Literal { variable, values }, Reason::Assumed)?;
@@ -287,7 +285,8 @@ impl<const W: usize> Search<'_, W> {
     fn solution(&self) -> Path {
         let mut vertices: IndexVec<Number, _> = index_vec![Vertex::new(0); self.instance.length];
         for vertex in self.instance.graph.vertices() {
-            vertices[self.state.numbers(vertex).first().expect("no domain is empty")] = vertex;
+            let number = (self.state.numbers(vertex) & self.state.model.all).first();
+            number.into_iter().for_each(|number| vertices[number] = vertex);
         }
         self.instance.path(vertices)
     }

@@ -26,7 +26,7 @@ impl<const W: usize> Propagator<W> for Distinct {
 fn take_numbers<const W: usize>(state: &mut State<W>, me: PropagatorId) -> Result<(), Conflict<W>> {
     while let Some(holder) = state.newly_fixed.pop_first() {
         let taken = state.numbers(holder);
-        let number = taken.first().expect("a fixed vertex has its number");
+        let Some(number) = (taken & state.model.all).first() else { continue };
         for other in state.model.candidates[number] - Bits::single(holder) {
             if state.numbers(other).contains(number) {
                 state.remove_numbers(other, taken, Reason::Propagated(me, holder.raw()))?;
@@ -62,7 +62,7 @@ fn place_numbers<const W: usize>(
     state: &mut State<W>,
     me: PropagatorId,
 ) -> Result<(), Conflict<W>> {
-    let (model, mut once, mut twice) = (state.model, Bits::EMPTY, Bits::EMPTY);
+    let (model, mut once, mut twice) = (state.model, Bits::EMPTY, state.model.skipped);
     for &numbers in &state.domains.raw[..model.numbers.len()] {
         twice |= once & numbers;
         once |= numbers;

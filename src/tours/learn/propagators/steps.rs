@@ -1,4 +1,5 @@
-//! Consecutive numbers are joined by edges: two at each vertex, or one where the path ends.
+//! Consecutive numbers are joined by edges: two at each vertex, one where the path ends, and none
+//! where it skips.
 
 use crate::board::Bits;
 use crate::instance::{Number, Vertex};
@@ -21,8 +22,9 @@ impl<const W: usize> Propagator<W> for Steps {
             explain_unsupported(past, vertex, values);
         } else if values.contains(USED) {
             blame_edges(past, links, UNUSED, 2);
-        } else if links.len() - blame_edges(past, links, USED, links.len()) > 1 {
-            past.blame(vertex, model.first | model.last);
+        } else {
+            let needs_two = links.len() - blame_edges(past, links, USED, links.len()) > 1;
+            past.blame(vertex, model.skipped | (model.first | model.last).when(needs_two));
         }
     }
 }
@@ -58,7 +60,8 @@ fn supported<const W: usize>(state: &State<W>, vertex: Vertex) -> Values<W> {
         once |= state.beside[neighbour];
     }
     let mut supported =
-        (model.after(near) | model.first) & (model.before(near) | model.last) & (twice | ends);
+        (model.after(near) | model.first) & (model.before(near) | model.last) & (twice | ends)
+            | model.skipped;
     for slot in forced {
         supported &= state.beside[links[slot].to];
     }
@@ -79,6 +82,7 @@ fn revise<const W: usize>(
 
     let Slots { open, forced } = state.slots[vertex];
     let needs = if state.numbers(vertex).meets(model.first | model.last) { 1 } else { 2 };
+    let needs = if state.numbers(vertex).meets(model.skipped) { 0 } else { needs };
     let (slots, used) = match forced.has_several() {
         true => (open - forced.into_iter().take(2).collect(), false),
         false => ((open - forced).when(open.len() <= needs), true),

@@ -1,35 +1,18 @@
-//! Boards as text. Colour only repeats what brackets and marks already say.
+//! A tower puzzle's board as text.
 
 use std::fmt::{self, Write};
 
-use anstyle::{AnsiColor, Style};
+use anstyle::Style;
 
-use super::scene::{Scene, Tile};
-use super::words::numeral;
+use super::Palette;
 use crate::board::Square;
-use crate::puzzle::{Cell, Numbering, Puzzle, Solution, Tour};
+use crate::puzzle::{Puzzle, Solution};
+use crate::render::scene::Tile;
+use crate::render::{Options, scene};
 
 /// By their arms: 1 for up, 2 for right, 4 for down and 8 for left.
 const CORNERS: [char; 16] =
     [' ', '╵', '╶', '└', '╷', '│', '┌', '├', '╴', '┘', '─', '┴', '┐', '┤', '┬', '┼'];
-
-/// The default has no colour.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Palette {
-    /// For what must stand out.
-    pub bold: Style,
-    tower: Style,
-    different: Style,
-}
-
-impl Palette {
-    /// For a terminal that wants colour.
-    pub const COLOURED: Self = Self {
-        bold: Style::new().bold(),
-        tower: AnsiColor::Cyan.on_default().bold(),
-        different: AnsiColor::Yellow.on_default().bold(),
-    };
-}
 
 /// A tower puzzle's route, with lines round the regions. Each square has its move over its score.
 pub fn route(
@@ -39,10 +22,8 @@ pub fn route(
     other: Option<&Solution>,
     palette: Palette,
 ) -> fmt::Result {
-    let (scene, other) = (
-        Scene::new(puzzle, Some(solution), false),
-        other.map(|other| Scene::new(puzzle, Some(other), false)),
-    );
+    let scene_of = |solution| scene(puzzle, Some(solution), &Options::default());
+    let (scene, other, shape) = (scene_of(solution), other.map(scene_of), puzzle.shape());
     let lines = |(square, tile): (Square, &Tile)| {
         let differs = other
             .as_ref()
@@ -66,11 +47,10 @@ pub fn route(
     let cells: Vec<_> = scene.squares().map(lines).collect();
     let width = cells.iter().flatten().map(|(text, _)| text.chars().count()).max().unwrap_or(0) + 1;
 
-    let (rows, columns) = (i32::from(scene.shape.rows), i32::from(scene.shape.columns));
+    let (rows, columns) = (i32::from(shape.rows), i32::from(shape.columns));
     let (wall, spaces) = ("─".repeat(width), " ".repeat(width));
-    let region = |row, column| {
-        Some(scene.tile(scene.shape.offset(Square::new(0, 0), (row, column))?)?.region)
-    };
+    let region =
+        |row, column| Some(scene.tile(shape.offset(Square::new(0, 0), (row, column))?)?.region);
     let wall_left = |row, column| region(row, column - 1) != region(row, column);
     let wall_above = |row, column| region(row - 1, column) != region(row, column);
     for row in 0..=rows {
@@ -98,35 +78,6 @@ pub fn route(
                 out.push_str(after);
             }
             out.push_str("│\n");
-        }
-    }
-    Ok(())
-}
-
-/// A filled grid, in a form that can be read back. Squares that differ from `other` get a `*`.
-pub fn grid(
-    out: &mut String,
-    tour: &Tour,
-    numbering: &Numbering,
-    other: Option<&Numbering>,
-    letters: bool,
-    palette: Palette,
-) -> fmt::Result {
-    let shape = tour.shape();
-    let (numbers, others) = (numbering.numbers(shape), other.map(|other| other.numbers(shape)));
-    let width = numeral(tour.squares() as u16, letters).len() + 1;
-    for (index, square) in shape.squares().enumerate() {
-        let text = numbers[index].map_or("#".to_owned(), |number| numeral(number, letters));
-        let (style, mark) = match tour.cells()[index] {
-            _ if others.as_ref().is_some_and(|others| others[index] != numbers[index]) => {
-                (palette.different, "*")
-            }
-            Cell::Given(_) => (palette.bold, " "),
-            _ => (Style::new(), " "),
-        };
-        write!(out, "{style}{text:>width$}{}{style:#}", if other.is_some() { mark } else { "" })?;
-        if square.column + 1 == shape.columns {
-            out.push('\n');
         }
     }
     Ok(())

@@ -1,0 +1,38 @@
+//! The keys that say how a path steps. Flags can say the same.
+
+use serde::{Deserialize, Serialize};
+
+use crate::board::{Leap, Wrap};
+use crate::format::hints::Hints;
+use crate::puzzle::{Step, Tour};
+
+#[derive(Default, Serialize, Deserialize)]
+pub(in crate::format) struct BoardKeys {
+    kind: Option<String>,
+    moves: Option<Vec<Leap>>,
+    closed: Option<bool>,
+    wrap: Option<Wrap>,
+}
+
+impl BoardKeys {
+    pub fn of(tour: &Tour) -> Self {
+        Self {
+            kind: Some(tour.step().kind().to_owned()),
+            moves: matches!(tour.step(), Step::Leaper(_)).then(|| tour.step().leaps().to_vec()),
+            closed: tour.is_closed().then_some(true),
+            wrap: tour.wrap(),
+        }
+    }
+
+    pub fn read(self, flags: &Hints) -> Hints {
+        let Self { kind, moves, closed, wrap } = self;
+        let takes_moves = kind.as_ref().is_none_or(|kind| kind == "leaper");
+        Hints {
+            moves: moves.or_else(|| flags.moves.clone().filter(|_| takes_moves)),
+            kind: kind.or_else(|| flags.kind.clone()),
+            closed: closed.unwrap_or(flags.closed),
+            wrap: flags.wrap.or(wrap),
+            ..flags.clone()
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! The keys that give a tour's squares and givens.
+
+use serde::{Deserialize, Serialize};
+
+use crate::board::Indented;
+use crate::format::document::{Document, Syntax};
+use crate::format::error::{InputError, Line, Reading};
+use crate::format::grid::{self, Grid, Origin};
+use crate::format::hints::Hints;
+use crate::format::json_cell::{self, JsonCell};
+use crate::format::table::Table;
+use crate::puzzle::{Cell, Step, Tour};
+
+#[derive(Default, Serialize, Deserialize)]
+pub(in crate::format) struct GridKeys {
+    indented: Option<Indented>,
+    grid: Option<Table>,
+    /// JSON's form of the grid.
+    rows: Option<Vec<Vec<JsonCell>>>,
+}
+
+impl GridKeys {
+    pub fn of(tour: &Tour, syntax: Syntax) -> Self {
+        let (cells, columns) = (tour.cells(), tour.shape().columns);
+        let indented = if let Step::Hex(indented) = *tour.step() { Some(indented) } else { None };
+        // Half of an even pitch is a whole number of spaces.
+        let width = if indented.is_some() { 3 } else { 0 };
+        let mark = |cell: &Cell| match *cell {
+            Cell::Hole => format!("{:>width$}", "#").into(),
+            Cell::Empty => format!("{:>width$}", ".").into(),
+            Cell::Given(number) => format!("{number:>width$}").into(),
+        };
+        let table = || {
+            let table = Table::new(cells.iter().map(mark), columns, syntax);
+            table.indent(columns, |row| indented.is_some_and(|it| it.includes(row)))
+        };
+        let row = |row: &[Cell]| row.iter().copied().map(JsonCell).collect();
+        Self {
+            indented: indented.filter(|&it| it != Indented::default()),
+            grid: (syntax == Syntax::Toml).then(table),
+            rows: (syntax == Syntax::Json).then(|| cells.chunks(columns.into()).map(row).collect()),
+        }
+    }
+
+    pub fn read(self, document: &impl Document, hints: &Hints) -> Reading<Tour> {
+        let Self { indented, grid, rows } = self;
+        if indented.is_some() && !hints.is_kind("hex") {
+            return Err(document.at_key("indented", "`indented` goes with the kind `hex`"));
+        }
+        let grid = match rows {
+            Some(rows) => numbered_grid(json_cell::cells(rows), document)?,
+            None => typed_grid(grid.as_ref(), document, hints)?,
+        };
+        grid.tour(hints, indented, |invalid| document.locate(invalid))
+    }
+}
+
+fn numbered_grid(cells: Vec<Vec<Cell>>, document: &impl Document) -> Result<Grid, InputError> {
+    if cells.is_empty() {
+        return Err(document.at_key("rows", "`rows` is empty"));
+    }
+    let lines: Vec<Line> = vec![document.line_of("rows"); cells.len()];
+    Ok(Grid { cells, lines, lone_zero: None, doubts: Vec::new() })
+}
+
+fn typed_grid(
+    table: Option<&Table>,
+    document: &impl Document,
+    hints: &Hints,
+) -> Result<Grid, InputError> {
+    let rows = Table::rows(table, "grid", document)?;
+    let mut grids = grid::grids(Box::new(rows.into_iter().map(Ok)), Origin::Key, hints);
+    match (grids.next().transpose()?, grids.next().transpose()?) {
+        (_, Some(second)) => {
+            let cause = "a second grid starts here, but `grid` holds just one";
+            Err(InputError::at(&second.lines[0], cause))
+        }
+        (first, None) => first.ok_or_else(|| document.at_key("grid", "`grid` is empty")),
+    }
+}

@@ -1,0 +1,69 @@
+//! What lies on the board itself, drawn the same in every view. `at` takes a point of the layout
+//! to the canvas.
+
+use super::canvas::{Canvas, Font, GRID, INK, NONE, PAPER, Pen, WALL};
+use super::layout::{Point, between, distance, middle};
+use super::scene::{OVERSHOOT, Scene, Stride};
+use crate::board::Geometry;
+
+pub(super) type Projection<'a> = &'a dyn Fn(Point) -> Point;
+
+/// A graph's edges, which go under its vertices.
+pub(super) fn edges(canvas: &mut Canvas, scene: &Scene, at: Projection) {
+    let ends = scene.edges.iter().map(|edge| edge.map(|end| at(scene.layout.centre(end))));
+    canvas.lines(ends, Pen(GRID, 1.0, "none"));
+}
+
+/// Borders, walls, links and margins. The rim is dashed where it wraps.
+pub(super) fn markings(canvas: &mut Canvas, scene: &Scene, at: Projection) {
+    let (layout, shape) = (scene.layout, scene.layout.shape);
+    let [rows, columns] =
+        if let Geometry::Grid(Some(it)) = layout.geometry { it.axes() } else { [false; 2] };
+    let wraps = |&side: &[Point; 2]| {
+        let is_rim = |place: f64, size: u16| place < 0.01 || place > f64::from(size) - 0.01;
+        let (x, y) = middle(side);
+        rows && is_rim(y, shape.rows) || columns && is_rim(x, shape.columns)
+    };
+    let (open, solid): (Vec<_>, Vec<_>) = scene.borders().into_iter().partition(wraps);
+    canvas.lines(solid.into_iter().map(|side| side.map(at)), Pen(INK, 3.2, "none"));
+    canvas.lines(open.into_iter().map(|side| side.map(at)), Pen(INK, 2.0, "4 7.5"));
+
+    for &[a, b] in &scene.walls {
+        let ends @ [from, to] = [a, b].map(|end| layout.centre(end));
+        let bar = layout.side_between(a, b).unwrap_or_else(|| {
+            // Squares that share no side get a tie, and a bar across it.
+            canvas.lines([ends.map(at)], Pen(WALL, 1.0, "2 4"));
+            let ((x, y), length) = (middle(ends), 5.0 * distance(from, to));
+            let (right, down) = ((to.1 - from.1) / length, (from.0 - to.0) / length);
+            [(x - right, y - down), (x + right, y + down)]
+        });
+        canvas.lines([bar.map(at)], Pen(WALL, 6.0, "none"));
+    }
+    for &[a, b] in &scene.links {
+        let ends = [a, b].map(|end| layout.centre(end));
+        if layout.side_between(a, b).is_none() {
+            canvas.lines([ends.map(at)], Pen(INK, 1.0, "none"));
+        }
+        let (x, y) = at(middle(ends));
+        canvas.polygon(&[(x - 7.0, y), (x, y - 7.0), (x + 7.0, y), (x, y + 7.0)], INK, PAPER);
+    }
+    for (place, text) in &scene.margins {
+        let font = Font { size: 14.0, is_bold: true };
+        canvas.text(at(*place), text, if text.len() > 6 { font } else { font.fitted(text, 42.0) });
+    }
+}
+
+/// A step over an edge that wraps leaves by one side and comes in by the other.
+pub(super) fn wrapped_stride(canvas: &mut Canvas, scene: &Scene, stride: Stride, at: Projection) {
+    let (Some((right, down)), shape) = (stride.wrapped, scene.layout.shape) else { return };
+    for (square, sign) in [(stride.from, 1.0), (stride.to, -1.0)] {
+        let start @ (x, y) = scene.layout.centre(square);
+        let room = |place: f64, by: f64, size: u16| {
+            (if by > 0.0 { f64::from(size) - place } else { place } + OVERSHOOT) / by.abs()
+        };
+        let share = room(x, sign * right, shape.columns).min(room(y, sign * down, shape.rows));
+        let end = between(start, (x + sign * right, y + sign * down), share);
+        canvas.stride([start, middle([start, end]), end].map(at), stride.gait, None);
+        canvas.patch(at(end), (5.0, 5.0), INK, NONE);
+    }
+}

@@ -1,0 +1,57 @@
+//! A tower puzzle as a scene.
+
+use std::ops::RangeInclusive;
+
+use super::layout::Layout;
+use super::rules::schedule;
+use super::scene::{Gait, Scene, Stride, Tile};
+use super::words::{grouped, route_summary};
+use crate::board::Geometry;
+use crate::puzzle::{Clue, Height, Route, Towers};
+
+pub(super) fn blank(towers: &Towers) -> Scene {
+    let tile = |(&region, clue): (&usize, &Clue)| {
+        let score = match *clue {
+            Clue::Blank => None,
+            Clue::Unknown => Some("?".to_owned()),
+            Clue::Score(score) => Some(grouped(score)),
+        };
+        Tile { region, is_clue: score.is_some(), score, ..Tile::default() }
+    };
+    let (shape, tiles) = (towers.shape(), towers.regions().iter().zip(towers.clues()).map(tile));
+    let layout = Layout { geometry: Geometry::Grid(None), shape };
+    let caption = format!("Start on the unshaded 0. {}", schedule(towers));
+    let mut scene = Scene::new(layout, shape.squares().zip(tiles).collect(), caption);
+    scene.tiles.entry(towers.start()).or_default().score = Some("0".to_owned());
+    Scene { has_towers: true, ..scene }
+}
+
+pub(super) fn solved(towers: &Towers, route: &Route, steps: &RangeInclusive<usize>) -> Scene {
+    let (mut scene, shape) = (blank(towers), towers.shape());
+    let stops = route.squares.iter().zip(&route.heights).zip(&route.scores).enumerate();
+    let mut previous = None;
+    for (number, ((&square, &height), &score)) in stops.filter(|(at, _)| steps.contains(at)) {
+        let Some(tile) = scene.tiles.get_mut(&square) else { continue };
+        (tile.number, tile.score) = (Some(number.to_string()), Some(grouped(score)));
+        tile.is_tower = height == Height::Tower;
+        if let Some((from, before)) = previous.replace((square, height)) {
+            let gait = match (before, height) {
+                (Height::Ground, Height::Tower) => Gait::Up,
+                (Height::Tower, Height::Ground) => Gait::Down,
+                _ => Gait::Level,
+            };
+            scene.strides.push(Stride { from, to: square, gait, wrapped: None });
+        }
+    }
+    scene.caption = route_summary(route, shape) + ".";
+    let last = route.squares.len().saturating_sub(1);
+    if !steps.contains(&0) || !steps.contains(&last) {
+        scene.caption += &format!(" Moves {} to {}.", steps.start(), last.min(*steps.end()));
+        return scene;
+    }
+    for (square, sum) in route.neighbour_sums(shape) {
+        let tile = scene.tiles.entry(square).or_default();
+        (tile.sum, tile.is_unvisited) = (Some(grouped(sum)), true);
+    }
+    scene
+}

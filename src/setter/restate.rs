@@ -1,0 +1,61 @@
+//! Making a template's clues true of a new path.
+
+use rand::Rng;
+use rand::seq::IndexedRandom;
+
+use crate::board::Square;
+use crate::puzzle::{Cell, Group, Groups, Invalid, Measure, Numbering, Step, Totals, Tour};
+
+/// Every number is given, every total is stated, and there are as many links as before. Where the
+/// path must spell something, the labels under it change.
+pub(super) fn restated(
+    template: &Tour,
+    path: Vec<Square>,
+    random: &mut impl Rng,
+) -> Result<Tour, Invalid> {
+    let (mut clues, numbering) = (template.clues().clone(), Numbering::new(path));
+    let tour = template.with_cells(numbering.cells(template));
+    let numbers = |group: &Group| -> Vec<u16> {
+        let number =
+            |&square| if let Cell::Given(it) = tour.cell(square) { Some(it) } else { None };
+        group.squares.iter().filter_map(number).collect()
+    };
+    if !clues.links.is_empty() {
+        let steps: Vec<_> = numbering.path.windows(2).map(|step| [step[0], step[1]]).collect();
+        clues.links = steps.choose_multiple(random, clues.links.len()).copied().collect();
+    }
+    for (&(groups, measure), totals) in &mut clues.totals {
+        let worth = |number: u16| if measure == Measure::Sums { number.into() } else { 1u32 };
+        let total = |group: &Group| numbers(group).into_iter().map(worth).sum();
+        let parts = tour.groups(groups);
+        *totals = match groups {
+            Groups::Regions => {
+                Totals::Labelled(parts.iter().map(|it| (it.name.clone(), total(it))).collect())
+            }
+            _ => Totals::Listed(parts.iter().map(total).map(Some).collect()),
+        };
+    }
+    for (&side, seen) in &mut clues.first_seen {
+        *seen = tour.sight_lines(side).iter().map(|line| numbers(line).first().copied()).collect();
+    }
+    for (letter, at) in
+        clues.spells.chars().zip(&numbering.path).filter(|&(letter, _)| letter != '?')
+    {
+        clues.labels[usize::from(at.row)][usize::from(at.column)] = letter;
+    }
+    tour.with_clues(clues)
+}
+
+/// Zip's numbers are only an order, so they close up.
+pub(super) fn renumbered(tour: &Tour) -> Option<Tour> {
+    let rank = |number| {
+        tour.cells()
+            .iter()
+            .filter(|it| matches!(it, Cell::Given(other) if *other <= number))
+            .count()
+    };
+    let cell = |&cell| {
+        if let Cell::Given(number) = cell { Cell::Given(rank(number) as u16) } else { cell }
+    };
+    (*tour.step() == Step::Zip).then(|| tour.with_cells(tour.cells().iter().map(cell).collect()))
+}
