@@ -66,7 +66,7 @@ struct Pair {
 
 impl Clues {
     pub fn run(self) -> Outcome {
-        self.run_on(&self.source, &self.files, self.json)
+        self.run_on(&self.source, &self.files, self.json, false)
     }
 
     fn find(&self, puzzle: &Puzzle) -> Result<Findings, SetterError> {

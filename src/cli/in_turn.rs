@@ -18,12 +18,12 @@ pub(super) trait Study: Sized {
     -> io::Result<()>;
 
     /// Takes the puzzles in turn. One that fails is reported, and the rest go on.
-    fn run_on(&self, source: &Source, files: &[PathBuf], is_json: bool) -> Outcome {
+    fn run_on(&self, source: &Source, files: &[PathBuf], is_json: bool, is_brief: bool) -> Outcome {
         let (hints, output) = (source.hints(), Output::new());
         let mut puzzles = source.puzzles(files, &hints, Some(output.clone()))?.peekable();
         let (mut exit, mut is_batch) = (Exit::Done, false);
         while let Some(puzzle) = puzzles.next() {
-            if is_batch && !is_json {
+            if is_batch && !is_json && !is_brief {
                 output.write(exit, |out| writeln!(out))?;
             }
             is_batch = is_batch || puzzles.peek().is_some();

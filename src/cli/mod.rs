@@ -14,6 +14,7 @@ mod figures;
 mod files;
 mod flags;
 mod generate;
+mod groups;
 mod in_turn;
 mod input;
 mod merge;

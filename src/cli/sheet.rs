@@ -9,12 +9,12 @@ use super::files;
 use knightsweep::Report;
 use knightsweep::board::Square;
 use knightsweep::engine::Verdict;
-use knightsweep::puzzle::Solution;
+use knightsweep::puzzle::{Rules, Solution};
 use knightsweep::render::words::printable;
 
 const OF_PUZZLES: &str =
     "puzzle kind verdict exhaustive count undirected k answer nodes seconds stopped error";
-const OF_SOLUTIONS: &str = "puzzle solution k moves answer squares";
+const OF_SOLUTIONS: &str = "puzzle solution k moves answer squares message";
 
 /// What a row stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,8 +62,20 @@ impl<'a> Sheet<'a> {
             };
             let words: Vec<_> =
                 squares.iter().map(|it| format!("{},{}", it.row, it.column)).collect();
+            let message = match (&solution, &report.puzzle().rules) {
+                (Solution::Numbering(numbering), Rules::Tour(tour)) => numbering.message(tour),
+                _ => None,
+            };
             let (k, answer) = k_and_answer(Some(&solution));
-            self.row((&name, number, k, squares.len().saturating_sub(1), answer, words.join(" ")))
+            self.row((
+                &name,
+                number,
+                k,
+                squares.len().saturating_sub(1),
+                answer,
+                words.join(" "),
+                message.as_deref().map(inert),
+            ))
         })
     }
 

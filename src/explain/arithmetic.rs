@@ -105,12 +105,12 @@ pub(super) fn in_words(order: &[Option<u64>]) -> String {
 /// Every order that fits up to move `previous` fails at move `write`.
 fn dead_end(attempts: &[Attempt], previous: usize, write: usize) -> String {
     let failure = |attempt: &Attempt| attempt.failure(previous + 1, write);
-    let case = |it: &Attempt| format!("After {}: {}", in_words(&it.order), failure(it));
+    let case = |it: &Attempt| format!("After {}, from {}", in_words(&it.order), failure(it));
     match attempts {
-        [only] if previous == 0 => failure(only),
+        [only] if previous == 0 => format!("From {}", failure(only)),
         [only] => {
             let order = in_words(&only.order);
-            format!("Up to move {previous}, the writes can only be {order}. {}", failure(only))
+            format!("Up to move {previous}, the writes can only be {order}. From {}", failure(only))
         }
         few if few.len() <= MOST_ORDERS => {
             let cases = few.iter().map(case).collect::<Vec<_>>().join(" ");
@@ -125,12 +125,13 @@ fn dead_end(attempts: &[Attempt], previous: usize, write: usize) -> String {
 }
 
 impl Attempt {
+    /// A sentence that goes on from the word "from".
     fn failure(&self, first: usize, last: usize) -> String {
         let start = match Vec::from_iter(self.from.iter().copied())[..] {
             [(score, Height::Ground)] => format!("{score} on the ground"),
             [(score, Height::Tower)] => format!("{score} on a tower"),
             [(score, _), (same, _)] if score == same => score.to_string(),
-            _ => "there".to_owned(),
+            _ => "any score that ? can be".to_owned(),
         };
         let moves = match first == last {
             true => format!("move {last}"),
@@ -138,15 +139,18 @@ impl Attempt {
         };
         let largest = self.unused.last().copied().unwrap_or(0);
         let scores: BTreeSet<_> = self.to.iter().map(|&(score, _)| score).collect();
-        let mut small: Vec<_> = scores.range(..=largest).map(u64::to_string).collect();
-        let left = listed(&self.unused, "or");
-        if small.len() > MOST_SCORES {
-            let scores = grouped(scores.len());
-            return format!("From {start}, {moves} can give {scores} scores, but not {left}.");
-        }
-        if small.len() < scores.len() {
-            small.push(format!("more than {largest}"));
-        }
-        format!("From {start}, {moves} can give only {}: never {left}.", listed(small, "or"))
+        let small: Vec<_> = scores.range(..=largest).collect();
+        let outcome = match small.len() {
+            0 => format!("can only overshoot {largest}"),
+            few @ 1..=MOST_SCORES if few < scores.len() => {
+                format!("can only give {}, or overshoot {largest}", listed(small, "or"))
+            }
+            1..=MOST_SCORES => format!("can only give {}", listed(small, "or")),
+            _ => format!("can give {} scores", grouped(scores.len())),
+        };
+        format!(
+            "{start}, {moves} {outcome}; none is a clue that is left ({}).",
+            in_words(&Vec::from_iter(self.unused.iter().copied().map(Some)))
+        )
     }
 }

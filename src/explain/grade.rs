@@ -48,13 +48,21 @@ pub fn grade(tour: &Tour) -> Grade {
 /// The [`grade`], unless it is above `hardest`. Giving up below [`Grade::Hard`] is quick. From there
 /// on, a tour with several solutions is better turned away by [`solve`](crate::solve) first.
 pub fn grade_up_to(tour: &Tour, hardest: Grade) -> Option<Grade> {
-    let instance = Instance::new(tour);
-    let grade = with_width!(instance, |W| of::<W>(&instance, hardest, &|| false));
-    Some(grade).filter(|&grade| grade <= hardest)
+    Some(of(tour, hardest, &|| false)).filter(|&grade| grade <= hardest)
 }
 
 /// [`Grade::Search`] also stands for any grade above `hardest`, and for being stopped.
-pub(super) fn of<const W: usize>(
+pub(super) fn of(tour: &Tour, hardest: Grade, should_stop: &dyn Fn() -> bool) -> Grade {
+    // No technique chooses between lengths.
+    match (tour.lengths().count() == 1).then(|| Instance::new(tour)) {
+        Some(instance) if instance.unmet().is_none() => {
+            with_width!(instance, |W| climb::<W>(&instance, hardest, should_stop))
+        }
+        _ => Grade::Search,
+    }
+}
+
+fn climb<const W: usize>(
     instance: &Instance,
     hardest: Grade,
     should_stop: &dyn Fn() -> bool,
@@ -92,8 +100,10 @@ pub(super) fn settle<const W: usize>(notes: &mut Notes<W>, grade: Grade) -> Resu
             return Err(Refuted { rounds });
         }
         let has_news = place_singles(notes)
+            || (grade == Grade::Easy && apply_all(notes, Look::at_letters(notes)))
             || (grade > Grade::Easy
-                && (apply_all(notes, Look::at_squares(notes))
+                && (apply_all(notes, Look::at_clues(notes))
+                    || apply_all(notes, Look::at_squares(notes))
                     || apply_all(notes, Look::at_stretches(notes))));
         if !has_news {
             return Ok(());
@@ -136,8 +146,8 @@ fn suppose_all<const W: usize>(
                     settle(notes, Grade::Medium)?;
                 }
                 // No sound technique can choose between two solutions.
-                Ok(filled) if filled.is_solved() && solution.is_some() => return Ok(()),
-                Ok(filled) if filled.is_solved() => solution = Some(filled),
+                Ok(filled) if filled.is_solution() && solution.is_some() => return Ok(()),
+                Ok(filled) if filled.is_solution() => solution = Some(filled),
                 Ok(_) => {}
             }
         }

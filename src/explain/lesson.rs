@@ -9,8 +9,9 @@ use super::tutor::{Step, Tutor};
 use super::voice::Names;
 use super::{Explanation, Options};
 use crate::board::Square;
-use crate::instance::Instance;
-use crate::puzzle::{Cell, Numbering, Tour};
+use crate::instance::Compiler;
+use crate::puzzle::{self, Cell, Numbering, Tour};
+use crate::render::words::counted;
 
 pub(super) fn give(
     explanation: &mut Explanation,
@@ -19,9 +20,10 @@ pub(super) fn give(
     options: &Options,
     allowance: &Allowance,
 ) {
-    let (instance, should_stop) = (Instance::new(tour), &|| allowance.is_spent());
-    let names = Names { graph: &instance.graph, letters: options.letters };
-    let path: Vec<_> = solution.path.iter().filter_map(|&at| instance.graph.vertex(at)).collect();
+    let (length, should_stop) = (solution.path.len(), &|| allowance.is_spent());
+    let instance = Compiler::new(tour).instance(length);
+    let names = Names { tour, graph: &instance.graph, letters: options.letters };
+    let path = instance.graph.vertices_at(&solution.path);
     let steps = |entries: &[Square], most_numbers: usize| -> Vec<Step> {
         with_width!(instance, |W| {
             let mut notes = Notes::<W>::new(&instance);
@@ -31,8 +33,13 @@ pub(super) fn give(
                 }
             }
             notes.spread();
+            let opening =
+                (tour.lengths().count() > 1 && !notes.is_solved()).then(|| choice_of(length));
             let mut tutor = Tutor::new(notes, &path, names, should_stop);
-            from_fn(|| tutor.next_number()).take(most_numbers).flatten().collect()
+            opening
+                .into_iter()
+                .chain(from_fn(|| tutor.next_number()).take(most_numbers).flatten())
+                .collect()
         })
     };
     if let Some(filled) = &options.filled {
@@ -40,17 +47,25 @@ pub(super) fn give(
         explanation.steps = wrong.is_empty().then(|| steps(&right, 1));
         explanation.wrong = Some(wrong);
     } else {
-        let grade = with_width!(instance, |W| grade::of::<W>(&instance, Grade::Hard, should_stop));
+        let grade = grade::of(tour, Grade::Hard, should_stop);
         explanation.grade = allowance.cut_short().is_none().then_some(grade);
         explanation.steps = Some(steps(&[], usize::MAX));
     }
+}
+
+fn choice_of(length: usize) -> Step {
+    let squares = counted(length, "square");
+    let text = format!("The path has {squares}: a search finds no solution of another length.");
+    Step { technique: "search", grade: Grade::Search, text, square: None, number: None }
 }
 
 /// The squares whose entries are right, and those whose entries are wrong.
 fn marked(tour: &Tour, solution: &Numbering, filled: &[Cell]) -> [Vec<Square>; 2] {
     let mut marked = [Vec::new(), Vec::new()];
     for ((square, &entry), truth) in tour.shape().squares().zip(filled).zip(solution.cells(tour)) {
-        if let Cell::Given(_) = entry {
+        // Zip's own numbers are an order, and no entries.
+        let is_mark = *tour.step() == puzzle::Step::Zip && entry == tour.cell(square);
+        if matches!(entry, Cell::Given(_)) && !is_mark {
             marked[usize::from(entry != truth)].push(square);
         }
     }

@@ -47,7 +47,7 @@ pub(super) struct Notes<'a, const W: usize> {
 }
 
 impl<'a, const W: usize> Notes<'a, W> {
-    /// A constraint that the marks ignore only takes more solutions away, so they stay true.
+    /// Links and clues are left to techniques, so that a step can name them when it needs them.
     pub fn new(instance: &'a Instance) -> Self {
         let Instance { graph: _, length: _, constraints, classes: _ } = instance;
         let mut notes = Self::blank(instance);
@@ -55,6 +55,7 @@ impl<'a, const W: usize> Notes<'a, W> {
             match *constraint {
                 Constraint::Given(number, square) => notes.place(number, square),
                 Constraint::Closed => notes.ends = Bits::EMPTY,
+                Constraint::Link(..) | Constraint::Clue(_) => {}
             }
         }
         notes.spread();
@@ -97,11 +98,17 @@ impl<'a, const W: usize> Notes<'a, W> {
 
     /// Whether the path visits every square.
     pub fn fills_board(&self) -> bool {
-        self.instance.length == self.instance.graph.len()
+        self.instance.is_hamiltonian()
     }
 
     pub fn is_solved(&self) -> bool {
         self.missing.is_empty()
+    }
+
+    /// Whether the numbers are all placed, and also meet the clues that no technique has looked at.
+    pub fn is_solution(&self) -> bool {
+        self.is_solved()
+            && self.instance.allows(&Vec::from_iter(self.placed.iter().flatten().copied()))
     }
 
     pub fn numbers(&self, square: Vertex) -> Numbers<W> {
@@ -158,6 +165,16 @@ impl<'a, const W: usize> Notes<'a, W> {
     pub fn usable_ways(&self, square: Vertex) -> Squares<W> {
         let [after, before] = self.beside(self.numbers(square));
         self.ways(square).into_iter().filter(|&to| self.numbers(to).meets(after | before)).collect()
+    }
+
+    /// The fewest steps from one square to another, by ways that are not crossed out.
+    pub fn distance(&self, from: Vertex, to: Vertex) -> Option<usize> {
+        let (mut seen, mut edge, mut steps) = (Bits::single(from), Bits::single(from), 0);
+        while !edge.is_empty() && !edge.contains(to) {
+            edge = edge.into_iter().fold(Squares::<W>::EMPTY, |all, at| all | self.ways(at)) - seen;
+            (seen, steps) = (seen | edge, steps + 1);
+        }
+        edge.contains(to).then_some(steps)
     }
 
     pub fn place(&mut self, number: Number, square: Vertex) {

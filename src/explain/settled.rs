@@ -9,7 +9,7 @@ use crate::board::Square;
 use crate::check;
 use crate::engine::{self, Context, Problem, Subproblem, Tuning};
 use crate::instance::{Fact, Path};
-use crate::puzzle::{Cell, Numbering, Puzzle, Rules, Solution, Tour};
+use crate::puzzle::{Cell, Numbering, Puzzle, Rules, Solution, Step, Tour};
 use crate::tours::{self, Goal, Search};
 use crate::{Error, Report};
 
@@ -102,7 +102,8 @@ fn grid(
     for (position, number) in (0..seen.squares.len()).zip(1..) {
         let Some(square) = seen.shared(position) else { continue };
         let index = shape.index(square).expect("a solution lies on the board");
-        if !has_seen_all && tour.cells()[index] != Cell::Given(number) {
+        let is_given = tour.cell(square) == Cell::Given(number) && *tour.step() != Step::Zip;
+        if !has_seen_all && !is_given {
             if allowance.is_spent() {
                 continue;
             }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::allowance::Allowance;
 use crate::board::Square;
-use crate::puzzle::{Puzzle, Solution};
+use crate::puzzle::{Puzzle, Rules, Solution, Step};
 use crate::sweep::search_each;
 use crate::{Error, Report};
 
@@ -34,9 +34,12 @@ pub(super) fn find(puzzle: &Puzzle, allowance: &Allowance) -> Result<Vec<Suspect
         let variant = puzzle.blurring(square).unwrap_or_else(|| puzzle.erasing(&[square]));
         crate::solve(&variant, Some(SAMPLE), settings)
     })?;
+    // Zip's numbers are an order, which a solution's positions do not give.
+    let is_zip = matches!(&puzzle.rules, Rules::Tour(tour) if *tour.step() == Step::Zip);
     let suspect = |((square, value), report): (_, Report)| {
         allowance.note(report.stopped());
-        let fits: BTreeSet<_> = report.solutions().filter_map(|it| value_on(&it, square)).collect();
+        let fits: BTreeSet<_> =
+            report.solutions().filter(|_| !is_zip).filter_map(|it| value_on(&it, square)).collect();
         let unique = report.is_exhaustive() && report.count() == 1;
         (report.count() > 0).then(|| Suspect { square, value, fits: Vec::from_iter(fits), unique })
     };

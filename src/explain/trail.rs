@@ -8,6 +8,9 @@ use super::voice::Voice;
 /// What an argument is for.
 pub(super) type Goal<'g, const W: usize> = &'g dyn Fn(&Notes<W>) -> bool;
 
+/// Lists some looks that are worth taking.
+pub(super) type Source<'a, const W: usize> = fn(&Notes<'a, W>) -> Vec<Look<'a>>;
+
 /// Takes one look in silence. True if it found anything.
 pub(super) fn take<const W: usize>(notes: &mut Notes<W>, look: Look) -> bool {
     let is_news = look.apply(notes, &mut Voice::silent());
@@ -18,10 +21,10 @@ pub(super) fn take<const W: usize>(notes: &mut Notes<W>, look: Look) -> bool {
 }
 
 /// Takes those of `looks` that find anything, and adds them to `trail`. True at the goal.
-pub(super) fn extend<const W: usize>(
+pub(super) fn extend<'a, const W: usize>(
     notes: &mut Notes<W>,
-    trail: &mut Vec<Look>,
-    looks: impl IntoIterator<Item = Look>,
+    trail: &mut Vec<Look<'a>>,
+    looks: impl IntoIterator<Item = Look<'a>>,
     goal: Goal<W>,
 ) -> bool {
     looks.into_iter().any(|look| {
@@ -34,10 +37,10 @@ pub(super) fn extend<const W: usize>(
 
 /// Extends `trail` round by round, each with the first of `sources` that finds anything. True at
 /// the goal.
-pub(super) fn pursue<const W: usize>(
-    notes: &mut Notes<W>,
-    trail: &mut Vec<Look>,
-    sources: &[fn(&Notes<W>) -> Vec<Look>],
+pub(super) fn pursue<'a, const W: usize>(
+    notes: &mut Notes<'a, W>,
+    trail: &mut Vec<Look<'a>>,
+    sources: &[Source<'a, W>],
     goal: Goal<W>,
 ) -> bool {
     let mut waiting = sources.iter();
@@ -54,11 +57,11 @@ pub(super) fn pursue<const W: usize>(
 }
 
 /// `trail`, which leads from `start` to the goal, without the looks that it can spare.
-pub(super) fn shortened<const W: usize>(
+pub(super) fn shortened<'a, const W: usize>(
     start: &Notes<W>,
-    trail: &[Look],
+    trail: &[Look<'a>],
     goal: Goal<W>,
-) -> Vec<Look> {
+) -> Vec<Look<'a>> {
     let mut needed = Vec::new();
     sift(start, trail, &mut needed, goal);
     needed
@@ -66,7 +69,12 @@ pub(super) fn shortened<const W: usize>(
 
 /// Junker's QuickXplain. From `start`, `looks` and then `needed` reach the goal. Those of `looks`
 /// that it takes are put in front of `needed`.
-fn sift<const W: usize>(start: &Notes<W>, looks: &[Look], needed: &mut Vec<Look>, goal: Goal<W>) {
+fn sift<'a, const W: usize>(
+    start: &Notes<W>,
+    looks: &[Look<'a>],
+    needed: &mut Vec<Look<'a>>,
+    goal: Goal<W>,
+) {
     let mut notes = start.clone();
     // Each of them is needed, so the first that fails ends the try.
     let mut outcomes =

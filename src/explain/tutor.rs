@@ -74,22 +74,25 @@ impl<'a, const W: usize> Tutor<'a, W> {
     }
 
     /// Looks after which some number can be placed.
-    fn argument(&mut self) -> Option<Vec<Look>> {
+    fn argument(&mut self) -> Option<Vec<Look<'a>>> {
         let goal = &|notes: &Notes<W>| !Look::singles(notes).is_empty();
         if goal(&self.notes) {
             return Some(Vec::new());
         }
-        let patterns = [Look::at_squares, Look::at_stretches];
-        let mut notes = self.notes.clone();
+        let (mut notes, mut looks) = (self.notes.clone(), Vec::new());
+        if trail::pursue(&mut notes, &mut looks, &[Look::at_letters], goal) {
+            return Some(trail::shortened(&self.notes, &looks, goal));
+        }
+        let patterns = [Look::at_clues, Look::at_squares, Look::at_stretches];
+        let mut tried = self.notes.clone();
         for look in patterns.iter().flat_map(|looks| looks(&self.notes)) {
-            if trail::take(&mut notes, look) {
-                if goal(&notes) {
+            if trail::take(&mut tried, look) {
+                if goal(&tried) {
                     return Some(vec![look]);
                 }
-                notes = self.notes.clone();
+                tried = self.notes.clone();
             }
         }
-        let mut looks = Vec::new();
         let mut refutations = Vec::new().into_iter();
         while !trail::pursue(&mut notes, &mut looks, &patterns, goal) {
             if refutations.len() == 0 {
@@ -103,7 +106,7 @@ impl<'a, const W: usize> Tutor<'a, W> {
     }
 
     /// Suppositions that fail, the best first. One that reaches the goal is worth a longer chain.
-    fn refutations(&mut self, notes: &Notes<W>, goal: trail::Goal<W>) -> Option<Vec<Look>> {
+    fn refutations(&mut self, notes: &Notes<W>, goal: trail::Goal<W>) -> Option<Vec<Look<'a>>> {
         let mut candidates = supposition::candidates(notes);
         candidates.retain(|&(number, square)| self.solution[number.index()] != square);
         if self.has_searched {
@@ -133,7 +136,7 @@ impl<'a, const W: usize> Tutor<'a, W> {
         })
     }
 
-    fn easiest_single(&self) -> Option<Look> {
+    fn easiest_single(&self) -> Option<Look<'a>> {
         let effort = |&look: &Look| {
             let (rank, number) = match look {
                 Look::Neighbour(number) => (0, Some(number)),
@@ -146,7 +149,7 @@ impl<'a, const W: usize> Tutor<'a, W> {
         Look::singles(&self.notes).into_iter().min_by_key(effort)
     }
 
-    fn search(&mut self) -> Look {
+    fn search(&mut self) -> Look<'a> {
         self.has_searched = true;
         let choices = |&number: &Number| self.notes.places(number).len();
         let number = self.notes.missing.into_iter().min_by_key(choices).expect("one is missing");
@@ -157,7 +160,7 @@ impl<'a, const W: usize> Tutor<'a, W> {
         let (missing, mut voice) = (self.notes.missing, Voice::new(self.names));
         let is_news = look.apply(&mut self.notes, &mut voice);
         self.notes.spread();
-        debug_assert!(is_news && self.agrees_with_solution(), "{look:?}");
+        debug_assert!(is_news && self.agrees_with_solution(), "{}", look.technique());
         let number = (missing - self.notes.missing).first();
         self.latest = number.unwrap_or(self.latest);
         Step {

@@ -2,11 +2,13 @@
 
 use super::notes::{Numbers, Squares};
 use crate::instance::{Graph, Number, Vertex};
-use crate::render::words::{listed, numeral};
+use crate::puzzle::Tour;
+use crate::render::words::{listed, numeral, square_name};
 
 /// What numbers and squares are called.
 #[derive(Clone, Copy)]
 pub(super) struct Names<'a> {
+    pub tour: &'a Tour,
     pub graph: &'a Graph,
     pub letters: bool,
 }
@@ -17,7 +19,7 @@ impl Names<'_> {
     }
 
     pub fn square(&self, square: Vertex) -> String {
-        self.graph.squares[square].to_string()
+        square_name(self.tour, self.graph.squares[square])
     }
 
     /// In reading order, with `conjunction` before the last.

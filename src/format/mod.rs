@@ -15,6 +15,7 @@ mod claims;
 mod document;
 mod error;
 mod filled;
+mod graph;
 mod grid;
 mod hints;
 mod json;

@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
-use crate::board::Shape;
-use crate::puzzle::Route;
+use crate::board::{Shape, Square, Wrap};
+use crate::puzzle::{Route, Step, Tour};
 
 /// `33609` as `33,609`.
 pub fn grouped(number: impl Display) -> String {
@@ -48,5 +48,29 @@ pub fn listed(items: impl IntoIterator<Item = impl Display>, conjunction: &str) 
     match items.split_last() {
         Some((last, rest @ [_, ..])) => format!("{} {conjunction} {last}", rest.join(", ")),
         _ => items.concat(),
+    }
+}
+
+/// `8x8 knight`, `5x5 numbrix torus`, `4x4x4 box` or `graph`.
+pub fn board_name(tour: &Tour) -> String {
+    let wrap = match tour.wrap() {
+        Some(Wrap::Both) => " torus",
+        Some(_) => " cylinder",
+        None => "",
+    };
+    match tour.step() {
+        Step::Graph(network) => {
+            network.cuboid().map_or("graph".to_owned(), |it| format!("{it} box"))
+        }
+        step => format!("{} {}{wrap}", tour.shape(), step.kind()),
+    }
+}
+
+/// `[2, 3]`; in a box `[layer, row, column]`, and in a graph the vertex's name in brackets.
+pub fn square_name(tour: &Tour, square: Square) -> String {
+    let Step::Graph(network) = tour.step() else { return square.to_string() };
+    match network.cuboid() {
+        Some(cuboid) => format!("{:?}", cuboid.position(square.column)),
+        None => format!("[{}]", network.name(square.column)),
     }
 }

@@ -7,13 +7,14 @@ use std::time::Duration;
 use knightsweep::board::{Shape, Square};
 use knightsweep::engine::{Stopped, Verdict};
 use knightsweep::explain::{Explanation, Grade, Options, Settled, explain, grade, grade_up_to};
-use knightsweep::puzzle::{Cell, Puzzle, Rules, Solution, Step, Tour};
+use knightsweep::puzzle::{Cell, Puzzle, Solution, Step, Tour};
 use knightsweep::setter::{Board, Request, generate};
 use knightsweep::{Strategy, solve};
 use proptest::prelude::*;
 
 use crate::agreement::{any_tour, any_towers};
 use crate::commands::run;
+use crate::paths::{any_puzzle, tour};
 use crate::support::{config, fast, parse, seeded, settings, text};
 
 /// Puzzles with more solutions take too long to list.
@@ -41,11 +42,6 @@ fn solutions(puzzle: &Puzzle, limit: usize) -> Vec<Solution> {
         .collect()
 }
 
-fn tour(puzzle: &Puzzle) -> &Tour {
-    let Rules::Tour(tour) = &puzzle.rules else { panic!("not a tour") };
-    tour
-}
-
 fn squares(solution: Solution) -> Vec<Square> {
     match solution {
         Solution::Numbering(numbering) => numbering.path,
@@ -57,13 +53,16 @@ fn squares(solution: Solution) -> Vec<Square> {
 /// The steps fill in the solution. A debug build also checks the marks after each of them.
 fn assert_solved(puzzle: &Puzzle, path: &[Square], explanation: &Explanation) {
     let steps = explanation.steps.as_ref().unwrap();
-    let givens = puzzle.clues().into_iter().map(|(square, value)| (value.unwrap() as u16, square));
-    let placed = steps.iter().filter_map(|step| step.number.zip(step.square));
-    let mut all: Vec<_> = givens.chain(placed).collect();
-    all.sort_unstable();
-    assert!(all.into_iter().eq((1..).zip(path.iter().copied())), "{puzzle}");
+    let placed: Vec<_> = steps.iter().filter_map(|step| step.number.zip(step.square)).collect();
+    let is_given = |&(number, square): &(u16, Square)| match tour(puzzle).step() {
+        Step::Zip => [1, path.len()].contains(&number.into()) && !puzzle.clues().is_empty(),
+        _ => tour(puzzle).cell(square) != Cell::Empty,
+    };
+    let missing: BTreeSet<_> = (1..).zip(path.iter().copied()).filter(|it| !is_given(it)).collect();
+    assert!(placed.len() == missing.len() && missing == BTreeSet::from_iter(placed), "{puzzle}");
     assert!(steps.iter().all(|step| step.text.ends_with('.')), "{puzzle}");
-    let hardest = steps.iter().map(|step| step.grade).max().unwrap_or(Grade::Easy);
+    let floor = if tour(puzzle).lengths().count() > 1 { Grade::Search } else { Grade::Easy };
+    let hardest = steps.iter().map(|step| step.grade).fold(floor, Grade::max);
     assert_eq!((explanation.grade, grade(tour(puzzle))), (Some(hardest), hardest), "{puzzle}");
 }
 
@@ -75,7 +74,7 @@ fn assert_suspects(puzzle: &Puzzle, explanation: &Explanation) {
     let expected = puzzle.clues().into_iter().map(|(square, _)| square).filter(frees);
     let suspects = explanation.suspects.as_ref().unwrap();
     assert!(suspects.iter().map(|suspect| suspect.square).eq(expected), "{puzzle}");
-    assert!(suspects.iter().all(|it| !it.fits.is_empty() && !it.fits.contains(&it.value.into())));
+    assert!(suspects.iter().all(|it| !it.fits.contains(&it.value.into())));
 }
 
 /// The square of each position, if all the paths agree on it.
@@ -85,26 +84,34 @@ fn shared(paths: &[Vec<Square>]) -> Vec<Option<Square>> {
     paths[0].iter().enumerate().map(agreed).collect()
 }
 
+/// Gives the techniques of its steps.
+fn assert_true(puzzle: &Puzzle, threads: usize) -> Vec<&'static str> {
+    let paths: Vec<_> = solutions(puzzle, MANY).into_iter().map(squares).collect();
+    if paths.len() == MANY {
+        return Vec::new();
+    }
+    let explanation = explained(puzzle, threads);
+    match (&paths[..], &explanation.settled) {
+        ([], None) => assert_suspects(puzzle, &explanation),
+        ([only], None) => assert_solved(puzzle, only, &explanation),
+        ([_, _, ..], Some(Settled::Grid(rows))) => {
+            let (shape, numbers) = (puzzle.shape(), rows.concat());
+            let place = |number| shape.squares().zip(&numbers).find(|it| *it.1 == number);
+            let settled = (1..=paths[0].len() as i32).map(|number| Some(place(number)?.0));
+            assert_eq!(Vec::from_iter(settled), shared(&paths), "{puzzle}");
+            assert_eq!(grade(tour(puzzle)), Grade::Search, "{puzzle}");
+        }
+        _ => panic!("the wrong kind of explanation of {puzzle}"),
+    }
+    explanation.steps.iter().flatten().map(|step| step.technique).collect()
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
     fn any_tour_is_explained_truly(puzzle in any_tour(), threads in 1..4usize) {
-        let paths: Vec<_> = solutions(&puzzle, MANY).into_iter().map(squares).collect();
-        prop_assume!(paths.len() < MANY);
-        let explanation = explained(&puzzle, threads);
-        match (&paths[..], &explanation.settled) {
-            ([], None) => assert_suspects(&puzzle, &explanation),
-            ([only], None) => assert_solved(&puzzle, only, &explanation),
-            ([_, _, ..], Some(Settled::Grid(rows))) => {
-                let (shape, numbers) = (puzzle.shape(), rows.concat());
-                let place = |number| shape.squares().zip(&numbers).find(|it| *it.1 == number);
-                let settled = (1..=paths[0].len() as i32).map(|number| Some(place(number)?.0));
-                prop_assert_eq!(Vec::from_iter(settled), shared(&paths), "{}", puzzle);
-            }
-            _ => panic!("the wrong kind of explanation of {puzzle}"),
-        }
-        prop_assert!(paths.len() == 1 || grade(tour(&puzzle)) == Grade::Search, "{}", puzzle);
+        assert_true(&puzzle, threads);
     }
 
     #[test]
@@ -153,6 +160,7 @@ fn no_step_of_any_technique_contradicts_the_solution() {
         generate(&request, &fast(), &mut check).unwrap();
     }
     let _ = check(parse(NEEDS_A_SEARCH));
+    techniques.extend((0..1500).flat_map(|seed| assert_true(&any_puzzle(seed), 1)));
     let page = text("docs/explaining.md");
     let documented = page.lines().filter_map(|line| {
         let [_, name, grade, ..] = line.split('|').map(str::trim).collect::<Vec<_>>()[..] else {
@@ -166,7 +174,7 @@ fn no_step_of_any_technique_contradicts_the_solution() {
 #[test]
 fn each_k_of_the_flagship_has_a_reason_and_its_typo_is_found() {
     let intervals = explained(&config("knight-moves-7"), 2).intervals.unwrap();
-    let by_hand = "From 88 on the ground, moves 19 to 22 can give only 170 or more than 1100";
+    let by_hand = "From 88 on the ground, moves 19 to 22 can only give 170, or overshoot 1100";
     assert!(intervals[0].why.contains(by_hand), "{}", intervals[0].why);
     assert_eq!(intervals[3].legs[0].arithmetic, "0 + 1 + 2 ÷ 3 = 1");
 

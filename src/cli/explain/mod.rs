@@ -54,7 +54,7 @@ impl Explain {
             let (explanation, exit) = signals::watching(|| self.study(&puzzle))?;
             return Output::new().conclude(exit, |it| self.print(it, &puzzle, &explanation));
         }
-        self.run_on(&self.source, &self.files, self.json)
+        self.run_on(&self.source, &self.files, self.json, self.workers.clock.quiet)
     }
 }
 

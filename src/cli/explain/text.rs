@@ -7,8 +7,8 @@ use crate::cli::variant;
 use knightsweep::board::Square;
 use knightsweep::engine::{Stopped, Verdict};
 use knightsweep::explain::{Explanation, Fork, Grade, IntervalReason, Leg, Settled, Step, Suspect};
-use knightsweep::puzzle::{Puzzle, Rules};
-use knightsweep::render::words::{counted, listed, printable};
+use knightsweep::puzzle::{self, Puzzle, Rules};
+use knightsweep::render::words::{counted, listed, printable, square_name};
 
 const WIDTH: usize = 100;
 
@@ -36,7 +36,7 @@ impl Display for Page<'_> {
             self.hint(f)?;
         }
         it.suspects.iter().try_for_each(|suspects| self.suspects(f, suspects))?;
-        it.steps.iter().try_for_each(|all| steps(f, all))?;
+        it.steps.iter().try_for_each(|all| steps(f, all, self.legend()))?;
         if it.verdict == Verdict::Multiple && !self.is_hint {
             self.settled(f)?;
         }
@@ -51,6 +51,34 @@ impl Page<'_> {
 
     fn number(&self, number: impl TryInto<u32>) -> String {
         variant::value(number.try_into().ok(), self.letters && !self.is_towers())
+    }
+
+    fn square(&self, square: &Square) -> String {
+        match &self.puzzle.rules {
+            Rules::Tour(tour) => square_name(tour, *square),
+            _ => square.to_string(),
+        }
+    }
+
+    fn squares(&self, squares: &[Square], conjunction: &str) -> String {
+        listed(squares.iter().map(|square| self.square(square)), conjunction)
+    }
+
+    fn step(&self) -> Option<&puzzle::Step> {
+        if let Rules::Tour(tour) = &self.puzzle.rules { Some(tour.step()) } else { None }
+    }
+
+    fn legend(&self) -> &'static str {
+        match self.step() {
+            Some(puzzle::Step::Graph(network)) if network.cuboid().is_none() => {
+                "Vertices are in brackets."
+            }
+            Some(puzzle::Step::Graph(_)) => "Squares are [layer, row, column], from 0.",
+            Some(puzzle::Step::Zip) => {
+                "Squares are [row, column], from 0, and numbers count the path's squares."
+            }
+            _ => "Squares are [row, column], from 0.",
+        }
     }
 
     fn headline(&self) -> String {
@@ -83,8 +111,8 @@ impl Page<'_> {
                 "Every entry is right, and the puzzle is finished.".to_owned()
             }
             Some([]) => "Every entry so far is right.".to_owned(),
-            Some([only]) => format!("The entry on {only} is wrong."),
-            Some(wrong) => format!("The entries on {} are wrong.", listed(wrong, "and")),
+            Some([only]) => format!("The entry on {} is wrong.", self.square(only)),
+            Some(wrong) => format!("The entries on {} are wrong.", self.squares(wrong, "and")),
         };
         paragraph(f, "", &text)
     }
@@ -98,7 +126,7 @@ impl Page<'_> {
                 true => {
                     "a clue is missing or misplaced, or the regions, start or schedule are wrong"
                 }
-                false => "the board or its kind is wrong",
+                false => "the board, its kind or a clue outside the squares is wrong",
             };
             let text = format!("No clue, {how} alone, leaves a solution.");
             return paragraph(f, "", &format!("{text} Either several are wrong, or {other}."));
@@ -106,7 +134,7 @@ impl Page<'_> {
         let row = |suspect: &Suspect| {
             let fits = listed(suspect.fits.iter().map(|&value| self.number(value)), "or");
             let left = if suspect.unique { "one solution" } else { "solutions" };
-            vec![suspect.square.to_string(), self.number(suspect.value), left.to_owned(), fits]
+            vec![self.square(&suspect.square), self.number(suspect.value), left.to_owned(), fits]
         };
         let rows: Vec<_> = suspects.iter().map(row).collect();
         let subject = if rows.len() == 1 { "This clue" } else { "Each of these clues" };
@@ -117,6 +145,19 @@ impl Page<'_> {
     fn settled(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let it = self.explanation;
         match &it.settled {
+            Some(Settled::Grid(rows)) if matches!(self.step(), Some(puzzle::Step::Graph(_))) => {
+                let mut placed: Vec<_> =
+                    rows.concat().into_iter().zip(self.puzzle.shape().squares()).collect();
+                placed.retain(|&(number, _)| number > 0);
+                placed.sort_unstable();
+                let on = |(number, at): &(i32, Square)| {
+                    format!("{} on {}", self.number(*number), self.square(at))
+                };
+                match listed(placed.iter().map(on), "and") {
+                    none if none.is_empty() => writeln!(f, "No number is settled.")?,
+                    list => paragraph(f, "", &format!("Every solution has {list}."))?,
+                }
+            }
             Some(Settled::Grid(rows)) => {
                 writeln!(f, "Every solution has these numbers:\n")?;
                 let mark = |number: i32| match number {
@@ -125,7 +166,11 @@ impl Page<'_> {
                     _ => self.number(number),
                 };
                 let width = rows.iter().flatten().map(|&it| mark(it).len() + 1).fold(0, usize::max);
-                for row in rows {
+                let width = width.next_multiple_of(2);
+                for (row, index) in rows.iter().zip(0..) {
+                    if matches!(self.step(), Some(puzzle::Step::Hex(it)) if it.includes(index)) {
+                        write!(f, "{:1$}", "", width / 2)?;
+                    }
                     row.iter().try_for_each(|&number| write!(f, "{:>width$}", mark(number)))?;
                     writeln!(f)?;
                 }
@@ -136,7 +181,7 @@ impl Page<'_> {
         }
         let Some(Fork { at, squares, .. }) = &it.fork else { return Ok(()) };
         let subject = if self.is_towers() { format!("move {at}") } else { self.number(*at) };
-        let squares = listed(squares, "or");
+        let squares = self.squares(squares, "or");
         paragraph(f, "", &format!("They part at {subject}, which can be on {squares}."))
     }
 }
@@ -157,10 +202,10 @@ fn shared_moves(moves: &[Option<Square>]) -> String {
     format!("Every solution has {}.", runs.join("; "))
 }
 
-fn steps(f: &mut Formatter<'_>, steps: &[Step]) -> fmt::Result {
+fn steps(f: &mut Formatter<'_>, steps: &[Step], legend: &str) -> fmt::Result {
     if !steps.is_empty() {
         let count = counted(steps.len(), "step");
-        writeln!(f, "{count}. Squares are [row, column], from 0.\n")?;
+        writeln!(f, "{count}. {legend}\n")?;
     }
     let width = steps.len().to_string().len() + 1;
     steps.iter().zip(1..).try_for_each(|(step, number)| {

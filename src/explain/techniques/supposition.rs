@@ -57,7 +57,8 @@ pub(super) fn apply<const W: usize>(
 /// The chain from marks that have been supposed to their fault, without what it does not need.
 fn refutation<const W: usize>(mut notes: Notes<W>, names: &Names) -> String {
     let goal = &|notes: &Notes<W>| notes.fault().is_some();
-    let sources = [Look::singles, Look::at_squares, Look::at_stretches];
+    let sources =
+        [Look::singles, Look::at_letters, Look::at_clues, Look::at_squares, Look::at_stretches];
     let mut looks = Vec::new();
     // Placing a number splits its stretch, so in another order a pattern may be lost.
     if !goal(&notes) && !trail::pursue(&mut notes.clone(), &mut looks, &sources, goal) {
@@ -65,10 +66,10 @@ fn refutation<const W: usize>(mut notes: Notes<W>, names: &Names) -> String {
     }
     let looks = trail::shortened(&notes, &looks, goal);
     let (mut voice, mut silence) = (Voice::new(*names), Voice::silent());
-    for run in looks.chunk_by(|a, b| a.grade() == b.grade()) {
+    for run in looks.chunk_by(|a, b| a.is_single() == b.is_single()) {
         let mut placings = Vec::new();
         for &look in run {
-            let (missing, is_single) = (notes.missing, look.grade() == Grade::Easy);
+            let (missing, is_single) = (notes.missing, look.is_single());
             look.apply(&mut notes, if is_single { &mut silence } else { &mut voice });
             notes.spread();
             placings.extend((missing - notes.missing).first().and_then(|number| {

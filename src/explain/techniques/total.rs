@@ -1,0 +1,50 @@
+//! A square's share of a total is what the other squares leave for it.
+
+use super::{News, require};
+use crate::explain::notes::{Notes, Numbers, Squares};
+use crate::explain::voice::Voice;
+use crate::instance::{Total, Vertex};
+use crate::puzzle::Measure;
+use crate::render::words::{counted, listed};
+
+pub(super) fn apply<const W: usize>(notes: &mut Notes<W>, clue: &Total, voice: &mut Voice) -> News {
+    let &Total { ref vertices, measure, total } = clue;
+    let share = |&square: &Vertex| {
+        let (numbers, worth) = (notes.numbers(square), |number| measure.worth(number));
+        let is_visited = notes.fills_board() || !notes.empty.contains(square);
+        [numbers.first().filter(|_| is_visited).map_or(0, worth), numbers.last().map_or(0, worth)]
+    };
+    let shares: Vec<_> = vertices.iter().map(share).collect();
+    let [least, most] = [0, 1].map(|side| shares.iter().map(|it| it[side]).sum::<usize>());
+    let mut narrowed = Squares::<W>::EMPTY;
+    if (least..=most).contains(&total) {
+        for (&square, [low, high]) in vertices.iter().zip(shares) {
+            let allowed = (total + high).saturating_sub(most)..=total + low - least;
+            let fits = |&number: &_| allowed.contains(&measure.worth(number));
+            let fitting: Numbers<W> = notes.numbers(square).into_iter().filter(fits).collect();
+            narrowed.insert_if(square, notes.keep(square, fitting));
+        }
+        require(!narrowed.is_empty())?;
+    } else {
+        notes.refute();
+    }
+    voice.say(|names| {
+        let group = names.squares(Squares::<W>::from_iter(vertices.iter().copied()), "and");
+        let clue = match measure {
+            Measure::Sums => format!("The numbers on {group} add up to {total}"),
+            Measure::Counts => format!("The path visits {} of {group}", counted(total, "square")),
+        };
+        let left = |square| match names.numbers(notes.numbers(square), "or") {
+            none if none.is_empty() => format!("no number for {}", names.square(square)),
+            numbers => format!("only {numbers} for {}", names.square(square)),
+        };
+        match narrowed.is_empty() {
+            true if least > total => format!("{clue}, but they come to at least {least}."),
+            true => format!("{clue}, but they come to at most {most}."),
+            false => {
+                format!("{clue}, which leaves {}.", listed(narrowed.into_iter().map(left), "and"))
+            }
+        }
+    });
+    Some(())
+}
