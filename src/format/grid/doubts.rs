@@ -17,7 +17,7 @@ pub(super) fn doubts(block: &Block, origin: Origin, hints: &Hints) -> Vec<Warnin
     if rows.is_empty() || matches!(origin, Origin::Solution(_)) {
         return Vec::new();
     }
-    let mut doubts = vec![wall(block), misalignment(rows)];
+    let mut doubts = vec![wall(block), misalignment(rows).filter(|_| !hints.is_kind("hex"))];
     // The program's own spelling under a key leaves nothing to guess.
     let is_own = |field: &str| {
         matches!(field, "." | "#") || !field.starts_with('0') && field.parse::<u16>().is_ok()

@@ -26,7 +26,7 @@ pub(super) fn wall(block: &Block) -> Option<Warning> {
         let odd = rows.iter().find(|row| bars(row) != usual)?;
         Some(&if odd.is_boxed() { odd } else { &rows[0] }.line)
     };
-    let text = "the lines drawn here do not cross the whole grid, and are skipped: no wall is read, and a step may cross them; if they are decoration, complete or delete them";
+    let text = "the lines drawn here do not cross the whole grid, and are skipped: no wall is read, and a step may cross them; if they are decoration, complete or delete them, and if they are walls, list them under `walls` in a TOML file";
     Some(Warning::at(broken_rule.or_else(odd_bars)?, text))
 }
 
@@ -60,7 +60,7 @@ pub(super) fn misalignment(rows: &[Row]) -> Option<Warning> {
     let odd = rows
         .iter()
         .find(|row| top.iter().zip(spans(&row.line.text, columns)).enumerate().any(is_off))?;
-    let text = "this row is out of line with the first, but spacing is skipped: the cells are read as squares in straight columns, not as hexagons; write # for each hole, and line the columns up";
+    let text = "this row is out of line with the first, but spacing is skipped: the cells are read as squares in straight columns, not as hexagons; add --kind hex, or write # for each hole, and line the columns up";
     Some(Warning::at(&odd.line, text))
 }
 

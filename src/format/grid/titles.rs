@@ -8,8 +8,9 @@ use crate::format::hints::Hints;
 use crate::puzzle::{Step, Tour};
 
 /// How the words for other boards begin.
-const OTHER_BOARDS: [&str; 8] =
-    ["hex", "honeycomb", "rikudo", "triang", "torus", "toroid", "cylind", "walls"];
+const HEXAGONS: [&str; 3] = ["hex", "honeycomb", "rikudo"];
+const WRAPPED: [&str; 3] = ["torus", "toroid", "cylind"];
+const OTHERS: [&str; 2] = ["triang", "walls"];
 const CLOSED: [&str; 4] = ["closed", "loop", "cycle", "cyclic"];
 
 /// The first few skipped lines that could be data.
@@ -26,16 +27,21 @@ pub(super) fn doubts(block: &Block, hints: &Hints) -> Vec<Warning> {
 fn other_meaning(title: &str, block: &Block, hints: &Hints) -> Option<String> {
     let title = title.trim().to_lowercase();
     let words = || title.split(|c: char| !c.is_alphabetic());
-    if let Some(word) = words().find(|word| OTHER_BOARDS.iter().any(|stem| word.starts_with(stem)))
-    {
+    let names_another_board = |word: &&str| {
+        let begins = |stems: &[&str]| stems.iter().any(|stem| word.starts_with(stem));
+        begins(&HEXAGONS) && !hints.is_kind("hex")
+            || begins(&WRAPPED) && hints.wrap.is_none()
+            || begins(&OTHERS)
+    };
+    if let Some(word) = words().find(names_another_board) {
         return Some(format!(
-            "`{word}` names another board: the grid is read as plain squares, side by side; if that is right, delete the line"
+            "`{word}` names another board: that is not how the grid is read; see --kind hex, --wrap and the key `walls`, or delete the line"
         ));
     }
     let kinds: Vec<_> = words().filter_map(|word| Step::named(word, None).ok()).collect();
     if let (Some(named), Ok(step)) = (kinds.first(), hints.step())
         && !kinds.contains(&step)
-        && !matches!(step, Step::Leaper(_))
+        && !matches!(step, Step::Leaper(_) | Step::Hex(_))
     {
         let (named, taken) = (named.kind(), step.kind());
         return Some(format!("it names another kind than {taken}: for that, use --kind {named}"));
