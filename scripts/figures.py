@@ -127,8 +127,15 @@ def setter(program: Program) -> None:
         row(f"`{command}`", f"{statistics.median(program.seconds(f'{command} --seed {seed}') for seed in range(3)):.2f} s")
 
 
+def explaining(program: Program) -> None:
+    table("command, with `-j 1`", "time")
+    for example in ["knight-moves-7", "hidato-10x10", "numbrix-9x9", "knight-hard-12x12"]:
+        command = f"explain --example {example}"
+        row(f"`{command}`", f"{1000 * statistics.median(program.seconds(f'{command} -j 1') for _ in range(3)):,.0f} ms")
+
+
 SECTIONS: dict[str, Callable[[Program], None]] = {
-    section.__name__: section for section in (workloads, scaling, experiment, overheads, estimates, shards, setter)
+    section.__name__: section for section in (workloads, scaling, experiment, overheads, estimates, shards, setter, explaining)
 }
 
 if __name__ == "__main__":

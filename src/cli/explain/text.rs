@@ -177,12 +177,17 @@ impl Page<'_> {
                 writeln!(f)?;
             }
             Some(Settled::Moves(moves)) => paragraph(f, "", &shared_moves(moves))?,
-            _ => writeln!(f, "There are too many solutions to compare them all.")?,
+            _ => writeln!(
+                f,
+                "Not every solution could be compared, so nothing is known to be settled."
+            )?,
         }
         let Some(Fork { at, squares, .. }) = &it.fork else { return Ok(()) };
         let subject = if self.is_towers() { format!("move {at}") } else { self.number(*at) };
         let squares = self.squares(squares, "or");
-        paragraph(f, "", &format!("They part at {subject}, which can be on {squares}."))
+        let they =
+            if it.settled.is_some() && it.stopped.is_none() { "They" } else { "Those found" };
+        paragraph(f, "", &format!("{they} part at {subject}, which can be on {squares}."))
     }
 }
 
