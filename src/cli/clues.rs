@@ -16,7 +16,7 @@ use super::{progress, variant};
 use knightsweep::board::Square;
 use knightsweep::puzzle::{Puzzle, Rules};
 use knightsweep::render::words::{counted, grouped, printable};
-use knightsweep::setter::{self, ClueUse, Remaining, SetterError};
+use knightsweep::setter::{self, ClueUse, Remaining, SetterError, SideClueUse};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -44,6 +44,8 @@ pub(super) struct Clues {
 #[derive(Serialize)]
 pub(super) struct Findings {
     clues: Vec<Single>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    side_clues: Vec<SideClueUse>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pairs: Option<Vec<Pair>>,
 }
@@ -88,6 +90,7 @@ impl Clues {
             Ok(pairs.into_iter().zip(counts).map(pair).collect())
         };
         Ok(Findings {
+            side_clues: setter::side_clues(puzzle, self.count, &settings)?,
             pairs: self.pairs.then(pairs).transpose()?,
             clues: clues.into_iter().map(|clue| Single { clue, left: counts.next() }).collect(),
         })
@@ -98,14 +101,21 @@ impl Clues {
         let count = |left: &Remaining| {
             format!("{}{}", if left.stopped.is_some() { "≥ " } else { "" }, grouped(&left.count))
         };
-        let single = |Single { clue, left }: &Single| {
-            let need = if clue.needed { "needed" } else { "spare" };
-            let cells = [clue.square.to_string(), value(clue.value), need.to_owned()];
+        let row = |place, value, needed, left: &Option<Remaining>| {
+            let cells = [place, value, if needed { "needed" } else { "spare" }.to_owned()];
             cells.into_iter().chain(left.as_ref().map(count)).collect()
         };
-        let heads = ["square", "clue", "uniqueness", "solutions if erased"];
-        let rows: Vec<_> = findings.clues.iter().map(single).collect();
-        let singles = table(&heads[..3 + usize::from(self.count)], &rows);
+        let single = |Single { clue, left }: &Single| {
+            row(clue.square.to_string(), value(clue.value), clue.needed, left)
+        };
+        let side = |it: &SideClueUse| {
+            let value = it.value.map_or(String::new(), |value| value.to_string());
+            row(format!("{}: {}", it.key, printable(&it.place)), value, it.needed, &it.left)
+        };
+        let place = if findings.side_clues.is_empty() { "square" } else { "where" };
+        let heads = [place, "clue", "uniqueness", "solutions if erased"];
+        let rows = findings.clues.iter().map(single).chain(findings.side_clues.iter().map(side));
+        let singles = table(&heads[..3 + usize::from(self.count)], &rows.collect::<Vec<_>>());
         let Some(pairs) = &findings.pairs else { return singles };
         let pair = |Pair { squares: [a, b], values, left }: &Pair| {
             vec![a.to_string(), value(values[0]), b.to_string(), value(values[1]), count(left)]
@@ -122,7 +132,11 @@ impl Study for Clues {
         let findings = self.find(puzzle).map_err(Failure::from).map_err(|failure| {
             Failure::new(failure.exit, format!("{}: {}", printable(&puzzle.name), failure.message))
         })?;
-        let singles = findings.clues.iter().flat_map(|single| &single.left);
+        let singles = findings
+            .clues
+            .iter()
+            .flat_map(|single| &single.left)
+            .chain(findings.side_clues.iter().flat_map(|it| &it.left));
         let counts = singles.chain(findings.pairs.iter().flatten().map(|pair| &pair.left));
         let exit = counts.filter_map(|left| left.stopped).map(Exit::from).max();
         Ok((findings, exit.unwrap_or(Exit::Done)))
@@ -132,10 +146,12 @@ impl Study for Clues {
         if self.json {
             return output::json_about(out, puzzle, findings);
         }
-        let spare = findings.clues.iter().filter(|single| !single.clue.needed).count();
+        let needs = findings.clues.iter().map(|single| single.clue.needed);
+        let needs = needs.chain(findings.side_clues.iter().map(|it| it.needed));
+        let spare = needs.clone().filter(|needed| !needed).count();
         let caution =
             if spare > 1 { " (one at a time: without one, another may be needed)" } else { "" };
-        let clues = counted(findings.clues.len(), "clue");
+        let clues = counted(needs.count(), "clue");
         writeln!(out, "{}: {spare} of {clues} spare{caution}", printable(&puzzle.name))?;
         if let Rules::Towers(_) = puzzle.rules {
             writeln!(

@@ -13,7 +13,7 @@ use super::output::{self, Output};
 use super::variant::Variant;
 use super::{examples, signals};
 use knightsweep::board::{Leap, Shape, Wrap};
-use knightsweep::format::{self, Claims, Filled, Hints, Warning};
+use knightsweep::format::{self, Claims, Filled, Hints, Pattern, Warning};
 use knightsweep::puzzle::{Cell, Claim, Invalid, Length, Puzzle, Rules, Solution, Tour};
 
 pub(super) type Puzzles<'a> = Box<dyn Iterator<Item = Result<Puzzle, Failure>> + 'a>;
@@ -168,6 +168,13 @@ impl Source {
         let read = Filled::read(&name, input, tour, &self.hints())?;
         warn(&read.warnings, None);
         Ok(read.cells)
+    }
+
+    pub fn pattern(&self, path: &Path) -> Result<Vec<Vec<Cell>>, Failure> {
+        let (name, input) = open(path, None)?;
+        let read = Pattern::read(&name, input, &self.hints())?;
+        warn(&read.warnings, None);
+        Ok(read.rows)
     }
 
     /// The solutions in a file, which must all be right.

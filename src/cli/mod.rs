@@ -32,6 +32,7 @@ mod text;
 mod trace;
 mod variant;
 mod verify;
+mod wishes;
 
 use std::io::Write;
 use std::process::ExitCode;

@@ -14,7 +14,7 @@ use super::output::{self, Output};
 use knightsweep::Settings;
 use knightsweep::engine::{Prediction, Progress, Tally};
 
-/// More bars than this would not fit on a screen, so only the total is drawn.
+/// More bars than this would not fit on a screen, so the groups that still have work come first.
 const MOST_BARS: usize = 16;
 const BAR_STEPS: f64 = 1000.0;
 const JSON_INTERVAL: Duration = Duration::from_millis(250);
@@ -135,28 +135,30 @@ impl Tick {
 
 impl Screen {
     fn draw(&mut self, progress: &Progress) {
+        let mut shown: Vec<_> = (0..progress.names.len()).collect();
+        if shown.len() > MOST_BARS {
+            shown.retain(|&it| progress.groups[it].waiting > 0 || progress.groups[it].nodes > 0);
+            shown.sort_by_key(|&it| progress.groups[it].waiting == 0);
+        }
         if self.bars.is_empty() {
             let all = MultiProgress::new();
-            let shown = progress.names.iter().filter(|_| progress.names.len() <= MOST_BARS);
-            let names = shown.cloned().chain(["total".to_owned()]);
-            self.bars = names
-                .map(|name| {
-                    all.add(bar(BAR_STEPS as u64, "{prefix:>5} {bar:10} {wide_msg}"))
-                        .with_prefix(name)
-                })
-                .collect();
+            let new = |_| all.add(bar(BAR_STEPS as u64, "{prefix:>5} {bar:10} {wide_msg}"));
+            self.bars = (0..=shown.len().min(MOST_BARS)).map(new).collect();
             self.bars.push(all.add(bar(0, "      {wide_msg}")));
         }
         let [groups @ .., total, outlook] = &self.bars[..] else { return };
-        for ((bar, &tally), fraction) in
-            groups.iter().zip(&progress.groups).zip(&progress.fractions)
-        {
+        shown.truncate(groups.len());
+        shown.sort_unstable();
+        for (bar, group) in groups.iter().zip(shown) {
+            let (tally, fraction) = (progress.groups[group], progress.fractions[group]);
+            bar.set_prefix(progress.names[group].clone());
             // The whole search's speed, shared out by nodes, is each group's average.
             let speed = progress.nodes_per_second * tally.nodes as f64
                 / progress.total().nodes.max(1) as f64;
             bar.set_position((fraction * BAR_STEPS) as u64);
             bar.set_message(figures(tally, speed));
         }
+        total.set_prefix("total");
         total.set_position((progress.fraction * BAR_STEPS) as u64);
         total.set_message(figures(progress.total(), progress.nodes_per_second));
         outlook.set_message(percent(progress) + &eta(progress));

@@ -11,7 +11,8 @@ use super::flags::Workers;
 use super::input::Source;
 use super::progress::{self, Counter};
 use super::{files, output, signals};
-use knightsweep::puzzle::{Puzzle, Solution};
+use knightsweep::explain::{self, Grade};
+use knightsweep::puzzle::{Puzzle, Rules, Solution};
 use knightsweep::render::words::printable;
 use knightsweep::render::{self, Entry, View};
 
@@ -131,7 +132,12 @@ impl Render {
                     printable(&puzzle.name)
                 ));
             }
+            let grade = match &puzzle.rules {
+                Rules::Tour(tour) if solutions.len() < 2 => explain::grade_up_to(tour, Grade::Hard),
+                _ => None,
+            };
             let mut entry = Entry::new(puzzle);
+            entry.grade = grade.map(|grade| grade.to_string());
             entry.solution = solutions.into_iter().next();
             entries.push(entry);
             counter.show(entries.len(), Some(total));

@@ -8,7 +8,7 @@ use super::notes::Notes;
 use super::techniques::{Look, supposition};
 use super::voice::Voice;
 use crate::board::Bits;
-use crate::instance::Instance;
+use crate::instance::{Compiler, Instance};
 use crate::puzzle::Tour;
 
 /// The hardest kind of reasoning that a tour needs.
@@ -48,11 +48,11 @@ pub fn grade(tour: &Tour) -> Grade {
 /// The [`grade`], unless it is above `hardest`. Giving up below [`Grade::Hard`] is quick. From there
 /// on, a tour with several solutions is better turned away by [`solve`](crate::solve) first.
 pub fn grade_up_to(tour: &Tour, hardest: Grade) -> Option<Grade> {
-    Some(of(tour, hardest, &|| false)).filter(|&grade| grade <= hardest)
+    Some(grade_until(tour, hardest, &|| false)).filter(|&grade| grade <= hardest)
 }
 
 /// [`Grade::Search`] also stands for any grade above `hardest`, and for being stopped.
-pub(super) fn of(tour: &Tour, hardest: Grade, should_stop: &dyn Fn() -> bool) -> Grade {
+pub(crate) fn grade_until(tour: &Tour, hardest: Grade, should_stop: &dyn Fn() -> bool) -> Grade {
     // No technique chooses between lengths.
     match (tour.lengths().count() == 1).then(|| Instance::new(tour)) {
         Some(instance) if instance.unmet().is_none() => {
@@ -60,6 +60,18 @@ pub(super) fn of(tour: &Tour, hardest: Grade, should_stop: &dyn Fn() -> bool) ->
         }
         _ => Grade::Search,
     }
+}
+
+/// How far the techniques of `by`, which is easy or medium, get with a path of this length: the
+/// bits that it would take to say which of its pencil marks each empty square holds.
+pub(crate) fn doubt(tour: &Tour, length: usize, by: Grade) -> f64 {
+    let instance = Compiler::new(tour).instance(length);
+    with_width!(instance, |W| {
+        let mut notes = Notes::<W>::new(&instance);
+        _ = settle(&mut notes, Grade::Easy).and_then(|()| settle(&mut notes, by));
+        let marks = notes.empty.into_iter().map(|square| notes.numbers(square).len());
+        marks.map(|marks| (marks.max(1) as f64).log2()).sum()
+    })
 }
 
 fn climb<const W: usize>(

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use super::allowance::Allowance;
 use super::arithmetic::{self, Finding};
 use crate::board::Square;
 use crate::puzzle::{Height, Puzzle, Route, Solution, Towers};
 use crate::render::words::{counted, grouped};
+use crate::sweep::Allowance;
 use crate::{Error, Interval, Report, Status};
 
 /// One K of a tower puzzle, and why it does or does not work.

@@ -2,7 +2,6 @@
 
 use std::iter::from_fn;
 
-use super::allowance::Allowance;
 use super::grade::{self, Grade};
 use super::notes::Notes;
 use super::tutor::{Step, Tutor};
@@ -12,6 +11,7 @@ use crate::board::Square;
 use crate::instance::Compiler;
 use crate::puzzle::{self, Cell, Numbering, Tour};
 use crate::render::words::counted;
+use crate::sweep::Allowance;
 
 pub(super) fn give(
     explanation: &mut Explanation,
@@ -47,7 +47,7 @@ pub(super) fn give(
         explanation.steps = wrong.is_empty().then(|| steps(&right, 1));
         explanation.wrong = Some(wrong);
     } else {
-        let grade = grade::of(tour, Grade::Hard, should_stop);
+        let grade = grade::grade_until(tour, Grade::Hard, should_stop);
         explanation.grade = allowance.cut_short().is_none().then_some(grade);
         explanation.steps = Some(steps(&[], usize::MAX));
     }

@@ -28,7 +28,6 @@ macro_rules! with_width {
     }};
 }
 
-mod allowance;
 mod arithmetic;
 mod grade;
 mod intervals;
@@ -44,6 +43,7 @@ mod tutor;
 mod voice;
 
 pub use grade::{Grade, grade, grade_up_to};
+pub(crate) use grade::{doubt, grade_until};
 pub use intervals::{IntervalReason, Leg};
 pub use settled::{Fork, Settled};
 pub use suspects::Suspect;
@@ -51,10 +51,10 @@ pub use tutor::Step;
 
 use serde::Serialize;
 
-use self::allowance::Allowance;
 use crate::board::Square;
 use crate::engine::{Stopped, Verdict};
 use crate::puzzle::{Cell, Puzzle, Rules, Solution};
+use crate::sweep::Allowance;
 use crate::{Error, Settings};
 
 /// What to explain, and in what words. Start from the default and set fields.

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::allowance::Allowance;
 use crate::board::Square;
 use crate::check;
 use crate::engine::{self, Context, Problem, Subproblem, Tuning};
 use crate::instance::{Fact, Path};
 use crate::puzzle::{Cell, Numbering, Puzzle, Rules, Solution, Step, Tour};
+use crate::sweep::Allowance;
 use crate::tours::{self, Goal, Search};
 use crate::{Error, Report};
 

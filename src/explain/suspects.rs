@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::allowance::Allowance;
 use crate::board::Square;
 use crate::puzzle::{Puzzle, Rules, Solution, Step};
+use crate::sweep::Allowance;
 use crate::sweep::search_each;
 use crate::{Error, Report};
 

@@ -65,16 +65,25 @@ impl Puzzles<'_> {
 /// Reads TOML, JSON Lines, typed grids or a graph. `file` is the name for messages, and for puzzles that
 /// have none of their own. There is always at least one item.
 pub fn read_puzzles<'a>(file: &str, input: impl Read + 'a, hints: &'a Hints) -> Puzzles<'a> {
+    let (opening, lines) = opening(lines(input, MOST_BYTES));
+    of_lines(file, &opening, lines, hints)
+}
+
+pub(super) fn of_lines<'a>(
+    file: &str,
+    opening: &str,
+    lines: Lines<'a>,
+    hints: &'a Hints,
+) -> Puzzles<'a> {
     let path = Path::new(file);
     let name = path.file_stem().map_or(file.into(), |stem| stem.to_string_lossy()).into_owned();
     let extension =
         path.extension().map(|extension| extension.to_string_lossy().to_ascii_lowercase());
-    let (opening, lines) = opening(lines(input, MOST_BYTES));
     let items: Box<dyn Iterator<Item = _>> = match extension.as_deref() {
-        _ if json::begins(&opening) => Box::new(json_lines::puzzles(lines, name, hints)),
+        _ if json::begins(opening) => Box::new(json_lines::puzzles(lines, name, hints)),
         Some("jsonl" | "ndjson") => Box::new(json_lines::puzzles(lines, name, hints)),
         Some("toml") => Box::new(toml_file::puzzles(lines, name, hints)),
-        _ if toml_file::begins(&opening) => Box::new(toml_file::puzzles(lines, name, hints)),
+        _ if toml_file::begins(opening) => Box::new(toml_file::puzzles(lines, name, hints)),
         _ if hints.is_kind("graph") => Box::new(std::iter::once(graph::puzzle(lines, name, hints))),
         _ => Box::new(typed(lines, name, hints)),
     };

@@ -1,6 +1,6 @@
 //! A puzzle with fewer clues.
 
-use super::{Cell, Clue, Puzzle, Rules};
+use super::{Cell, Clue, PathClues, Puzzle, Rules, Totals, Tour};
 use crate::board::Square;
 
 impl Puzzle {
@@ -29,13 +29,7 @@ impl Puzzle {
             Rules::Towers(towers) => {
                 Rules::from(indices.fold(towers.clone(), |fewer, at| fewer.without_clue(at)))
             }
-            Rules::Tour(tour) => {
-                let mut cells = tour.cells().to_vec();
-                for index in indices.filter(|&index| tour.cells()[index] != Cell::Hole) {
-                    cells[index] = Cell::Empty;
-                }
-                tour.with_cells(cells).into()
-            }
+            Rules::Tour(tour) => tour.erasing(squares).into(),
         };
         Self::new(&self.name, rules)
     }
@@ -45,5 +39,69 @@ impl Puzzle {
     pub fn blurring(&self, square: Square) -> Option<Self> {
         let Rules::Towers(towers) = &self.rules else { return None };
         Some(Self::new(&self.name, towers.with_unknown_clue(self.shape().index(square)?)?))
+    }
+}
+
+/// A clue that stands outside the squares, and the puzzle without it.
+pub(crate) struct SideClue {
+    /// Its key in a file.
+    pub key: &'static str,
+    /// In words: `row 3`, `region A`.
+    pub place: String,
+    pub value: Option<u32>,
+    pub without: PathClues,
+}
+
+impl Tour {
+    /// Walls, the length and labels are parts of the board, and no clues.
+    pub(crate) fn side_clues(&self) -> Vec<SideClue> {
+        let mut all = Vec::new();
+        let mut add = |key, place, value, remove: &dyn Fn(&mut PathClues)| {
+            let mut without = self.clues().clone();
+            remove(&mut without);
+            all.push(SideClue { key, place, value, without });
+        };
+        let PathClues { links, length: _, regions: _, totals, first_seen, labels: _, spells } =
+            self.clues();
+        for (index, [a, b]) in links.iter().enumerate() {
+            add("links", format!("{a} to {b}"), None, &|it| _ = it.links.remove(index));
+        }
+        for (&of, totals) in totals {
+            let (groups, measure) = of;
+            let (key, noun) = (groups.key(measure), groups.noun());
+            if *totals == Totals::Equal {
+                add(key, format!("every {noun}"), None, &|it| _ = it.totals.remove(&of));
+            }
+            for (index, group) in self.groups(groups).iter().enumerate() {
+                let Some(total) = totals.of(index, &group.name) else { continue };
+                let remove = |clues: &mut PathClues| match clues.totals.get_mut(&of) {
+                    Some(Totals::Listed(totals)) => totals[index] = None,
+                    Some(Totals::Labelled(totals)) => _ = totals.remove(&group.name),
+                    _ => {}
+                };
+                add(key, format!("{noun} {}", group.name), Some(total), &remove);
+            }
+        }
+        for (&side, numbers) in first_seen {
+            for (line, seen) in numbers.iter().enumerate().filter(|(_, seen)| seen.is_some()) {
+                let place = format!("{} {line} from the {}", side.lines().noun(), side.name());
+                let remove =
+                    |it: &mut PathClues| it.first_seen.entry(side).or_default()[line] = None;
+                add("first_seen", place, seen.map(u32::from), &remove);
+            }
+        }
+        if !spells.is_empty() {
+            add("spells", "the whole message".to_owned(), None, &|it| it.spells.clear());
+        }
+        all
+    }
+
+    pub(crate) fn erasing(&self, squares: &[Square]) -> Self {
+        let mut cells = self.cells().to_vec();
+        let indices = squares.iter().filter_map(|&square| self.shape().index(square));
+        for index in indices.filter(|&index| self.cells()[index] != Cell::Hole) {
+            cells[index] = Cell::Empty;
+        }
+        self.with_cells(cells)
     }
 }

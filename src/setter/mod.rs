@@ -2,13 +2,17 @@
 
 mod clues;
 mod generate;
-mod minimise;
+mod givens;
+mod pattern;
+mod request;
 mod restate;
 mod tour;
 mod towers;
+mod workshop;
 
-pub use clues::{ClueUse, Remaining, clues, count_erasing};
-pub use generate::{Board, Request, generate};
+pub use clues::{ClueUse, Remaining, SideClueUse, clues, count_erasing, side_clues};
+pub use generate::generate;
+pub use request::{Board, Layout, Request};
 
 use crate::engine::{Stopped, Verdict};
 use crate::puzzle::{Invalid, Puzzle};
@@ -45,8 +49,4 @@ fn decide(puzzle: &Puzzle, limit: usize, settings: &Settings) -> Result<Report, 
         None | Some(Stopped::SolutionLimit) => Ok(report),
         Some(stopped) => Err(SetterError::Stopped(stopped)),
     }
-}
-
-fn is_unique(puzzle: &Puzzle, settings: &Settings) -> Result<bool, SetterError> {
-    Ok(decide(puzzle, 2, settings)?.verdict() == Verdict::Unique)
 }

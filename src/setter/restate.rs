@@ -47,7 +47,7 @@ pub(super) fn restated(
 }
 
 /// Zip's numbers are only an order, so they close up.
-pub(super) fn renumbered(tour: &Tour) -> Option<Tour> {
+pub(super) fn renumbered(tour: Tour) -> Tour {
     let rank = |number| {
         tour.cells()
             .iter()
@@ -57,5 +57,9 @@ pub(super) fn renumbered(tour: &Tour) -> Option<Tour> {
     let cell = |&cell| {
         if let Cell::Given(number) = cell { Cell::Given(rank(number) as u16) } else { cell }
     };
-    (*tour.step() == Step::Zip).then(|| tour.with_cells(tour.cells().iter().map(cell).collect()))
+    if *tour.step() == Step::Zip {
+        tour.with_cells(tour.cells().iter().map(cell).collect())
+    } else {
+        tour
+    }
 }

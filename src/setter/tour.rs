@@ -1,53 +1,131 @@
-//! A random filled grid to take clues from.
+//! Tours: a path first, and then the givens that settle it.
 
 use std::num::NonZeroUsize;
 
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-use super::restate::restated;
-use super::{SetterError, decide, is_unique};
+use super::restate::{renumbered, restated};
+use super::workshop::Workshop;
+use super::{Layout, SetterError, decide, givens, pattern};
 use crate::board::Square;
-use crate::puzzle::{Cell, Length, PathClues, Puzzle, Solution, Tour};
-use crate::{Settings, tours};
+use crate::puzzle::{Cell, Length, PathClues, Puzzle, Solution, Step, Tour};
+use crate::render::words::counted;
+use crate::{Settings, check, tours};
 
 /// How many tours the search lists, to draw from, on a board where luck finds none.
 const FALLBACK_TOURS: usize = 64;
+/// An attempt tests each square's given, at a cost that grows with the board. So many tests of
+/// one square are made before a request is given up.
+const PATIENCE: usize = 1_500_000;
 
-/// The board with every number given, and with its kinds of clue made true of that path.
-pub(super) fn filled(
-    board: &Tour,
-    random: &mut impl Rng,
-    settings: &Settings,
-) -> Result<Tour, SetterError> {
-    let emptied =
-        board.cells().iter().map(|&cell| if cell == Cell::Hole { cell } else { Cell::Empty });
-    let emptied = board.with_cells(emptied.collect());
-    // Very short paths make dull puzzles, so the longer half of a range comes first.
-    let mut lengths: Vec<_> =
-        board.lengths().filter(|&it| it >= board.clues().spells.chars().count()).rev().collect();
-    if let longer @ 2.. = lengths.len().div_ceil(2) {
-        lengths[..longer].shuffle(random);
+pub(super) fn set(shop: &mut Workshop, board: &Tour) -> Result<Tour, SetterError> {
+    let request = shop.request;
+    // Zip's first and last numbers say where its path ends.
+    let shows_ends = request.ends || *board.step() == Step::Zip;
+    let orbits = givens::orbits(board, &request.layout)?;
+    if let Layout::Pattern(pattern) = &request.layout {
+        return patterned(shop, board, pattern, shows_ends).map(renumbered);
     }
-    let mut failure =
-        SetterError::Impossible("no length leaves room for what the path spells".to_owned());
-    for length in lengths {
-        let length = board.clues().length.map(|_| Length::Between(length, length));
-        let bare = emptied.clone().with_clues(PathClues { length, ..PathClues::default() })?;
-        match random_path(&bare, random, settings) {
-            Ok(path) => {
-                let tour = restated(board, path, random)?;
-                // If the path could go on, only its length can tell the solver to stop.
-                let is_pinned = board.lengths().count() == 1
-                    || is_unique(&Puzzle::new("", tour.clone()), settings)?;
-                let clues = PathClues { length, ..tour.clues().clone() };
-                return Ok(if is_pinned { tour } else { tour.with_clues(clues)? });
-            }
-            Err(impossible @ SetterError::Impossible(_)) => failure = impossible,
-            Err(other) => return Err(other),
+    let attempts = (PATIENCE / board.squares().pow(2)).clamp(8, 1000);
+    for _ in 0..attempts {
+        let (path, board) = drawn(shop, board)?;
+        let ends = [path[0], path[path.len() - 1]];
+        let filled = restated(&board, path, &mut shop.random)?;
+        if let Some(grade) = request.grade
+            && shop.grade(&filled, grade)?.is_none()
+        {
+            let cause = format!("even with every number given, this kind is harder than {grade}");
+            return Err(SetterError::Impossible(cause));
+        }
+        let ends = if shows_ends { &ends[..] } else { &[] };
+        if let Some(tour) = givens::thinned(shop, &filled, &orbits, ends)? {
+            return Ok(renumbered(tour));
         }
     }
-    Err(failure)
+    let advice = match (request.grade, request.clues) {
+        (None, _) => "the path skips squares that the symmetry needs",
+        (Some(_), 0) => "they all came out easier, so try a larger board",
+        (Some(_), _) => "they all came out easier, so keep fewer clues",
+    };
+    let wanted = wanted(shop);
+    Err(SetterError::Impossible(format!("no {wanted} was found in {attempts} tries: {advice}")))
+}
+
+fn wanted(shop: &Workshop) -> String {
+    shop.request.grade.map_or("unique puzzle".to_owned(), |grade| format!("{grade} puzzle"))
+}
+
+fn patterned(
+    shop: &mut Workshop,
+    board: &Tour,
+    pattern: &[Square],
+    shows_ends: bool,
+) -> Result<Tour, SetterError> {
+    const DRAWS: usize = 2000;
+    let refusal = |cause: String| Err(SetterError::Impossible(cause));
+    let mut pattern = pattern.to_vec();
+    pattern.sort_unstable();
+    pattern.dedup();
+    if let Some(square) = pattern.iter().find(|&&square| board.cell(square) == Cell::Hole) {
+        return refusal(format!("the pattern has a given on {square}, which is not on the board"));
+    }
+    let (wanted, is_own) = (wanted(shop), shop.request.solution.is_some());
+    for _ in 0..if is_own { 1 } else { DRAWS } {
+        let (path, board) = drawn(shop, board)?;
+        let Some(tour) = pattern::shown(shop, &board, &path, &pattern)? else { continue };
+        let has_ends = [path[0], path[path.len() - 1]].iter().all(|end| pattern.contains(end));
+        if (has_ends || !shows_ends) && shop.is_finished(&tour)? {
+            return Ok(tour);
+        } else if is_own && shows_ends && !has_ends {
+            return refusal("the ends of this solution are not on the pattern".to_owned());
+        } else if is_own {
+            return refusal(format!("this solution's numbers on the pattern make no {wanted}"));
+        }
+        let givens = counted(pattern.len(), "given");
+        return pattern::anneal(shop, &board, &path, &pattern, shows_ends)?.map_or_else(
+            || refusal(format!("no {wanted} was found with the pattern's {givens}; more make a puzzle unique and easier, and fewer make it harder")),
+            Ok,
+        );
+    }
+    refusal("no path was found that visits every square of the pattern".to_owned())
+}
+
+/// A path, and the board to set it on. If the path could go on, only its length can tell the
+/// solver to stop, and the board then states it.
+fn drawn(shop: &mut Workshop, board: &Tour) -> Result<(Vec<Square>, Tour), SetterError> {
+    let bare = |length: Option<Length>| {
+        let emptied = board.erasing(&board.shape().squares().collect::<Vec<_>>());
+        emptied.with_clues(PathClues { length, ..PathClues::default() })
+    };
+    let exactly = |length| board.clues().length.map(|_| Length::Between(length, length));
+    let path = if let Some(own) = &shop.request.solution {
+        check::verify(&Puzzle::new("", bare(board.clues().length)?), &own.clone().into())
+            .map_err(|rule| SetterError::Impossible(format!("this is no solution: {rule}")))?;
+        own.clone()
+    } else {
+        // Very short paths make dull puzzles, so the longer half of a range comes first.
+        let letters = board.clues().spells.chars().count();
+        let mut lengths: Vec<_> = board.lengths().filter(|&it| it >= letters).rev().collect();
+        if let longer @ 2.. = lengths.len().div_ceil(2) {
+            lengths[..longer].shuffle(&mut shop.random);
+        }
+        let cause = "no length leaves room for what the path spells";
+        let mut path = Err(SetterError::Impossible(cause.to_owned()));
+        for length in lengths {
+            if let Err(SetterError::Impossible(_)) = path {
+                let settings = shop.allowance.settings();
+                path = random_path(&bare(exactly(length))?, &mut shop.random, &settings);
+            }
+        }
+        path?
+    };
+    let is_pinned = board.lengths().count() == 1 || {
+        let filled = restated(board, path.clone(), &mut shop.random)?;
+        shop.is_unique(&filled)?
+    };
+    let clues = PathClues { length: exactly(path.len()), ..board.clues().clone() };
+    Ok((path, if is_pinned { board.clone() } else { board.clone().with_clues(clues)? }))
 }
 
 fn random_path(

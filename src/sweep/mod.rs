@@ -24,6 +24,7 @@ macro_rules! with_search {
     };
 }
 
+mod allowance;
 mod each;
 mod json;
 mod merge;
@@ -33,6 +34,7 @@ mod report;
 pub mod scale;
 mod stored;
 
+pub(crate) use allowance::Allowance;
 pub(crate) use each::search_each;
 pub use merge::{Remainder, Sample, merge};
 pub use method::{Method, Series};

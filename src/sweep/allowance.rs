@@ -1,4 +1,4 @@
-//! One time limit for the many searches and deductions of an explanation.
+//! One time limit for the many searches and deductions that make one explanation or one puzzle.
 
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
@@ -8,7 +8,7 @@ use crate::engine::Stopped;
 use crate::puzzle::Puzzle;
 use crate::{Error, Report, Settings};
 
-pub(super) struct Allowance<'a> {
+pub(crate) struct Allowance<'a> {
     settings: &'a Settings,
     started: Instant,
     cut_short: OnceLock<Stopped>,
@@ -39,7 +39,7 @@ impl<'a> Allowance<'a> {
         }
     }
 
-    /// Ask only with work left, since `true` marks the explanation as incomplete.
+    /// Ask only with work left, since `true` marks the work as incomplete.
     pub fn is_spent(&self) -> bool {
         let engine = &self.settings.engine;
         if engine.interrupt.as_ref().is_some_and(|flag| flag.load(Relaxed)) {

@@ -1,0 +1,57 @@
+//! Reading where a setter wants the givens.
+
+use std::io::Read;
+
+use super::error::{InputError, Warning};
+use super::grid::{self, Origin};
+use super::lines::{MOST_BYTES, lines, opening};
+use super::{Hints, json, puzzles, toml_file};
+use crate::puzzle::{Cell, Rules};
+
+/// A grid whose givens matter only by where they stand.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Pattern {
+    /// Its rows, all of one length.
+    pub rows: Vec<Vec<Cell>>,
+    /// Where the file may have been misread.
+    pub warnings: Vec<Warning>,
+}
+
+impl Pattern {
+    /// Reads a puzzle, or a typed grid in which numbers may repeat. In a grid with no number,
+    /// `o`, `@`, `+` and the marks of a hole stand for givens. `file` is the name for messages.
+    pub fn read(file: &str, input: impl Read, hints: &Hints) -> Result<Self, InputError> {
+        let fault = |cause: &str| InputError::new(cause).in_file(file);
+        let (opening, lines) = opening(lines(input, MOST_BYTES));
+        if json::begins(&opening) || toml_file::begins(&opening) {
+            let none = Hints::default();
+            let Rules::Tour(tour) = puzzles::of_lines(file, &opening, lines, &none).only()?.rules
+            else {
+                return Err(fault("a pattern is a grid or a tour, and this is a tower puzzle"));
+            };
+            let rows = tour.cells().chunks(tour.shape().columns.into()).map(<[_]>::to_vec);
+            return Ok(Self { rows: rows.collect(), warnings: Vec::new() });
+        }
+        let mut hints = hints.clone();
+        hints.holes.extend(["o", "O", "@", "+"].map(str::to_owned));
+        let grids: Result<Vec<_>, _> = grid::grids(lines, Origin::Key, &hints).take(2).collect();
+        let Ok([mut grid]) = <[_; 1]>::try_from(grids.map_err(|error| error.in_file(file))?) else {
+            return Err(fault("a pattern is one grid, such as `x . .` on each line"));
+        };
+        if hints.is_kind("hex") {
+            grid::align(&mut grid.cells, &grid.lines).map_err(|error| error.in_file(file))?;
+        }
+        let width = grid.cells[0].len();
+        if let Some(row) = grid.cells.iter().position(|row| row.len() != width) {
+            let cause = format!("this row has {} squares, not {width}", grid.cells[row].len());
+            return Err(grid.refusal(InputError::at(&grid.lines[row], cause)).in_file(file));
+        }
+        if !grid.cells.iter().flatten().any(|cell| matches!(cell, Cell::Given(_))) {
+            let marks = grid.cells.iter_mut().flatten().filter(|cell| **cell == Cell::Hole);
+            marks.for_each(|cell| *cell = Cell::Given(1));
+        }
+        let warnings = grid.doubts.into_iter().map(|doubt| doubt.in_file(file)).collect();
+        Ok(Self { rows: grid.cells, warnings })
+    }
+}

@@ -1,0 +1,99 @@
+//! Taking a filled tour's givens away, in symmetric pairs if asked.
+
+use rand::seq::SliceRandom;
+
+use super::workshop::Workshop;
+use super::{Layout, SetterError};
+use crate::board::Square;
+use crate::explain::Grade;
+use crate::puzzle::{Cell, Step, Tour};
+
+/// Each given that only suppositions can spare costs a slow test, and a few make a puzzle hard.
+const MOST_HARD_REMOVALS: usize = 3;
+
+/// Squares that are givens together or not at all.
+pub(super) type Orbit = Vec<Square>;
+
+pub(super) fn orbits(board: &Tour, layout: &Layout) -> Result<Vec<Orbit>, SetterError> {
+    let squares: Vec<_> =
+        board.shape().squares().filter(|&square| board.cell(square) != Cell::Hole).collect();
+    let refusal = |cause: String| Err(SetterError::Impossible(cause));
+    let name = match layout {
+        Layout::HalfTurn => "half a turn",
+        Layout::Mirror => "a mirror",
+        _ => return Ok(squares.into_iter().map(|square| vec![square]).collect()),
+    };
+    if let Step::Graph(_) = board.step() {
+        return refusal(format!("only a flat board has {name}, not a box or a graph"));
+    }
+    // In half cells, since rows of hexagons are staggered.
+    let centre = |square: &Square| {
+        let is_indented = matches!(board.step(), Step::Hex(rows) if rows.includes(square.row));
+        (square.row, 2 * square.column + u16::from(is_indented))
+    };
+    let centres: Vec<_> = squares.iter().map(centre).collect();
+    let span = |axis: fn(&(u16, u16)) -> u16| {
+        let values = || centres.iter().map(axis);
+        values().min().unwrap_or(0) + values().max().unwrap_or(0)
+    };
+    let (down, across) = (span(|it| it.0), span(|it| it.1));
+    let mut orbits = Vec::new();
+    for (&square, &(y, x)) in squares.iter().zip(&centres) {
+        let image = (if *layout == Layout::HalfTurn { down - y } else { y }, across - x);
+        match centres.binary_search(&image).map(|index| squares[index]) {
+            Ok(twin) if twin > square => orbits.push(vec![square, twin]),
+            Ok(twin) => orbits.extend((twin == square).then(|| vec![square])),
+            Err(_) => {
+                return refusal(format!(
+                    "the board itself is not symmetric: {name} takes {square} off it"
+                ));
+            }
+        }
+    }
+    Ok(orbits)
+}
+
+/// Tries each orbit once, in random order. For uniqueness one pass is enough: a given that is
+/// needed stays needed when others go. `None` if this order does not meet the request.
+pub(super) fn thinned(
+    shop: &mut Workshop,
+    filled: &Tour,
+    orbits: &[Orbit],
+    ends: &[Square],
+) -> Result<Option<Tour>, SetterError> {
+    let is_visited = |&square: &Square| filled.cell(square) != Cell::Empty;
+    let (mut spare, broken): (Vec<_>, Vec<_>) =
+        orbits.iter().cloned().partition(|orbit| orbit.iter().all(is_visited));
+    let (mut tour, mut left) = (filled.erasing(&broken.concat()), spare.concat().len());
+    if ends.iter().any(|&end| tour.cell(end) == Cell::Empty) {
+        return Ok(None);
+    }
+    spare.retain(|orbit| !orbit.iter().any(|square| ends.contains(square)));
+    spare.shuffle(&mut shop.random);
+
+    let passes = match shop.request.grade {
+        Some(Grade::Hard) => {
+            vec![(Some(Grade::Medium), usize::MAX), (Some(Grade::Hard), MOST_HARD_REMOVALS)]
+        }
+        Some(Grade::Search) | None => vec![(None, usize::MAX)],
+        grade => vec![(grade, usize::MAX)],
+    };
+    for (hardest, mut removals) in passes {
+        for orbit in std::mem::take(&mut spare) {
+            if removals == 0 || left - orbit.len() < shop.request.clues {
+                continue;
+            }
+            let fewer = tour.erasing(&orbit);
+            let is_sound = match hardest {
+                Some(hardest) => shop.grade(&fewer, hardest)?.is_some(),
+                None => shop.is_unique(&fewer)?,
+            };
+            if is_sound {
+                (tour, left, removals) = (fewer, left - orbit.len(), removals - 1);
+            } else {
+                spare.push(orbit);
+            }
+        }
+    }
+    Ok(shop.is_finished(&tour)?.then_some(tour))
+}
