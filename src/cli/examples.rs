@@ -27,6 +27,14 @@ const EXAMPLES: &[(&str, &str)] = built_in![
     "numbrix-9x9",
     "leaper-6x6",
     "leaper-closed-5x6",
+    "hex-flower",
+    "numbrix-torus",
+    "numbrix-walls",
+    "box-3x3x3",
+    "dodecahedron",
+    "zip-6x6",
+    "knight-sums",
+    "knight-message",
 ];
 
 #[derive(Args)]

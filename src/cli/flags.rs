@@ -20,7 +20,7 @@ use knightsweep::{Settings, Strategy};
 const MOST_THREADS: usize = 4096;
 
 #[derive(Args)]
-#[command(next_help_heading = "Search")]
+#[command(next_help_heading = "Running")]
 pub(super) struct Workers {
     /// Worker threads [default: all cores]
     #[arg(short = 'j', long, value_name = "N", value_parser = threads)]
@@ -30,7 +30,7 @@ pub(super) struct Workers {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Search")]
+#[command(next_help_heading = "Running")]
 pub(super) struct Clock {
     /// Give up on a puzzle after this long
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
@@ -44,7 +44,7 @@ pub(super) struct Clock {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Search")]
+#[command(next_help_heading = "Tuning and experiments")]
 pub(super) struct Method {
     /// The tuned search, or a plain one that is easy to trust
     #[arg(long, default_value = "fast")]
@@ -57,7 +57,7 @@ pub(super) struct Method {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Search")]
+#[command(next_help_heading = "Puzzle")]
 pub(super) struct Intervals {
     /// Search only these intervals of a tower puzzle, such as 7 or 7..9 (inclusive)
     #[arg(long, value_name = "K", value_parser = intervals)]
@@ -108,26 +108,26 @@ enum UpToName {
 
 // The flags of `solve` and `count`. A doc comment here would replace theirs in the help.
 #[derive(Args)]
-#[command(next_help_heading = "Search")]
+#[command(next_help_heading = "Puzzle")]
 pub(super) struct Sweep {
     /// Take tours as one if they use the same steps, or also if a turn or reflection makes them so
     #[arg(long, value_name = "WHAT")]
     up_to: Option<UpToName>,
     #[command(flatten)]
     pub workers: Workers,
-    /// The depth of the first split into subproblems [default: chosen from the puzzle]
-    #[arg(long, value_name = "D")]
-    split_depth: Option<usize>,
-    #[command(flatten)]
-    pub method: Method,
     /// Record finished work in this file; the same command again resumes
-    #[arg(long, value_name = "F")]
+    #[arg(long, value_name = "F", help_heading = "Long sweeps")]
     journal: Option<PathBuf>,
     /// Run only share I of N, such as 3/8; `merge` adds up the shards' journals
-    #[arg(long, value_name = "I/N")]
+    #[arg(long, value_name = "I/N", help_heading = "Long sweeps")]
     shard: Option<Shard>,
+    #[command(flatten)]
+    pub method: Method,
+    /// The depth of the first split into subproblems [default: chosen from the puzzle]
+    #[arg(long, value_name = "D", help_heading = "Tuning and experiments")]
+    split_depth: Option<usize>,
     /// Write a timeline of the subproblems to this file, for ui.perfetto.dev
-    #[arg(long, value_name = "F")]
+    #[arg(long, value_name = "F", help_heading = "Tuning and experiments")]
     pub trace: Option<PathBuf>,
 }
 

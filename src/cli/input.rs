@@ -43,19 +43,19 @@ pub(super) struct Source {
     #[arg(long, value_name = "N")]
     length: Option<Length>,
     /// Read and print A to Z for 1 to 26
-    #[arg(long)]
+    #[arg(long, help_heading = "Typed grids")]
     pub letters: bool,
     /// A mark that means a hole (usually #, x, * or -1)
-    #[arg(long, value_name = "MARK", allow_hyphen_values = true)]
+    #[arg(long, value_name = "MARK", allow_hyphen_values = true, help_heading = "Typed grids")]
     hole: Vec<String>,
     /// A mark that means an empty square (usually ., -, _, ? or 0)
-    #[arg(long, value_name = "MARK", allow_hyphen_values = true)]
+    #[arg(long, value_name = "MARK", allow_hyphen_values = true, help_heading = "Typed grids")]
     empty: Vec<String>,
     /// The mark that stands for 1, such as S; 0 means that the numbers count from 0
-    #[arg(long, value_name = "MARK", allow_hyphen_values = true)]
+    #[arg(long, value_name = "MARK", allow_hyphen_values = true, help_heading = "Typed grids")]
     first: Option<String>,
     /// The mark that stands for the last number, such as E
-    #[arg(long, value_name = "MARK", allow_hyphen_values = true)]
+    #[arg(long, value_name = "MARK", allow_hyphen_values = true, help_heading = "Typed grids")]
     last: Option<String>,
     #[command(flatten)]
     variant: Variant,

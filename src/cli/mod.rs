@@ -15,6 +15,7 @@ mod files;
 mod flags;
 mod generate;
 mod groups;
+mod help;
 mod in_turn;
 mod input;
 mod merge;
@@ -37,13 +38,13 @@ mod wishes;
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::exit::{Exit, Outcome};
 use self::output::Output;
 
 /// Parallel exhaustive search for path puzzles on grids: tower puzzles such as Jane Street's
-/// Knight Moves 7, Knight's Tour, Hidato and Numbrix
+/// Knight Moves 7, Knight's Tour, Hidato, Numbrix, Zip and their relatives
 #[derive(Parser)]
 #[command(name = "knightsweep", version, max_term_width = 100)]
 #[command(after_help = "Examples:
@@ -68,7 +69,7 @@ enum Command {
     Solve(solve::Solve),
     /// Count every solution, by searching or by the frontier method
     Count(count::Count),
-    /// Say why: the steps and grade of a tour, the reason for each K, a likely typo, or a hint
+    /// Say why: a tour's steps and grade, a reason for each K, a typo or a hint
     ///
     /// With no solution, each clue is taken away in turn: a tour's is erased, and a tower puzzle's is
     /// blurred to ?. With several, it shows what they share.
@@ -89,9 +90,9 @@ enum Command {
     Split(split::Split),
     /// Write the rules as a DIMACS formula, for a SAT solver
     Cnf(cnf::Cnf),
-    /// Time the full sweep over thread counts, split depths, strategies and budgets
+    /// Time a sweep over thread counts, split depths, strategies and budgets
     Scale(scale::Scale),
-    /// Draw a puzzle and its solution as SVG
+    /// Draw a puzzle and its solution as SVG, or print many in an HTML booklet
     Render(render::Render),
     /// Say which clues uniqueness needs
     ///
@@ -100,7 +101,7 @@ enum Command {
     Clues(clues::Clues),
     /// Make puzzles with exactly one solution
     ///
-    /// Each is proved unique, and by default no clue can be removed from it.
+    /// Each is proved unique, and by default keeps only the clues that it needs.
     Generate(generate::Generate),
     /// List the built-in puzzles, or print one
     Examples(examples::Examples),
@@ -114,7 +115,9 @@ enum Command {
 
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let mut matches = help::grouped(Cli::command()).get_matches();
+    let cli = Cli::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| error.exit());
+    let outcome = match cli.command {
         Command::Solve(command) => command.run(),
         Command::Count(command) => command.run(),
         Command::Explain(command) => command.run(),

@@ -1,5 +1,6 @@
-//! A first look at a search, in milliseconds and the same on every machine, to choose a method by.
+//! A first look at a search, in milliseconds and the same on every machine.
 
+use super::collector::Quota;
 use super::probe::Prober;
 use super::stop::Stop;
 use super::{Context, Options, Problem};
@@ -15,6 +16,22 @@ pub(crate) fn ends_within<P: Problem + ?Sized>(problem: &P, seconds: f64) -> boo
         nodes_left = nodes_left.saturating_sub(results.nodes);
         results.branches.is_empty() && nodes_left > 0
     })
+}
+
+/// Whether a complete search of no more than `nodes` finds exactly one solution.
+pub(crate) fn is_unique_within<P: Problem + ?Sized>(problem: &P, mut nodes: u64) -> bool {
+    let (tuning, stop) = (problem.tuning(), Stop::new(&Options::default()));
+    let (quota, mut found) = (Quota::new::<P::Solution>(Some(2), usize::MAX, &tuning), 0);
+    let is_complete = problem.roots().iter().all(|root| {
+        let mut cx = Context::new(nodes, &tuning, &stop);
+        cx.quota = Some(&quota);
+        problem.run(&root.facts, &mut cx);
+        let results = cx.finish();
+        nodes = nodes.saturating_sub(results.nodes);
+        found += results.solutions.len();
+        results.branches.is_empty()
+    });
+    is_complete && found == 1
 }
 
 /// Whether a few probes put the whole search above `seconds` at its nominal speed. They are more

@@ -175,7 +175,7 @@ impl<'a> Object<'a> {
     fn nth_line(&self, index: usize) -> Line {
         let text = self.text.lines().nth(index).unwrap_or("");
         // One line may hold a huge report, of which a message shows only the start.
-        let end = text.char_indices().nth(200).map_or(text.len(), |(end, _)| end);
+        let end = (0..=200).rfind(|&end| text.is_char_boundary(end)).unwrap_or(0);
         Line { number: self.start.line + index, text: text[..end].to_owned() }
     }
 

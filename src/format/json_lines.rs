@@ -1,9 +1,10 @@
 //! Puzzles as JSON Lines. An object may also span lines, or stand in a list.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::fmt;
 
-use serde::Deserialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::{DeserializeOwned, Error as _, IgnoredAny, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use super::document::Document;
@@ -14,17 +15,49 @@ use super::lines::{Lines, MOST_BYTES};
 use super::schema::Family;
 use crate::puzzle::Puzzle;
 
-#[derive(Deserialize)]
-#[serde(expecting = "an object with `id`, `kind` and `rows`")]
+/// What is needed to choose a family, and the names of all the keys.
+#[derive(Default)]
 struct Heading {
     id: Option<Value>,
     name: Option<Value>,
     kind: Option<String>,
+    keys: BTreeSet<String>,
+}
+
+// By hand, since serde would take a second pass over the object to list its keys.
+impl<'de> Visitor<'de> for Heading {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object with `id`, `kind` and `rows`")
+    }
+
+    fn visit_map<M: MapAccess<'de>>(mut self, mut map: M) -> Result<Self, M::Error> {
+        while let Some(key) = map.next_key::<String>()? {
+            match key.as_str() {
+                "id" | "name" | "kind" if self.keys.contains(&key) => {
+                    return Err(M::Error::custom(format_args!("duplicate field `{key}`")));
+                }
+                "id" => self.id = map.next_value()?,
+                "name" => self.name = map.next_value()?,
+                "kind" => self.kind = map.next_value()?,
+                _ => _ = map.next_value::<IgnoredAny>()?,
+            }
+            self.keys.insert(key);
+        }
+        Ok(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Heading {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self::default())
+    }
 }
 
 struct Entry<'a> {
     object: Object<'a>,
-    keys: BTreeMap<String, IgnoredAny>,
+    keys: BTreeSet<String>,
 }
 
 struct Reader<'a> {
@@ -32,6 +65,8 @@ struct Reader<'a> {
     hints: &'a Hints,
     /// One warning for each is enough, however many lines repeat it.
     misspelt: HashSet<String>,
+    /// The keys that each unknown key looks like. Most lines have the same unknown keys.
+    lookalikes: HashMap<(Family, String), Vec<&'static String>>,
 }
 
 pub(super) fn puzzles<'a>(
@@ -39,15 +74,16 @@ pub(super) fn puzzles<'a>(
     file_name: String,
     hints: &'a Hints,
 ) -> impl Iterator<Item = Reading<Puzzle>> + 'a {
-    let mut reader = Reader { file_name, hints, misspelt: HashSet::new() };
+    let (misspelt, lookalikes) = Default::default();
+    let mut reader = Reader { file_name, hints, misspelt, lookalikes };
     let mut objects = Objects::new(lines, MOST_BYTES);
     std::iter::from_fn(move || Some(objects.next()?.and_then(|object| reader.puzzle(object))))
 }
 
 impl Reader<'_> {
     fn puzzle(&mut self, object: Object) -> Reading<Puzzle> {
-        let Heading { id, name, kind } = object.parse()?;
-        let entry = Entry { keys: object.parse()?, object };
+        let Heading { id, name, kind, keys } = object.parse()?;
+        let entry = Entry { keys, object };
         let family = Family::of(kind.as_deref(), &entry, self.hints);
         let misses = self.near_misses(&entry, family);
         let warning = |(key, meant): &(&String, String)| {
@@ -61,7 +97,7 @@ impl Reader<'_> {
         {
             Err(entry.at_key("rows", "`rows` is missing"))
         } else {
-            family.read(&entry, self.hints)
+            family.read(kind.as_deref(), &entry, self.hints)
         };
         let (rules, mut doubts) = reading
             .map_err(|error| error.with_doubts(&misses.iter().map(warning).collect::<Vec<_>>()))?;
@@ -77,19 +113,29 @@ impl Reader<'_> {
     }
 
     /// Unknown keys that look like a key that is absent, each with that key.
-    fn near_misses<'e>(&self, entry: &'e Entry, family: Family) -> Vec<(&'e String, String)> {
-        let known = family.keys();
-        let is_wanted = |key: &&String| !entry.has(key) && (*key != "grid" || !entry.has("rows"));
-        let meant = |key: &String| {
-            let key = key.trim().to_lowercase();
-            let key = key.strip_prefix("is").map_or(&key[..], |rest| rest.trim_start_matches('_'));
-            let is_near = |meant: &&String| strsim::osa_distance(key, meant) <= meant.len() / 6 + 1;
-            known.iter().filter(is_wanted).find(is_near).cloned()
+    fn near_misses<'e>(&mut self, entry: &'e Entry, family: Family) -> Vec<(&'e String, String)> {
+        const MOST_REMEMBERED: usize = 256;
+        if self.lookalikes.len() > MOST_REMEMBERED {
+            self.lookalikes.clear();
+        }
+        let is_wanted = |key: &&&String| !entry.has(key) && (**key != "grid" || !entry.has("rows"));
+        let miss = |key: &'e String| {
+            let remembered = self.lookalikes.entry((family, key.clone()));
+            let meant =
+                remembered.or_insert_with(|| lookalikes(key, family)).iter().find(is_wanted);
+            Some((key, meant?.to_string()))
         };
-        let unknown =
-            entry.keys.keys().filter(|&key| !known.contains(key) && key != "id" && key != "name");
-        unknown.filter_map(|key| Some((key, meant(key)?))).take(3).collect()
+        let is_unknown =
+            |&key: &&String| key != "id" && key != "name" && !family.keys().contains(key);
+        entry.keys.iter().filter(is_unknown).filter_map(miss).take(3).collect()
     }
+}
+
+fn lookalikes(key: &str, family: Family) -> Vec<&'static String> {
+    let key = key.trim().to_lowercase();
+    let key = key.strip_prefix("is").map_or(&key[..], |rest| rest.trim_start_matches('_'));
+    let is_near = |meant: &&String| strsim::osa_distance(key, meant) <= meant.len() / 6 + 1;
+    family.keys().iter().filter(is_near).collect()
 }
 
 impl Document for Entry<'_> {
@@ -98,7 +144,7 @@ impl Document for Entry<'_> {
     }
 
     fn has(&self, key: &str) -> bool {
-        self.keys.contains_key(key)
+        self.keys.contains(key)
     }
 
     fn line_of(&self, _: &str) -> Line {

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use super::error::{InputError, Warning};
+use super::error::{InputError, Line, Warning};
 use super::grid::{self, Origin};
 use super::lines::{MOST_BYTES, lines, opening};
 use super::{Hints, json, puzzles, toml_file};
@@ -35,6 +35,7 @@ impl Pattern {
         }
         let mut hints = hints.clone();
         hints.holes.extend(["o", "O", "@", "+"].map(str::to_owned));
+        let lines = Box::new(lines.map(|line| line.map(spaced)));
         let grids: Result<Vec<_>, _> = grid::grids(lines, Origin::Key, &hints).take(2).collect();
         let Ok([mut grid]) = <[_; 1]>::try_from(grids.map_err(|error| error.in_file(file))?) else {
             return Err(fault("a pattern is one grid, such as `x . .` on each line"));
@@ -54,4 +55,13 @@ impl Pattern {
         let warnings = grid.doubts.into_iter().map(|doubt| doubt.in_file(file)).collect();
         Ok(Self { rows: grid.cells, warnings })
     }
+}
+
+/// A pattern has no numbers of two digits, so its marks need nothing between them.
+fn spaced(line: Line) -> Line {
+    let marks = line.text.trim();
+    if !marks.chars().all(|mark| ".-_0xX#*oO@+1".contains(mark)) {
+        return line;
+    }
+    Line { text: marks.chars().flat_map(|mark| [mark, ' ']).collect(), ..line }
 }

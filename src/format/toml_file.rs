@@ -120,8 +120,8 @@ impl Source {
         let parsed = Parsed { source: self, root };
         let Heading { name, kind } = parsed.parse()?;
         let family = Family::of(kind.as_deref(), &parsed, hints);
-        parsed.refuse_other_keys(family, kind)?;
-        let (rules, doubts) = family.read(&parsed, hints)?;
+        parsed.refuse_other_keys(family, kind.clone())?;
+        let (rules, doubts) = family.read(kind.as_deref(), &parsed, hints)?;
         Ok((Puzzle::new(name.unwrap_or_else(|| file_name.to_owned()), rules), doubts))
     }
 

@@ -2,12 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::cycles::Cycles;
 use super::forecast::Cut;
-use super::order::Order;
 use super::schedule::{self, Stage};
 use crate::board::Square;
-use crate::instance::{Graph, Vertex};
+use crate::instance::order::Order;
+use crate::instance::{Cycles, Graph, Vertex};
 
 /// Exactly `steps` of the tour's steps join `square` to one of `toward`. Journals store this form.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -6,11 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 
-use super::cycles::Cycles;
 use super::diagram::Diagram;
 use super::forecast::{Forecast, Topology};
 use super::layer::{Halt, Tools};
-use super::order::{self, Order};
 use super::parts::{self, Degree, Part};
 use super::pattern::Pattern;
 use super::schedule::{self, Stage};
@@ -18,7 +16,8 @@ use super::store::Room;
 use super::sweep::{self, Checkpoints};
 use super::{live, memory};
 use crate::engine::{Context, Options, Prediction, Problem, Stopped, Subproblem, Tuning};
-use crate::instance::{Instance, Vertex, obstacle};
+use crate::instance::order::{self, Order};
+use crate::instance::{Cycles, Instance, Vertex, obstacle};
 use crate::puzzle::{Cell, Tour};
 
 pub(crate) const METHOD: &str = "frontier";
@@ -103,7 +102,7 @@ impl<'a> Frontier<'a> {
         let topology = Topology {
             is_planar: graph.edges().all(is_side),
             has_hub: cycles.neighbours.len() > graph.len(),
-            bits_per_stage: graph.edges().count() as f64 / graph.len() as f64 / 3.0,
+            bits_per_stage: graph.edge_count() as f64 / graph.len() as f64 / 3.0,
         };
         Ok(Self {
             obstacle: obstacle::find(&instance),

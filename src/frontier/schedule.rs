@@ -2,10 +2,9 @@
 
 use index_vec::{IndexVec, index_vec};
 
-use super::cycles::Cycles;
-use super::order::Order;
 use super::pattern::{Pattern, Slot};
-use crate::instance::Vertex;
+use crate::instance::order::Order;
+use crate::instance::{Cycles, Vertex};
 
 /// A vertex on the frontier.
 #[derive(Clone, Copy, PartialEq, Eq)]

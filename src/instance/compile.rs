@@ -12,6 +12,8 @@ use crate::puzzle::{Cell, PathClues, Side, Step, Tour};
 pub(crate) struct Compiler<'a> {
     puzzle: &'a Tour,
     graph: Arc<Graph>,
+    /// The numbers that are written in the grid, with their vertices.
+    marks: Vec<(u16, Vertex)>,
     partitions: Vec<Partition>,
     /// The written number that is seen first along each of these lines.
     sights: Vec<(Vec<Vertex>, u16)>,
@@ -19,10 +21,10 @@ pub(crate) struct Compiler<'a> {
 
 impl<'a> Compiler<'a> {
     pub fn new(puzzle: &'a Tour) -> Self {
-        let cells = puzzle.shape().squares().zip(puzzle.cells());
-        let squares = cells.filter(|&(_, &cell)| cell != Cell::Hole).map(|(square, _)| square);
-        let graph =
-            Graph::new(puzzle.shape(), puzzle.geometry(), squares.collect(), &puzzle.edges());
+        let mut squares = Vec::with_capacity(puzzle.squares());
+        squares
+            .extend(puzzle.shape().squares().filter(|&square| puzzle.cell(square) != Cell::Hole));
+        let graph = Graph::new(puzzle.shape(), puzzle.geometry(), squares, &puzzle.edges());
         let partition = |(&key, totals)| Partition::new(puzzle, &graph, key, totals);
         let partitions = puzzle.clues().totals.iter().map(partition).collect();
         let sights = |(&side, numbers): (&Side, &Vec<Option<u16>>)| -> Vec<_> {
@@ -32,7 +34,13 @@ impl<'a> Compiler<'a> {
                 .collect()
         };
         let sights = puzzle.clues().first_seen.iter().flat_map(sights).collect();
-        Self { puzzle, graph: Arc::new(graph), partitions, sights }
+        let mut marks = Vec::with_capacity(graph.len());
+        for (vertex, &square) in graph.squares.iter_enumerated() {
+            if let Cell::Given(written) = puzzle.cell(square) {
+                marks.push((written, vertex));
+            }
+        }
+        Self { puzzle, graph: Arc::new(graph), marks, partitions, sights }
     }
 
     pub fn instance(&self, length: usize) -> Instance {
@@ -87,27 +95,22 @@ impl<'a> Compiler<'a> {
         Ok(constraints)
     }
 
-    /// The numbers that are written in the grid, with their vertices.
-    fn marks(&self) -> impl Iterator<Item = (u16, Vertex)> {
-        let mark = |(vertex, &square)| match self.puzzle.cell(square) {
-            Cell::Given(written) => Some((written, vertex)),
-            Cell::Empty | Cell::Hole => None,
-        };
-        self.graph.squares.iter_enumerated().filter_map(mark)
-    }
-
     /// The marks that are positions on the path.
     fn positions(&self) -> impl Iterator<Item = u16> {
-        self.marks().map(|(written, _)| written).take_while(|_| *self.puzzle.step() != Step::Zip)
+        self.marks
+            .iter()
+            .map(|&(written, _)| written)
+            .take_while(|_| *self.puzzle.step() != Step::Zip)
     }
 
     fn add_givens(&self, length: usize, constraints: &mut Vec<Constraint>) -> Result<(), String> {
         if *self.puzzle.step() != Step::Zip {
-            let given = |(written, at)| Constraint::Given(Number::from_raw(written - 1), at);
-            constraints.extend(self.marks().map(given));
+            let given =
+                |&(written, at): &(u16, _)| Constraint::Given(Number::from_raw(written - 1), at);
+            constraints.extend(self.marks.iter().map(given));
             return Ok(());
         }
-        let mut marks: Vec<_> = self.marks().collect();
+        let mut marks = self.marks.clone();
         marks.sort_unstable();
         let stops: Vec<_> = marks.into_iter().map(|(_, vertex)| vertex).collect();
         match stops[..] {

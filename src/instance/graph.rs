@@ -31,32 +31,45 @@ pub(crate) struct Graph {
 }
 
 impl Graph {
-    /// `squares` are in reading order, and each edge joins two of them and is listed once.
+    /// `squares` and `edges` are in reading order. Each edge joins two squares and is listed once.
     pub fn new(
         shape: Shape,
         geometry: Geometry,
         mut squares: Vec<Square>,
         edges: &[[Square; 2]],
     ) -> Self {
-        if shape.columns > shape.rows {
+        debug_assert!(squares.is_sorted() && edges.is_sorted());
+        let is_transposed = shape.columns > shape.rows;
+        if is_transposed {
             squares.sort_by_key(|square| square.column);
         }
         let (squares, mut vertices) = (IndexVec::from_vec(squares), vec![None; shape.area()]);
-        let cell = |square: Square| shape.index(square).expect("a square lies in its grid");
+        let cell =
+            |at: Square| usize::from(at.row) * usize::from(shape.columns) + usize::from(at.column);
         squares.iter_enumerated().for_each(|(vertex, &at)| vertices[cell(at)] = Some(vertex));
-        let ends =
-            |edge: &[Square; 2]| edge.map(|at| vertices[cell(at)].expect("no hole has an edge"));
+        let vertex = |at| vertices[cell(at)].expect("no hole has an edge");
+        let edges: Vec<(Vertex, Vertex)> =
+            edges.iter().map(|&[a, b]| (vertex(a), vertex(b))).collect();
 
         let mut first_arcs = vec![0; squares.len() + 1];
-        edges.iter().flat_map(ends).for_each(|vertex: Vertex| first_arcs[vertex.index()] += 1);
+        for (a, b) in &edges {
+            first_arcs[a.index()] += 1;
+            first_arcs[b.index()] += 1;
+        }
         (0..squares.len()).for_each(|vertex| first_arcs[vertex + 1] += first_arcs[vertex]);
         let mut arcs = vec![Vertex::new(0); 2 * edges.len()];
-        for (from, to) in edges.iter().rev().map(ends).flat_map(|[a, b]| [(a, b), (b, a)]) {
+        let mut add = |from: Vertex, to| {
             first_arcs[from.index()] -= 1;
             arcs[first_arcs[from.index()] as usize] = to;
+        };
+        for &(a, b) in edges.iter().rev() {
+            add(a, b);
+            add(b, a);
         }
-        for list in first_arcs.windows(2) {
-            arcs[list[0] as usize..list[1] as usize].sort_unstable();
+        if is_transposed {
+            first_arcs
+                .windows(2)
+                .for_each(|it| arcs[it[0] as usize..it[1] as usize].sort_unstable());
         }
         Self { shape, geometry, squares, vertices, arcs, first_arcs }
     }
@@ -88,6 +101,10 @@ impl Graph {
     pub fn edges(&self) -> impl Iterator<Item = (Vertex, Vertex)> {
         let from = |a| self.neighbours(a).iter().filter(move |&&b| a < b).map(move |&b| (a, b));
         self.vertices().flat_map(from)
+    }
+
+    pub fn edge_count(&self) -> usize {
+        self.arcs.len() / 2
     }
 
     pub fn are_adjacent(&self, a: Vertex, b: Vertex) -> bool {

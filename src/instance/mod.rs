@@ -3,10 +3,12 @@
 mod classes;
 mod compile;
 mod constraint;
+mod cycles;
 mod facts;
 mod graph;
 pub mod layers;
 pub mod obstacle;
+pub mod order;
 pub mod reach;
 pub mod symmetry;
 mod totals;
@@ -19,6 +21,7 @@ use index_vec::{IndexVec, index_vec};
 use self::classes::Classes;
 pub(crate) use self::compile::Compiler;
 pub(crate) use self::constraint::{Clue, Constraint, Total};
+pub(crate) use self::cycles::Cycles;
 pub(crate) use self::facts::{Assumption, Fact, Path};
 pub(crate) use self::graph::{Graph, Vertex, VertexSet};
 pub(crate) use self::reach::Candidates;
@@ -120,6 +123,10 @@ impl Instance {
             }
         }
         placements
+    }
+
+    pub fn given_count(&self) -> usize {
+        self.constraints.iter().filter(|it| matches!(it, Constraint::Given(..))).count()
     }
 
     /// The givens, ascending.

@@ -19,9 +19,12 @@ impl Tour {
     pub fn edges(&self) -> Vec<[Square; 2]> {
         let is_square = |&at: &Square| self.cell(at) != Cell::Hole;
         let (mut edges, offsets) = (Vec::with_capacity(4 * self.squares()), self.later_offsets());
+        let has_holes = self.squares() < self.shape().area();
         for from in self.shape().squares().filter(is_square) {
             self.later_squares(from, &offsets, |to| {
-                edges.extend(is_square(&to).then_some([from, to]))
+                if !has_holes || is_square(&to) {
+                    edges.push([from, to]);
+                }
             });
         }
         if self.wrap().is_some() {
@@ -42,7 +45,7 @@ impl Tour {
     }
 
     /// Visits the later cells that are a step from `from`, holes and walls aside.
-    #[inline]
+    #[inline(always)]
     fn later_squares(&self, from: Square, offsets: &[(i32, i32)], visit: impl FnMut(Square)) {
         let shape = self.shape();
         match (self.step(), self.wrap()) {

@@ -9,11 +9,12 @@ use super::rules::{clue_rules, rules, schedule, task};
 use super::words::{printable, route_summary};
 use crate::puzzle::{Puzzle, Rules, Solution};
 
-/// A page's box fits within the margins of both A4 and Letter.
+/// A page's box fits within the margins of both A4 and Letter. Contained, it is never cut in two.
 const STYLE: &str = "
 @page { margin: 12mm }
 body { margin: 0; font: 10pt/1.3 Helvetica, Arial, 'Liberation Sans', sans-serif; color: #000 }
-section { width: 184mm; height: 250mm; margin: auto; display: flex; flex-direction: column }
+section { contain: size; width: 184mm; height: 250mm; margin: auto;
+  display: flex; flex-direction: column }
 section + section { break-before: page }
 h1 { font-size: 15pt; margin: 0 0 2mm }
 p { margin: 0 0 1.5mm }

@@ -2,7 +2,7 @@
 
 use super::words::{numeral, printable};
 use crate::board::Wrap;
-use crate::puzzle::{Measure, Puzzle, Rules, Step, Totals, Tour, Towers};
+use crate::puzzle::{Measure, Network, Puzzle, Rules, Step, Totals, Tour, Towers};
 
 /// What all puzzles of its kind ask, in two lines.
 pub(super) fn rules(puzzle: &Puzzle) -> [String; 2] {
@@ -13,7 +13,7 @@ pub(super) fn rules(puzzle: &Puzzle) -> [String; 2] {
         ]
         .map(str::to_owned);
     };
-    let (name, step) = match tour.step() {
+    let (name, step) = match known_step(tour) {
         Step::Zip => {
             let aim = "Zip. Draw one line from the lowest number to the highest, meeting the others in rising order.";
             return [aim, "It steps across sides, and never visits a square twice."]
@@ -34,6 +34,15 @@ pub(super) fn rules(puzzle: &Puzzle) -> [String; 2] {
     ]
 }
 
+/// A box keeps only its edges, but a reader needs the rule that gave them.
+fn known_step(tour: &Tour) -> &Step {
+    let Step::Graph(network) = tour.step() else { return tour.step() };
+    let gives_it = |step: &&Step| {
+        network.cuboid().is_some_and(|cuboid| Network::of_box(step, cuboid).as_ref() == Ok(network))
+    };
+    [&Step::Knight, &Step::Numbrix, &Step::Hidato].into_iter().find(gives_it).unwrap_or(tour.step())
+}
+
 /// When the score is written.
 pub(super) fn schedule(towers: &Towers) -> String {
     let (schedule, erased) = (towers.schedule(), towers.erased());
@@ -46,7 +55,7 @@ pub(super) fn schedule(towers: &Towers) -> String {
 
 /// `1 to 64 by knight's moves, closed.`
 pub(super) fn task(tour: &Tour, letters: bool) -> String {
-    let step = match tour.step() {
+    let step = match known_step(tour) {
         Step::Knight => "knight's moves".to_owned(),
         Step::Hidato => "king's steps".to_owned(),
         Step::Numbrix | Step::Hex(_) | Step::Zip => "steps across a side".to_owned(),
@@ -76,6 +85,7 @@ pub(super) fn clue_rules(tour: &Tour) -> Vec<String> {
     add(tour.wrap() == Some(Wrap::Rows), "The top and bottom edges meet.");
     add(tour.wrap() == Some(Wrap::Columns), "The left and right edges meet.");
     add(tour.wrap() == Some(Wrap::Both), "Opposite edges meet.");
+    add(known_step(tour) != tour.step(), "Steps are in three dimensions, through the layers too.");
     add(!tour.walls().is_empty(), "No step crosses a thick bar.");
     add(!clues.links.is_empty(), "The path takes each step marked ◆.");
     add(!clues.first_seen.is_empty(), "A plain number outside is the first one seen from there.");

@@ -84,11 +84,7 @@ pub(super) fn thinned(
                 continue;
             }
             let fewer = tour.erasing(&orbit);
-            let is_sound = match hardest {
-                Some(hardest) => shop.grade(&fewer, hardest)?.is_some(),
-                None => shop.is_unique(&fewer)?,
-            };
-            if is_sound {
+            if shop.can_spare(&fewer, hardest)? {
                 (tour, left, removals) = (fewer, left - orbit.len(), removals - 1);
             } else {
                 spare.push(orbit);

@@ -15,9 +15,9 @@ use crate::instance::{Compiler, Instance, Vertex};
 use crate::puzzle::Tour;
 
 /// Changes to try on a board of 100 squares. A larger one gets fewer, since each costs more.
-const CHANGES: usize = 12_000;
+const CHANGES: usize = 20_000;
 /// A change that leaves this much more doubt, as a share, is taken about one time in three.
-const TEMPERATURE: f64 = 0.04;
+const TEMPERATURE: f64 = 0.2;
 /// Rotations in which to bring the ends somewhere that will do.
 const MOST_ROTATIONS: usize = 400;
 

@@ -33,7 +33,7 @@ pub(super) fn set(shop: &mut Workshop, board: &Tour) -> Result<Tour, SetterError
         let ends = [path[0], path[path.len() - 1]];
         let filled = restated(&board, path, &mut shop.random)?;
         if let Some(grade) = request.grade
-            && shop.grade(&filled, grade)?.is_none()
+            && shop.grade(&filled, grade)? > grade
         {
             let cause = format!("even with every number given, this kind is harder than {grade}");
             return Err(SetterError::Impossible(cause));

@@ -1,7 +1,7 @@
 //! The searches of numbered tours.
 //!
 //! They see a puzzle only as an [`Instance`]. `portfolio` passes each subproblem down the kernels
-//! that accept it: `edges`, `bitboard`, and `learn` or else `reference`. Before that, `rotation` may
+//! that accept it: `narrow`, `edges`, `bitboard`, and `learn` or else `reference`. Before that, `rotation` may
 //! find enough tours by luck, and `roots` may shorten a count by symmetry. `lengths` does all that
 //! for each length of a path that may skip squares.
 
@@ -10,6 +10,7 @@ mod edges;
 mod kernel;
 mod learn;
 mod lengths;
+mod narrow;
 mod portfolio;
 mod reference;
 mod roots;

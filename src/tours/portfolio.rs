@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::kernel::{Context, Kernel};
-use super::{bitboard, edges, learn, reference, roots, rotation};
+use super::{bitboard, edges, learn, narrow, reference, roots, rotation};
 use crate::board::Square;
 use crate::engine::{Problem, Subproblem, Tuning};
 use crate::instance::{Assumption, Fact, Instance, Path, obstacle};
@@ -58,7 +58,7 @@ impl<'a> Portfolio<'a> {
     }
 
     pub fn fast(puzzle: &'a Tour, instance: Instance, goal: Goal) -> Self {
-        let (size, givens) = (instance.length, instance.givens().len());
+        let (size, givens) = (instance.length, instance.given_count());
         let is_roomy = size >= 64 * givens.saturating_sub(1) || (size > 100 && size >= 20 * givens);
         let mut this = Self { is_plain: false, is_roomy, ..Self::plain(puzzle, instance) };
         let Self { instance, kernels, tuning, .. } = &mut this;
@@ -91,6 +91,9 @@ impl<'a> Portfolio<'a> {
             }
             (this.is_roomy, this.uses_symmetry) =
                 (true, goal == Goal::Count && instance.classes.is_none());
+        }
+        if !this.uses_symmetry {
+            this.kernels.splice(..0, narrow::kernel(&this.instance));
         }
         this
     }
@@ -154,7 +157,15 @@ impl Problem for Portfolio<'_> {
         if wanted > MOST_WANTED || !self.is_roomy || self.obstacle().is_some() {
             return Vec::new();
         }
-        rotation::find(&self.instance, wanted, 4 * self.instance.length.pow(2) as u64, cx)
+        let (instance, size) = (&self.instance, self.instance.length as u64);
+        let mut tours = rotation::find(instance, wanted, 16 * size, cx);
+        if tours.len() < wanted {
+            tours = narrow::find(instance, wanted, cx);
+        }
+        if tours.len() < wanted {
+            tours = rotation::find(instance, wanted, 4 * size * size, cx);
+        }
+        tours
     }
 
     fn tuning(&self) -> Tuning {

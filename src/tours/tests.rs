@@ -63,6 +63,25 @@ fn every_kernel_agrees_at_every_width() {
 }
 
 #[test]
+fn the_narrow_kernel_agrees_with_any_ends_given() {
+    for (step, size) in [(Step::Knight, "3x7"), (Step::Numbrix, "3x4"), (Step::Hidato, "2x3")] {
+        for (closed, givens) in [(false, &[1][..]), (false, &[1, 0]), (true, &[4]), (true, &[1, 0])]
+        {
+            let board = empty(step.clone(), size, closed && step != Step::Knight);
+            let keeps = |number| givens.contains(&(number % board.squares()));
+            let puzzle = showing(&board, 0, keeps);
+            if board.is_closed() == closed {
+                assert_agrees(&puzzle, |_| vec![Some(Box::new(narrow::Narrow::default()))]);
+            }
+        }
+    }
+    for closed in [false, true] {
+        let ladder = empty(Step::Numbrix, "2x5", closed);
+        assert_agrees(&ladder, |_| vec![Some(Box::new(narrow::Narrow::default()))]);
+    }
+}
+
+#[test]
 fn nothing_is_lost_in_a_hand_over_or_with_a_clause() {
     for seed in 0..6 {
         let puzzle = planted(Step::Knight, "6x6", seed % 2 == 0, 7, seed);

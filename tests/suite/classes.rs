@@ -8,6 +8,8 @@ use knightsweep::format::{Hints, parse_puzzle};
 use knightsweep::puzzle::{Puzzle, Solution, UpTo};
 use knightsweep::{Report, Settings, Strategy, count, merge, solve};
 
+use crate::support::{fast, parse};
+
 type Steps = BTreeSet<[(u16, u16); 2]>;
 
 fn puzzle(kind: &str, closed: bool, rows: &[&str]) -> Puzzle {
@@ -95,5 +97,23 @@ fn journals_keep_their_classes() {
     for other in [None, Some(UpTo::Numbering)] {
         settings.up_to = other;
         assert!(count(&board, &settings).unwrap_err().to_string().contains("up to symmetry"));
+    }
+}
+
+/// Schwenk (1989): a generalised Petersen graph GP(n, 2) has 3 Hamiltonian cycles if n ≡ 3 (mod 6),
+/// and none if n ≡ 5.
+#[test]
+fn long_cubic_graphs_are_decided() {
+    for (n, cycles) in [(303, 3), (305, 0)] {
+        let edges = |at| [[at, (at + 1) % n], [at, n + at], [n + at, n + (at + 2) % n]];
+        let edges: Vec<_> = (0..n).flat_map(edges).collect();
+        let graph = parse(&format!(
+            "kind = 'graph'\nclosed = true\nvertices = {}\nedges = {edges:?}",
+            2 * n
+        ));
+        let mut settings = fast();
+        settings.up_to = Some(UpTo::Numbering);
+        let report = solve(&graph, Some(4), &settings).unwrap();
+        assert_eq!((report.count(), report.is_exhaustive()), (cycles, true));
     }
 }

@@ -1,8 +1,12 @@
 //! The keys that say how a path steps. Flags can say the same.
 
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Serialize};
 
 use crate::board::{Leap, Wrap};
+use crate::format::document::Document;
+use crate::format::error::InputError;
 use crate::format::hints::Hints;
 use crate::puzzle::{Step, Tour};
 
@@ -22,6 +26,15 @@ impl BoardKeys {
             closed: tour.is_closed().then_some(true),
             wrap: tour.wrap(),
         }
+    }
+
+    /// Most puzzles have only a `kind`, which is known by now.
+    pub fn parse(kind: Option<&str>, document: &impl Document) -> Result<Self, InputError> {
+        static KEYS: LazyLock<Vec<String>> = LazyLock::new(super::names::<BoardKeys>);
+        if KEYS.iter().any(|key| key != "kind" && document.has(key)) {
+            return document.parse();
+        }
+        Ok(Self { kind: kind.map(str::to_owned), ..Self::default() })
     }
 
     pub fn read(self, flags: &Hints) -> Hints {

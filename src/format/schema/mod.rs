@@ -27,7 +27,7 @@ use super::hints::Hints;
 use crate::puzzle::Rules;
 
 /// Puzzles with the same keys.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Family {
     Tour,
     Graph,
@@ -64,7 +64,12 @@ impl Family {
         &KEYS[self as usize]
     }
 
-    pub fn read(self, document: &impl Document, flags: &Hints) -> Reading<Rules> {
+    pub fn read(
+        self,
+        kind: Option<&str>,
+        document: &impl Document,
+        flags: &Hints,
+    ) -> Reading<Rules> {
         if self == Self::Towers {
             if flags.wrap.is_some() || flags.length.is_some() {
                 let cause = "--wrap and --length are for tours, and this is a tower puzzle";
@@ -75,8 +80,10 @@ impl Family {
         let has_clues = CLUE_KEYS.iter().any(|key| document.has(key));
         let clues = has_clues.then(|| document.parse::<ClueKeys>()).transpose()?;
         let length = clues.as_ref().map(|keys| keys.length(document)).transpose()?.flatten();
-        let hints =
-            Hints { length: flags.length.or(length), ..document.parse::<BoardKeys>()?.read(flags) };
+        let hints = Hints {
+            length: flags.length.or(length),
+            ..BoardKeys::parse(kind, document)?.read(flags)
+        };
         hints.step().map_err(|invalid| document.locate(invalid))?;
         let (tour, doubts) = match self {
             Self::Graph => (document.parse::<GraphKeys>()?.read(document, &hints)?, Vec::new()),

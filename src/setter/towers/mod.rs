@@ -68,7 +68,10 @@ pub(super) fn set(
     };
     for every in intervals {
         drafter.steps_left = STEPS;
-        let longest_k = every + shop.random.random_range(1..=every + 1);
+        let longest_k = match drafter.own {
+            Some(_) => 2 * every + 2,
+            None => every + shop.random.random_range(1..=every + 1),
+        };
         for number in 0..DRAFTS {
             shop.carry_on()?;
             // A long K and a full board are the hardest to make unique, so they are given up slowly.
@@ -159,6 +162,8 @@ impl Drafter<'_> {
             }
             None => {
                 let climb = Climb::random(last, self.like.map(|it| it.labels().len()), random)?;
+                // A 0 among the clues would look like the start.
+                (spent > 0.25 || writes.iter().all(|&at| climb.scores[at] > 0)).then_some(())?;
                 let course = legs::Course { shape: self.shape, like: self.like, writes: &writes };
                 (course.route(&climb.heights, &mut self.steps_left, random)?, climb)
             }

@@ -105,18 +105,25 @@ impl<const W: usize> Touching<W> {
         let row = |start| Bits::below(columns - 1).raised(start);
         let inner =
             (0..graph.shape.area()).step_by(columns).fold(Bits::EMPTY, |all, at| all | row(at));
-        let cell = |vertex| Cell::of(vertex, graph);
-        let board: Cells<W> = graph.vertices().map(cell).collect();
-        let is_exact = |steps: &Self| {
-            graph.vertices().all(|vertex| {
-                let neighbours = graph.neighbours(vertex).iter().map(|&other| cell(other));
-                steps.near(Bits::single(cell(vertex))) & board == neighbours.collect()
-            })
-        };
-        [Bits::FULL, Bits::EMPTY]
-            .map(|corners| Self { columns, inner, corners })
-            .into_iter()
-            .find(is_exact)
+        let (mut board, mut has_corners) = (Cells::<W>::EMPTY, false);
+        for (vertex, square) in graph.squares.iter_enumerated() {
+            board.insert(Cell::of(vertex, graph));
+            for &other in graph.neighbours(vertex) {
+                let other = graph.squares[other];
+                let (down, across) =
+                    (square.row.abs_diff(other.row), square.column.abs_diff(other.column));
+                (down | across == 1).then_some(())?;
+                has_corners |= down == across;
+            }
+        }
+        // Every edge is such a step, so it is enough that there are no more steps than edges.
+        let steps = Self { columns, inner, corners: Bits::FULL.when(has_corners) };
+        let [left, right] = steps.along_row(board);
+        let below = |cells| steps.along_column(cells)[1];
+        let landings =
+            [right, below(board), below(left) & steps.corners, below(right) & steps.corners];
+        let pairs: usize = landings.into_iter().map(|cells| (cells & board).len()).sum();
+        (pairs == graph.edge_count()).then_some(steps)
     }
 
     #[inline(always)]

@@ -35,15 +35,15 @@ pub(in crate::tours) fn is_loose(instance: &Instance) -> bool {
 }
 
 fn is_bare(instance: &Instance) -> bool {
-    instance.length > 14 * instance.givens().len()
+    instance.length > 14 * instance.given_count()
 }
 
 impl Restarts {
     /// `None` unless the board is loose.
     pub fn new(instance: &Instance) -> Option<Self> {
         is_loose(instance).then(|| Self {
-            has_beliefs: instance.givens().len() >= 10 && instance.is_hamiltonian(),
-            edge_weights: match instance.givens().len() {
+            has_beliefs: instance.given_count() >= 10 && instance.is_hamiltonian(),
+            edge_weights: match instance.given_count() {
                 0..=1 => [0.25, 2.5],
                 _ if is_bare(instance) => [0.0, 0.075],
                 _ => [1.0, 0.25],

@@ -2,11 +2,11 @@
 
 use index_vec::{IndexVec, index_vec};
 
+use super::{Graph, Vertex};
 use crate::board::Geometry;
-use crate::instance::{Graph, Vertex};
 
 #[derive(Clone)]
-pub(super) struct Order {
+pub(crate) struct Order {
     pub vertices: Vec<Vertex>,
     /// Where each vertex lies along the frontier, across the direction of the sweep.
     pub across: IndexVec<Vertex, i32>,
@@ -14,7 +14,7 @@ pub(super) struct Order {
 
 /// Sweeps along the rows, columns and diagonals, through a box's layers, and breadth first from
 /// either end, each forwards and backwards. The narrowest comes first.
-pub(super) fn candidates(graph: &Graph) -> Vec<Order> {
+pub(crate) fn candidates(graph: &Graph) -> Vec<Order> {
     let sweep = |key: &dyn Fn(Vertex) -> (i32, i32)| {
         let mut vertices: Vec<_> = graph.vertices().collect();
         vertices.sort_by_key(|&vertex| key(vertex));

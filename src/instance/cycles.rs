@@ -1,13 +1,13 @@
-//! A tour's count as a multiple of the Hamiltonian cycles of a graph.
+//! A puzzle's tours as the Hamiltonian cycles of a graph, whatever their classes.
 //!
 //! An open tour is a cycle through one more vertex, the hub, which is joined to wherever it may end.
 
 use index_vec::IndexVec;
 
-use crate::instance::{Constraint, Instance, Number, Vertex};
+use super::{Constraint, Instance, Number, Vertex};
 
 #[derive(Clone)]
-pub(super) struct Cycles {
+pub(crate) struct Cycles {
     /// The hub, if there is one, comes last.
     pub neighbours: IndexVec<Vertex, Vec<Vertex>>,
     /// Edges that every cycle takes. One that is not in the graph leaves no cycle.
@@ -18,10 +18,8 @@ pub(super) struct Cycles {
 
 /// `Err` says why not.
 fn accepts(instance: &Instance) -> Result<(), String> {
-    let Instance { graph, length, constraints, classes: None } = instance else {
-        return Err("it sees no whole tour, so it cannot tell classes apart".to_owned());
-    };
-    let is_lone_anchor = instance.is_closed() && instance.givens().len() == 1;
+    let Instance { graph, length, constraints, classes: _ } = instance;
+    let is_lone_anchor = instance.is_closed() && instance.given_count() == 1;
     for constraint in constraints {
         match *constraint {
             Constraint::Closed | Constraint::Link(..) => {}
