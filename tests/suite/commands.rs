@@ -1,6 +1,7 @@
-//! The program as scripts see it, and the README's examples.
+//! The program as scripts see it.
 
 use std::io::Write;
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
@@ -9,7 +10,10 @@ use crate::support::{path, text};
 
 /// The exit status, and standard output followed by standard error.
 pub fn run(arguments: &str, input: &str) -> (i32, String) {
-    let folder = tempfile::tempdir().unwrap();
+    run_in(tempfile::tempdir().unwrap().path(), arguments, input)
+}
+
+pub fn run_in(folder: &Path, arguments: &str, input: &str) -> (i32, String) {
     let words = shlex::split(arguments)
         .unwrap()
         .into_iter()
@@ -17,7 +21,7 @@ pub fn run(arguments: &str, input: &str) -> (i32, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_knightsweep"));
     command
         .args(words)
-        .current_dir(folder.path())
+        .current_dir(folder)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
@@ -108,26 +112,9 @@ fn every_config_is_built_in_and_every_help_has_an_example() {
         assert_eq!(run(&format!("examples {name}"), ""), (0, text(&format!("configs/{name}"))));
     }
     for command in
-        "solve count explain verify merge cnf scale render clues generate examples completions"
+        "solve count explain verify merge resume split cnf scale render clues generate examples completions"
             .split(' ')
     {
         assert!(run(&format!("{command} --help"), "").1.contains("Example"), "{command}");
-    }
-}
-
-/// In a `console` block, each line after a `$ knightsweep` command must be part of its output.
-#[test]
-fn the_readme_examples_run() {
-    let readme = text("README.md") + &text("docs/explaining.md");
-    let blocks = readme.split("```console\n").skip(1).filter_map(|rest| rest.split("```").next());
-    let examples: Vec<_> = blocks.flat_map(|block| block.split("$ knightsweep ").skip(1)).collect();
-    assert!(examples.len() >= 5);
-    for example in examples {
-        let (arguments, expected) = example.split_once('\n').unwrap();
-        let (status, said) = run(arguments, "");
-        assert_eq!(status, 0, "{arguments}: {said}");
-        for line in expected.lines().filter(|line| line.trim() != "...") {
-            assert!(said.contains(line), "{arguments}: no {line:?} in {said}");
-        }
     }
 }

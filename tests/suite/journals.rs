@@ -1,4 +1,4 @@
-//! Journals, shards and merging, and the stored files that every release must open.
+//! Journals, shards and merging.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,19 +7,18 @@ use std::time::Duration;
 
 use knightsweep::board::Square;
 use knightsweep::engine::{self, Context, Options, Problem, Shard, Stopped, Verdict};
-use knightsweep::format::{Hints, read_claims};
 use knightsweep::puzzle::{Puzzle, Step};
-use knightsweep::{Error, Sample, Settings, Status, Strategy, check, count, merge, solve};
+use knightsweep::{Error, Sample, Settings, Status, Strategy, count, merge, solve};
 
-use crate::support::{board, config, fast, parse, path, text};
+use crate::support::{board, config, fast};
 
-fn recorded(journal: &Path, shard: Option<Shard>) -> Settings {
+pub fn recorded(journal: &Path, shard: Option<Shard>) -> Settings {
     let mut settings = fast();
     (settings.engine.journal, settings.engine.shard) = (Some(journal.to_owned()), shard);
     settings
 }
 
-fn knights() -> Puzzle {
+pub fn knights() -> Puzzle {
     board(Step::Knight, "5x6", false)
 }
 
@@ -243,25 +242,4 @@ fn a_shard_of_a_unique_puzzle_gives_no_verdict() {
         solve(&config("knight-moves-7"), Some(2), &settings).unwrap().verdict(),
         Verdict::Unknown
     );
-}
-
-#[test]
-fn format_1_still_opens() {
-    let (folder, fixture) =
-        (tempfile::tempdir().unwrap(), |name| format!("tests/fixtures/format-1/{name}"));
-    let puzzle = parse(&text(&fixture("puzzle.toml")));
-    let claims =
-        read_claims("report", text(&fixture("report.json")).as_bytes(), &puzzle, &Hints::default())
-            .unwrap();
-    assert!(claims.len() == 3 && claims.iter().all(|claim| check::verify(&puzzle, claim).is_ok()));
-
-    let [towers, tour] = ["towers.journal", "tour.journal"].map(|name| {
-        fs::copy(path(&fixture(name)), folder.path().join(name)).unwrap();
-        assert!(
-            !merge(&[path(&fixture(name))], None, &Options::default()).unwrap().is_exhaustive()
-        );
-        recorded(&folder.path().join(name), None)
-    });
-    assert_eq!(solve(&puzzle, None, &towers).unwrap().solutions().len(), 177);
-    assert_eq!(count(&knights(), &tour).unwrap().count(), 37_568);
 }

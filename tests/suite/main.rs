@@ -5,15 +5,18 @@ mod classes;
 mod commands;
 mod doubts;
 mod engine;
-#[cfg(unix)]
 mod explaining;
+#[cfg(unix)]
 mod faults;
+mod features;
 mod frontier;
 mod journals;
 mod known;
 mod limits;
 mod path_readers;
 mod paths;
+mod pictures;
+mod promises;
 mod readers;
 mod round_trips;
 mod scaling;

@@ -10,11 +10,11 @@ use std::time::Duration;
 
 use knightsweep::engine::{self, Budget, Context, Options, Outcome, Problem, Shard, Tuning};
 use knightsweep::puzzle::Step;
-use knightsweep::{Recorded, Sample, merge};
+use knightsweep::Recorded;
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use crate::support::{board, fast, path, seeded};
+use crate::support::{board, fast, seeded};
 
 /// The ways to write a number as a sum of parts up to 6, in order. Most begin with a small part.
 /// It interrupts its search when the fuse has burnt down, by one for each subproblem.
@@ -240,25 +240,6 @@ fn an_estimate_holds_the_count_and_what_a_journal_has_left() {
             guess.low < truth && truth < guess.high && guess.high < 3.0 * guess.low,
             "{guess:?}, {truth}"
         );
-    }
-}
-
-#[test]
-fn released_journals_can_be_split_resumed_and_rechecked() {
-    for (name, count) in [("towers", 177), ("tour", 37_568)] {
-        let folder = tempfile::tempdir().unwrap();
-        let original = PathBuf::from(path(&format!("tests/fixtures/format-1/{name}.journal")));
-        let two = NonZeroUsize::new(2).unwrap();
-        let parts = Recorded::read(&original).unwrap().split(two, folder.path(), &fast()).unwrap();
-        let resume = |part| Recorded::read(part).unwrap().resume(&fast()).unwrap();
-        assert!(!resume(&parts[0]).is_exhaustive());
-        let half = merge(&parts, None, &Options::default()).unwrap();
-        assert_eq!(half.remainder().unwrap().journals, parts[1..]);
-        assert!(half.remainder().unwrap().fraction.is_none_or(|it| (0.2..0.99).contains(&it)));
-        assert!(!resume(&parts[1]).is_exhaustive());
-        let all = [&original, &parts[0], &parts[1]];
-        let report = merge(&all, Some(Sample::new(5.0, 0)), &Options::default()).unwrap();
-        assert_eq!((report.count(), report.is_exhaustive()), (count, true));
     }
 }
 
