@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Tests scripts/prove.sh on the flagship and a puzzle of each tour kind. Needs cadical and rate.
+# Tests scripts/prove.sh on the flagship and a puzzle of each board and clue. Needs cadical and rate.
 set -euo pipefail
 
 root=$(realpath -- "$(dirname -- "${BASH_SOURCE[0]}")/..")
@@ -25,10 +25,14 @@ expect() {
   echo "ok: $what ($((SECONDS - started)) s)"
 }
 
-for name in knight-moves-7 knight-8x8 hidato-10x10 numbrix-9x9 leaper-6x6; do
+for name in knight-moves-7 knight-8x8 hidato-10x10 numbrix-9x9 leaper-6x6 hex-flower numbrix-torus \
+  numbrix-walls box-3x3x3 dodecahedron zip-6x6 knight-sums knight-message; do
   expect "$name is proved" 0 Proved "$prove" "$name" "$root/configs/$name.toml"
   grep -qx 's VERIFIED' "$name/verdict.txt" || fail "$name has no verdict"
 done
+
+expect "a variant is proved" 0 Proved "$prove" variant --example knight-sums --length any
+expect "an erased clue leaves a rival" 1 "" "$prove" rival --example numbrix-walls --erase 1
 
 printf '1 . .\n8 @ .\n. . .\n' >"a ring's grid.txt"
 expect "a typed grid is proved" 0 Proved "$prove" "a ring" "a ring's grid.txt" --kind numbrix --hole @
