@@ -11,7 +11,7 @@ use knightsweep::render::words::{counted, grouped};
 pub(super) fn words(report: &Report) -> String {
     match report.verdict() {
         Verdict::None if report.has_solutions() => {
-            "\n`knightsweep explain` looks for the clue that is wrong.\n".to_owned()
+            "\nTo look for a clue that is wrong, use `knightsweep explain`.\n".to_owned()
         }
         Verdict::Multiple if report.is_exhaustive() => answers(report),
         _ => String::new(),

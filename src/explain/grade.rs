@@ -112,7 +112,7 @@ pub(super) fn settle<const W: usize>(notes: &mut Notes<W>, grade: Grade) -> Resu
             return Err(Refuted { rounds });
         }
         let has_news = place_singles(notes)
-            || (grade == Grade::Easy && apply_all(notes, Look::at_letters(notes)))
+            || (grade == Grade::Easy && apply_all(notes, Look::at_easy_clues(notes)))
             || (grade > Grade::Easy
                 && (apply_all(notes, Look::at_clues(notes))
                     || apply_all(notes, Look::at_squares(notes))

@@ -80,7 +80,7 @@ impl<'a, const W: usize> Tutor<'a, W> {
             return Some(Vec::new());
         }
         let (mut notes, mut looks) = (self.notes.clone(), Vec::new());
-        if trail::pursue(&mut notes, &mut looks, &[Look::at_letters], goal) {
+        if trail::pursue(&mut notes, &mut looks, &[Look::at_easy_clues], goal) {
             return Some(trail::shortened(&self.notes, &looks, goal));
         }
         let patterns = [Look::at_clues, Look::at_squares, Look::at_stretches];

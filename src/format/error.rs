@@ -13,7 +13,7 @@ pub(super) struct Line {
 pub struct InputError {
     file: String,
     line: Option<Line>,
-    cause: String,
+    pub(super) cause: String,
     /// Further lines, on how the input was read.
     notes: Vec<String>,
 }

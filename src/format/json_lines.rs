@@ -13,7 +13,7 @@ use super::hints::Hints;
 use super::json::{Object, Objects};
 use super::lines::{Lines, MOST_BYTES};
 use super::schema::Family;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Puzzle, Rules};
 
 /// What is needed to choose a family, and the names of all the keys.
 #[derive(Default)]
@@ -83,25 +83,25 @@ pub(super) fn puzzles<'a>(
 impl Reader<'_> {
     fn puzzle(&mut self, object: Object) -> Reading<Puzzle> {
         let Heading { id, name, kind, keys } = object.parse()?;
-        let entry = Entry { keys, object };
+        let mut entry = Entry { keys, object };
         let family = Family::of(kind.as_deref(), &entry, self.hints);
-        let misses = self.near_misses(&entry, family);
-        let warning = |(key, meant): &(&String, String)| {
+        let (misses, line) = (self.near_misses(&entry, family), entry.object.line());
+        let warning = |(key, meant): &(String, String)| {
             let text = format!(
                 "the key `{key}` is skipped, here and below; if it means `{meant}`, spell it so"
             );
-            Warning::at(&entry.object.line(), text)
+            Warning::at(&line, text)
         };
         let reading = if family == Family::Tour
             && !["rows", "grid", "regions"].iter().any(|key| entry.has(key))
         {
             Err(entry.at_key("rows", "`rows` is missing"))
         } else {
-            family.read(kind.as_deref(), &entry, self.hints)
+            entry.read(family, kind.as_deref(), self.hints)
         };
         let (rules, mut doubts) = reading
             .map_err(|error| error.with_doubts(&misses.iter().map(warning).collect::<Vec<_>>()))?;
-        let new_misses = misses.iter().filter(|(key, _)| self.misspelt.insert((*key).clone()));
+        let new_misses = misses.iter().filter(|(key, _)| self.misspelt.insert(key.clone()));
         doubts.extend(new_misses.map(warning));
         // A tour's `name` is one of the keys that format 1 skips.
         let name = match id.or(name.filter(|_| family == Family::Towers)) {
@@ -113,17 +113,17 @@ impl Reader<'_> {
     }
 
     /// Unknown keys that look like a key that is absent, each with that key.
-    fn near_misses<'e>(&mut self, entry: &'e Entry, family: Family) -> Vec<(&'e String, String)> {
+    fn near_misses(&mut self, entry: &Entry, family: Family) -> Vec<(String, String)> {
         const MOST_REMEMBERED: usize = 256;
         if self.lookalikes.len() > MOST_REMEMBERED {
             self.lookalikes.clear();
         }
         let is_wanted = |key: &&&String| !entry.has(key) && (**key != "grid" || !entry.has("rows"));
-        let miss = |key: &'e String| {
+        let miss = |key: &String| {
             let remembered = self.lookalikes.entry((family, key.clone()));
             let meant =
                 remembered.or_insert_with(|| lookalikes(key, family)).iter().find(is_wanted);
-            Some((key, meant?.to_string()))
+            Some((key.clone(), meant?.to_string()))
         };
         let is_unknown =
             |&key: &&String| key != "id" && key != "name" && !family.keys().contains(key);
@@ -136,6 +136,30 @@ fn lookalikes(key: &str, family: Family) -> Vec<&'static String> {
     let key = key.strip_prefix("is").map_or(&key[..], |rest| rest.trim_start_matches('_'));
     let is_near = |meant: &&String| strsim::osa_distance(key, meant) <= meant.len() / 6 + 1;
     family.keys().iter().filter(is_near).collect()
+}
+
+impl Entry<'_> {
+    /// Format 1 skipped a tour's `regions` and `labels`, so stored files may use them for anything.
+    /// They are still skipped if they are no tables of the board, and no clue refers to them.
+    fn read(&mut self, family: Family, kind: Option<&str>, hints: &Hints) -> Reading<Rules> {
+        const USERS: [(&str, &[&str]); 2] =
+            [("regions", &["region_sums", "region_counts"]), ("labels", &["spells"])];
+        family.read(kind, self, hints).or_else(|error| {
+            let is_idle =
+                |users: &[&str]| family != Family::Towers && !users.iter().any(|key| self.has(key));
+            let idle: Vec<_> =
+                USERS.iter().filter(|(key, users)| self.has(key) && is_idle(users)).collect();
+            idle.iter().for_each(|(key, _)| _ = self.keys.remove(*key));
+            let Some(Ok((rules, mut doubts))) =
+                idle.first().map(|_| family.read(kind, self, hints))
+            else {
+                return Err(error);
+            };
+            let text = |key| format!("`{key}` is skipped, since no clue uses it: {}", error.cause);
+            doubts.extend(idle.iter().map(|(key, _)| Warning::at(&self.object.line(), text(key))));
+            Ok((rules, doubts))
+        })
+    }
 }
 
 impl Document for Entry<'_> {

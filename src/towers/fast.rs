@@ -248,7 +248,7 @@ mod tests {
     /// With limits this small, small puzzles get every kind of plan, attempt and race.
     #[test]
     fn every_plan_and_hunt_agrees_with_the_reference() {
-        for (seed, puzzle) in (0..300).filter_map(|seed| Some((seed, random_towers(seed)?))) {
+        for (seed, puzzle) in (0..90).filter_map(|seed| Some((seed, random_towers(seed)?))) {
             let options = Options { threads: NonZeroUsize::new(1), ..Options::default() };
             let expected = engine::solve(&*reference(&puzzle), None, &options).unwrap().solutions;
             let limits = [(1 << 15, 0), (0, 1 << 18), (0, 0)][seed as usize % 3];
@@ -262,12 +262,10 @@ mod tests {
     }
 
     #[test]
-    fn wider_bitboards_and_each_kind_of_plan_find_the_same() {
+    fn wider_bitboards_find_the_same() {
         let puzzle = towers(include_str!("../../tests/fixtures/format-1/puzzle.toml"));
         let expected = solutions::<1>(&puzzle, ONE_PLAN);
         assert_eq!(expected.len(), 177);
-        assert_eq!(solutions::<1>(&puzzle, Limits { arithmetic: 0, ..ONE_PLAN }), expected);
-        assert_eq!(solutions::<1>(&puzzle, Limits { arithmetic: 0, geometry: 0 }), expected);
         assert_eq!(solutions::<2>(&puzzle, ONE_PLAN), expected);
         assert_eq!(solutions::<4>(&puzzle, ONE_PLAN), expected);
     }

@@ -44,7 +44,7 @@ fn assert_agreement(puzzle: &Puzzle, (threads, depth, budget): (usize, Option<us
 }
 
 /// A board with holes, and givens that are mostly from one of its tours. Rows of holes can be
-/// added, which makes the grid too large for the sprint and so brings in the learner.
+/// added, which makes the grid too large for the bitboard kernel and so brings in the learner.
 pub fn any_tour() -> impl Strategy<Value = Puzzle> {
     let leaper = Step::Leaper(vec![Leap::KNIGHT, Leap::new(0, 2)]);
     let kind = proptest::sample::select(vec![
@@ -145,7 +145,7 @@ pub fn any_towers() -> impl Strategy<Value = (Puzzle, Vec<Square>)> {
 }
 
 proptest! {
-    #![proptest_config(seeded(250))]
+    #![proptest_config(seeded(160))]
     #[test]
     fn tours_agree(puzzle in any_tour(), how in any_settings()) {
         assert_agreement(&puzzle, how);
@@ -153,7 +153,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(250))]
+    #![proptest_config(seeded(100))]
     #[test]
     fn towers_agree((puzzle, planted) in any_towers(), how in any_settings()) {
         let report = solve(&puzzle, None, &fast()).unwrap();

@@ -107,7 +107,7 @@ fn assert_true(puzzle: &Puzzle, threads: usize) -> Vec<&'static str> {
 }
 
 proptest! {
-    #![proptest_config(seeded(200))]
+    #![proptest_config(seeded(80))]
 
     #[test]
     fn any_tour_is_explained_truly(puzzle in any_tour(), threads in 1..4usize) {

@@ -45,7 +45,7 @@ const COMMANDS: [(&str, &str); 24] = [
     ("clues P", "spare"),
     ("render P --report report.txt --view 3d --steps 1..5 -o -", "<svg"),
     ("render P --style print -o booklet.html", ""),
-    ("generate P --solution report.json --clues 8 --seed 1 > made.toml", "seed 1"),
+    ("generate P --solution report.json --clues 4 --seed 1 > made.toml", "seed 1"),
     ("solve made.toml --require-unique", "unique"),
 ];
 

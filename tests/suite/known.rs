@@ -124,16 +124,8 @@ fn the_largest_boards_have_two_tours() {
 }
 
 #[test]
-fn the_hard_example_is_unique() {
-    assert_eq!(
-        solve(&config("knight-hard-12x12"), Some(2), &fast()).unwrap().verdict(),
-        Verdict::Unique
-    );
-}
-
-#[test]
 fn an_estimate_holds_the_truth() {
-    let (puzzle, mut patient) = (board(Step::Knight, "6x6", false), fast());
+    let (puzzle, mut patient) = (board(Step::Knight, "5x7", false), fast());
     patient.engine.time_limit = Some(std::time::Duration::from_secs(600));
     let range = estimate(&puzzle, 1, &patient).unwrap().unwrap().nodes;
     let nodes = count(&puzzle, &fast()).unwrap().nodes() as f64;

@@ -8,9 +8,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
+use knightsweep::Recorded;
 use knightsweep::engine::{self, Budget, Context, Options, Outcome, Problem, Shard, Tuning};
 use knightsweep::puzzle::Step;
-use knightsweep::Recorded;
 use proptest::prelude::*;
 use proptest::sample::Index;
 

@@ -93,7 +93,7 @@ impl<'a> Look<'a> {
     }
 
     /// Those of the clues that the easy grade allows.
-    pub fn at_letters<const W: usize>(notes: &Notes<'a, W>) -> Vec<Self> {
+    pub fn at_easy_clues<const W: usize>(notes: &Notes<'a, W>) -> Vec<Self> {
         Self::at_clues(notes).into_iter().filter(|look| look.grade() == Grade::Easy).collect()
     }
 
@@ -166,7 +166,7 @@ impl<'a> Look<'a> {
             Self::OneNumber(_) => ("one_number", Grade::Easy),
             Self::Letter(..) => ("letter", Grade::Easy),
             Self::Link(_) => ("link", Grade::Medium),
-            Self::Waypoint(_) => ("waypoint", Grade::Medium),
+            Self::Waypoint(_) => ("waypoint", Grade::Easy),
             Self::FirstSeen(..) => ("first_seen", Grade::Medium),
             Self::Total(_) => ("total", Grade::Medium),
             Self::DeadEnd(_) => ("dead_end", Grade::Medium),

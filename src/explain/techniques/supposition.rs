@@ -58,7 +58,7 @@ pub(super) fn apply<const W: usize>(
 fn refutation<const W: usize>(mut notes: Notes<W>, names: &Names) -> String {
     let goal = &|notes: &Notes<W>| notes.fault().is_some();
     let sources =
-        [Look::singles, Look::at_letters, Look::at_clues, Look::at_squares, Look::at_stretches];
+        [Look::singles, Look::at_easy_clues, Look::at_clues, Look::at_squares, Look::at_stretches];
     let mut looks = Vec::new();
     // Placing a number splits its stretch, so in another order a pattern may be lost.
     if !goal(&notes) && !trail::pursue(&mut notes.clone(), &mut looks, &sources, goal) {

@@ -81,7 +81,8 @@ impl ClueKeys {
     }
 
     pub fn read(self, tour: Tour, document: &impl Document) -> Result<Tour, InputError> {
-        let table = |table: &Option<Table>, key| match table {
+        let table = |table: &Option<Table>, key| match table.as_ref().filter(|_| document.has(key))
+        {
             Some(table) => table.labels(key, tour.shape().columns, document),
             None => Ok(Vec::new()),
         };
