@@ -54,6 +54,7 @@ fn refusal(command: &str, puzzle: &str) -> Option<&'static str> {
     match puzzle {
         "towers-6x6" if has("frontier") => Some("only for tours"),
         "towers-6x6" if has("--up-to") => Some("tour"),
+        "dodecahedron" if has("--up-to") => Some("no turns or reflections"),
         "knight-sums" if has("frontier") => Some("skip squares"),
         "zip-6x6" | "knight-message" if has("frontier") => Some("only links"),
         _ if has("frontier") => Some("only the ends may be given"),
