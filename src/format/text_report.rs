@@ -20,17 +20,23 @@ fn is_statistics(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_digit()) && text.contains(", split at depth ")
 }
 
-/// The lines after the summary.
+/// The lines after the summary, and after its table of lengths if it has one.
 fn boards(lines: Lines<'_>) -> Lines<'_> {
-    let is = |line: &Result<Line, _>, test: fn(&str) -> bool| {
+    fn is(line: &Result<Line, InputError>, test: fn(&str) -> bool) -> bool {
         line.as_ref().is_ok_and(|line| test(&line.text))
-    };
-    let is_blank = move |line: &Result<Line, InputError>| is(line, |text| text.trim().is_empty());
+    }
+    let is_blank = |line: &Result<Line, InputError>| is(line, |text| text.trim().is_empty());
+    let is_heading = |text: &str| text.split_whitespace().take(2).eq(["N", "nodes"]);
+    let mut is_in_table = false;
     Box::new(
         lines
-            .skip_while(move |line| is(line, |text| !is_statistics(text)))
+            .skip_while(|line| is(line, |text| !is_statistics(text)))
             .skip_while(move |line| line.is_ok() && !is_blank(line))
-            .skip_while(is_blank),
+            .skip_while(is_blank)
+            .skip_while(move |line| {
+                is_in_table |= is(line, is_heading);
+                is_in_table && line.is_ok() && !is_blank(line)
+            }),
     )
 }
 
