@@ -26,7 +26,7 @@ class Program:
         self.path = path
 
     def output(self, command: str) -> str:
-        words = [self.path.resolve(), *shlex.split(command)]
+        words = [str(self.path.resolve()), *shlex.split(command)]
         done = subprocess.run(words, cwd=ROOT, capture_output=True, text=True, check=False)
         if done.returncode not in (0, 1, 3):
             raise SystemExit(f"{command}: {done.stderr}")
@@ -60,12 +60,28 @@ def workloads(program: Program) -> None:
         "solve --example numbrix-9x9",
         "solve --example knight-hard-12x12",
         "solve --kind knight --board 32x32 --closed",
-        "count --kind knight --board 6x6",
-        "count --kind knight --board 6x7 --closed",
+        "count --kind knight --board 6x6 --method search",
+        "count --kind knight --board 6x7 --closed --method search",
+        "solve --example knight-sums",
+        "solve --example zip-6x6",
     ]:
         reports = [program.report(f"{command} -j 1") for _ in range(3)]
         milliseconds = 1000 * statistics.median(report["search_seconds"] for report in reports)
         row(f"`{command}`", f"{reports[0]['nodes']:,}", f"{milliseconds:,.1f} ms")
+
+
+def frontier(program: Program) -> None:
+    table("`count`, on all cores", "digits of the count", "states", "time")
+    for board in [
+        "--kind knight --board 3x340 --closed",
+        "--kind knight --board 5x40 --closed",
+        "--kind numbrix --board 14x14 --closed",
+        "--kind knight --board 7x7",
+        "--kind knight --board 7x8 --closed",
+        "--kind knight --board 8x8 --closed",
+    ]:
+        report = program.report(f"count {board} --method frontier")
+        row(f"`{board}`", len(str(report["count"])), f"{report['nodes']:,}", f"{report['search_seconds']:.2f} s")
 
 
 def scaling(program: Program) -> None:
@@ -87,8 +103,8 @@ def experiment(program: Program) -> None:
 
 
 def overheads(program: Program) -> None:
-    table("added to `count --kind knight --board 5x8`", "time, over that without")
-    plain = "count --kind knight --board 5x8"
+    plain = "count --kind knight --board 5x8 --method search"
+    table(f"added to `{plain}`", "time, over that without")
     with tempfile.TemporaryDirectory() as folder:
         for name, flag in [("--progress plain", "--progress plain"), ("--journal", "--journal {}")]:
             journals = [shlex.quote(f"{folder}/{run}") for run in range(7)]
@@ -99,13 +115,14 @@ def overheads(program: Program) -> None:
 def estimates(program: Program) -> None:
     table("sweep", "nodes", "range held the nodes", "range held the time")
     for puzzle in ["--example towers-1s", "--kind knight --board 5x8", "--kind numbrix --board 7x7"]:
-        truth = program.report(f"count {puzzle}")
-        guesses = [program.report(f"count {puzzle} --estimate --seed {seed}")["estimate"] for seed in range(5)]
+        command = f"count {puzzle} --method search"
+        truth = program.report(command)
+        guesses = [program.report(f"{command} --estimate --seed {seed}")["estimate"] for seed in range(10)]
         held = [
             sum(guess[key]["low"] <= truth[true] <= guess[key]["high"] for guess in guesses)
             for key, true in [("nodes", "nodes"), ("seconds", "search_seconds")]
         ]
-        row(f"`{puzzle}`", f"{truth['nodes']:,}", *(f"{times} of {len(guesses)}" for times in held))
+        row(f"`{puzzle}`", f"{truth['nodes']:,}", *(f"{times / len(guesses):.0%}" for times in held))
 
 
 def shards(program: Program) -> None:
@@ -123,7 +140,9 @@ def shards(program: Program) -> None:
 
 def setter(program: Program) -> None:
     table("command, on all cores", "time")
-    for command in ["generate --kind numbrix --board 9x9 -n 100", "generate --kind towers --board 8x8"]:
+    graded = [("numbrix", "easy"), ("numbrix", "hard"), ("hidato", "hard"), ("knight", "hard")]
+    tours = [f"generate --kind {kind} --board 9x9 -n 100 --difficulty {grade}" for kind, grade in graded]
+    for command in [*tours, *(f"generate --kind towers --board {board} --erased 0" for board in ("8x8", "16x16"))]:
         row(f"`{command}`", f"{statistics.median(program.seconds(f'{command} --seed {seed}') for seed in range(3)):.2f} s")
 
 
@@ -135,7 +154,8 @@ def explaining(program: Program) -> None:
 
 
 SECTIONS: dict[str, Callable[[Program], None]] = {
-    section.__name__: section for section in (workloads, scaling, experiment, overheads, estimates, shards, setter, explaining)
+    section.__name__: section
+    for section in (workloads, frontier, scaling, experiment, overheads, estimates, shards, setter, explaining)
 }
 
 if __name__ == "__main__":
