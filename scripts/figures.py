@@ -94,8 +94,10 @@ def scaling(program: Program) -> None:
         row(f"`{puzzle}`", f"{two['nodes']:,}", *(f"{share:.0%}" for share in shares))
 
 
-def experiment(program: Program) -> None:
-    """Draws the figure of docs/experiments.md."""
+def pictures(program: Program) -> None:
+    """Draws the pictures of the README and of docs/experiments.md."""
+    for view in ["board", "3d"]:
+        program.output(f"render --example knight-moves-7 --view {view} -o docs/pictures/flagship-{view}.svg")
     program.output(
         "scale --example knight-moves-7 --strategy reference --split-depth 0,8,16"
         " --node-budget off,auto --runs 30 --plot docs/pictures/scaling.svg"
@@ -155,7 +157,7 @@ def explaining(program: Program) -> None:
 
 SECTIONS: dict[str, Callable[[Program], None]] = {
     section.__name__: section
-    for section in (workloads, frontier, scaling, experiment, overheads, estimates, shards, setter, explaining)
+    for section in (workloads, frontier, scaling, overheads, estimates, shards, setter, explaining, pictures)
 }
 
 if __name__ == "__main__":
