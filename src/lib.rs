@@ -1,5 +1,5 @@
 //! Parallel exhaustive search for path puzzles on grids: tower puzzles such as Jane Street's
-//! Knight Moves 7, Knight's Tour, Hidato and Numbrix.
+//! Knight Moves 7, Knight's Tour, Hidato, Numbrix and Zip.
 //!
 //! Read a puzzle with [`format`](mod@format) or build one from [`puzzle`], then [`solve`] or
 //! [`count`] it. "Unique" and "none" are said only after a complete search.

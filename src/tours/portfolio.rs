@@ -87,7 +87,9 @@ impl<'a> Portfolio<'a> {
             if goal == Goal::Count {
                 // A branch that is begun late ends only after several budgets in a row, while the
                 // other threads wait. Grace keeps short budgets from making many more subproblems.
-                (tuning.node_budget, tuning.ramp_budget, tuning.grace) = (768, Some(512), 0.5);
+                // With givens the learner may take over, and it needs longer to pay.
+                let (budget, ramp) = if givens == 0 { (384, 384) } else { (768, 512) };
+                (tuning.node_budget, tuning.ramp_budget, tuning.grace) = (budget, Some(ramp), 0.5);
             }
             (this.is_roomy, this.uses_symmetry) =
                 (true, goal == Goal::Count && instance.classes.is_none());
