@@ -129,7 +129,8 @@ def estimates(program: Program) -> None:
 
 def shards(program: Program) -> None:
     table("sweep", "shards", "mean over largest, in nodes", "time, over that unshared", "a journal")
-    for puzzle, count in [("--example towers-10s", 16), ("--kind knight --board 5x9", 16)]:
+    towers = [("--example towers-10s", count) for count in (16, 100, 1000)]
+    for puzzle, count in [*towers, ("--kind knight --board 5x9", 16)]:
         command = f"count {puzzle} --method search -j 1"
         with tempfile.TemporaryDirectory() as folder:
             journals = [Path(folder, str(index)) for index in range(1, count + 1)]
