@@ -4,7 +4,7 @@ use super::distances;
 use crate::board::{Indented, Leap, Square, Wrap};
 use crate::puzzle::{Step, Tour};
 
-#[inline]
+#[inline(always)]
 pub(super) fn is_step(tour: &Tour, a: Square, b: Square) -> bool {
     let is_near = match (tour.step(), tour.wrap()) {
         (Step::Graph(network), _) => {

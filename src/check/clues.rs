@@ -9,13 +9,14 @@ use crate::puzzle::{Cell, Groups, Measure, PathClues, Side, Step, Totals, Tour};
 /// The path is sound in itself: its squares are on the board, distinct, and a step apart.
 pub(super) fn verify(tour: &Tour, path: &[Square]) -> Result<(), Violation> {
     let PathClues { links, length, regions: _, totals, first_seen, labels, spells } = tour.clues();
-    if tour.format_version() == 1 {
+    let has_marks = length.is_some() || *tour.step() == Step::Zip;
+    let has_lines = !totals.is_empty() || !first_seen.is_empty();
+    if !has_marks && !has_lines && links.is_empty() && spells.is_empty() {
         return Ok(());
     }
     let numbers: HashMap<Square, usize> = path.iter().copied().zip(1..).collect();
     let broken = |text: String| Err(Violation::general(text));
-    let marks =
-        if length.is_some() || *tour.step() == Step::Zip { marks(tour) } else { Vec::new() };
+    let marks = if has_marks { marks(tour) } else { Vec::new() };
     if let Some((mark, square)) = marks.iter().find(|(_, square)| !numbers.contains_key(square)) {
         return broken(format!("the path misses {square}, where {mark} is given"));
     }

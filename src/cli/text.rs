@@ -30,8 +30,11 @@ pub(super) fn report(out: &mut impl Write, report: &Report, style: Style) -> io:
     let mut text = String::new();
     summary(&mut text, report, style).map_err(io::Error::other)?;
     out.write_all(text.as_bytes())?;
+    if style.is_brief {
+        return Ok(());
+    }
     let total = report.solutions().len();
-    for (index, solution) in report.solutions().enumerate().filter(|_| !style.is_brief) {
+    for (index, solution) in report.solutions().enumerate() {
         text.clear();
         // The first two are compared with each other, and the rest with the first.
         let other = report.solutions().nth(usize::from(index == 0));
@@ -46,7 +49,7 @@ pub(super) fn report(out: &mut impl Write, report: &Report, style: Style) -> io:
         board(&mut text, report, &solution, other.as_ref(), style).map_err(io::Error::other)?;
         out.write_all(text.as_bytes())?;
     }
-    if style.is_brief { Ok(()) } else { out.write_all(closing::words(report).as_bytes()) }
+    out.write_all(closing::words(report).as_bytes())
 }
 
 fn summary(out: &mut String, report: &Report, style: Style) -> fmt::Result {

@@ -1,5 +1,8 @@
 //! The lock-free store that all workers put their solutions in.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::collections::binary_heap::PeekMut;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crossbeam::queue::SegQueue;
@@ -42,7 +45,7 @@ pub(super) fn footprint<S>(tuning: &Tuning) -> usize {
     tuning.solution_bytes + 2 * size_of::<S>() + BATCH_BYTES
 }
 
-/// Batches of solutions, each with its group.
+/// Sorted batches of solutions, each with its group.
 pub(super) struct Collector<S>(SegQueue<(usize, Box<[S]>)>);
 
 /// Solutions by group and then by value, an order that does not depend on who found them first.
@@ -57,8 +60,10 @@ impl<S: Ord> Collector<S> {
         Self(SegQueue::new())
     }
 
-    pub fn add(&self, group: usize, solutions: Vec<S>) {
+    /// The caller sorts the batch, while it is still in that thread's cache.
+    pub fn add(&self, group: usize, mut solutions: Vec<S>) {
         if !solutions.is_empty() {
+            solutions.sort_unstable();
             self.0.push((group, solutions.into()));
         }
     }
@@ -78,17 +83,26 @@ impl<S: Ord> Collector<S> {
     }
 
     pub fn into_sorted(self) -> Sorted<S> {
-        let mut batches: Vec<_> = self.0.into_iter().collect();
-        batches.sort_unstable_by_key(|&(group, _)| group);
+        let mut batches: Vec<_> =
+            self.0.into_iter().map(|(it, all)| (it, all.into_iter())).collect();
         let total = batches.iter().map(|(_, batch)| batch.len()).sum();
         let mut sorted = Sorted { solutions: Vec::with_capacity(total), groups: Vec::new() };
-        for batches in batches.chunk_by_mut(|a, b| a.0 == b.0) {
-            let (group, start) = (batches[0].0, sorted.solutions.len());
-            for (_, batch) in batches {
-                sorted.solutions.extend(std::mem::take(batch));
+        let batch_count = batches.len();
+        let mut least_of = |index: usize| {
+            let (group, batch) = &mut batches[index];
+            Some(Reverse((*group, batch.next()?, index)))
+        };
+        let mut heads: BinaryHeap<_> = (0..batch_count).filter_map(&mut least_of).collect();
+        while let Some(mut head) = heads.peek_mut() {
+            let Reverse((group, solution, _)) = match least_of(head.0.2) {
+                Some(next) => std::mem::replace(&mut *head, next),
+                None => PeekMut::pop(head),
+            };
+            sorted.solutions.push(solution);
+            match sorted.groups.last_mut() {
+                Some((last, stored)) if *last == group => *stored += 1,
+                _ => sorted.groups.push((group, 1)),
             }
-            sorted.solutions[start..].sort_unstable_by(S::cmp);
-            sorted.groups.push((group, sorted.solutions.len() - start));
         }
         sorted
     }
