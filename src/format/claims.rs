@@ -74,8 +74,8 @@ pub fn read_claims(
 fn reported(lines: Lines) -> Result<Vec<Claim>, InputError> {
     let mut claims = Vec::new();
     let mut objects = Objects::new(lines, usize::MAX);
-    while let Some(object) = objects.next().transpose()? {
-        let (line, mut report) = (object.line(), object.parse::<Stated>()?);
+    while let Some((object, mut report)) = objects.next::<Stated>().transpose()? {
+        let line = object.line();
         if let Some(format) = report.format.filter(|&format| format > 1) {
             return Err(InputError::at(
                 &line,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::error::{InputError, Line};
 use super::lines::Lines;
@@ -43,12 +43,17 @@ impl<'a> Objects<'a> {
         Self { lines, most_bytes, text: String::new(), used: Cursor::default() }
     }
 
-    pub fn next(&mut self) -> Option<Result<Object<'_>, InputError>> {
-        let found = self.find().transpose()?;
-        Some(found.map(|(start, range)| Object { text: &self.text[range], start }))
+    /// The next object, and what it says as a `T`.
+    pub fn next<T: DeserializeOwned>(&mut self) -> Option<Result<(Object<'_>, T), InputError>> {
+        Some(self.find().transpose()?.and_then(|(start, value)| {
+            let object = Object { text: &self.text[start.offset..self.used.offset], start };
+            let value = value.map_or_else(|| object.parse(), Ok)?;
+            Ok((object, value))
+        }))
     }
 
-    fn find(&mut self) -> Result<Option<(Cursor, Range<usize>)>, InputError> {
+    /// Where the next object starts, and its value if that was read on the way.
+    fn find<T: DeserializeOwned>(&mut self) -> Result<Option<(Cursor, Option<T>)>, InputError> {
         loop {
             let is_between = |c: char| c.is_whitespace() || "[],".contains(c);
             self.advance(self.rest().len() - self.rest().trim_start_matches(is_between).len());
@@ -62,20 +67,24 @@ impl<'a> Objects<'a> {
         if self.used.offset > self.rest().len() {
             self.text.drain(..std::mem::take(&mut self.used.offset));
         }
-        let start = self.used;
-        let error = loop {
-            let mut values = serde_json::Deserializer::from_str(self.rest()).into_iter();
-            let outcome: Option<Result<IgnoredAny, _>> = values.next();
-            let length = values.byte_offset();
-            let Some(Err(error)) = outcome else {
-                self.advance(length);
-                return Ok(Some((start, start.offset..self.used.offset)));
-            };
+        // Most objects are sound and on one line, and then one pass both finds and reads them.
+        let (start, value) = (self.used, self.pass().ok().flatten());
+        while value.is_none()
+            && let Err(error) = self.pass::<IgnoredAny>()
+        {
             if !error.is_eof() || !self.read_on()? {
-                break error;
+                return Err(self.abandon(&error));
             }
-        };
-        Err(self.abandon(&error))
+        }
+        Ok(Some((start, value)))
+    }
+
+    /// Moves past one value, if it is a `T`.
+    fn pass<T: DeserializeOwned>(&mut self) -> serde_json::Result<Option<T>> {
+        let mut values = serde_json::Deserializer::from_str(self.rest()).into_iter();
+        let (value, length) = (values.next().transpose()?, values.byte_offset());
+        self.advance(length);
+        Ok(value)
     }
 
     /// Reads on to where an open object may end, if there is more. A long one is tried again only

@@ -77,12 +77,14 @@ pub(super) fn puzzles<'a>(
     let (misspelt, lookalikes) = Default::default();
     let mut reader = Reader { file_name, hints, misspelt, lookalikes };
     let mut objects = Objects::new(lines, MOST_BYTES);
-    std::iter::from_fn(move || Some(objects.next()?.and_then(|object| reader.puzzle(object))))
+    std::iter::from_fn(move || {
+        Some(objects.next()?.and_then(|(object, heading)| reader.puzzle(object, heading)))
+    })
 }
 
 impl Reader<'_> {
-    fn puzzle(&mut self, object: Object) -> Reading<Puzzle> {
-        let Heading { id, name, kind, keys } = object.parse()?;
+    fn puzzle(&mut self, object: Object, heading: Heading) -> Reading<Puzzle> {
+        let Heading { id, name, kind, keys } = heading;
         let mut entry = Entry { keys, object };
         let family = Family::of(kind.as_deref(), &entry, self.hints);
         let (misses, line) = (self.near_misses(&entry, family), entry.object.line());
