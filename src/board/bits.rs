@@ -147,6 +147,20 @@ impl<const W: usize, T: Member> Bits<W, T> {
         None
     }
 
+    /// The members that pass `test`, which sees them in ascending order.
+    #[inline(always)]
+    pub fn filter(self, mut test: impl FnMut(T) -> bool) -> Self {
+        words!(|index| {
+            let (mut left, mut kept) = (self.0[index], 0);
+            while left != 0 {
+                let (bit, rest) = (left.trailing_zeros() as usize, left & (left - 1));
+                kept |= if test(T::from_bit(64 * index + bit)) { left ^ rest } else { 0 };
+                left = rest;
+            }
+            kept
+        })
+    }
+
     /// `self` if `condition` holds, else nothing, without a branch.
     #[inline(always)]
     pub fn when(self, condition: bool) -> Self {

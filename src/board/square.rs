@@ -108,9 +108,10 @@ impl Shape {
 
     /// The square so many rows down and columns right, if it is on the board.
     pub(crate) fn offset(self, from: Square, (down, right): (i32, i32)) -> Option<Square> {
-        let row = u16::try_from(i32::from(from.row) + down).ok()?;
-        let column = u16::try_from(i32::from(from.column) + right).ok()?;
-        (row < self.rows && column < self.columns).then_some(Square { row, column })
+        let row = u32::from(from.row).wrapping_add_signed(down);
+        let column = u32::from(from.column).wrapping_add_signed(right);
+        (row < self.rows.into() && column < self.columns.into())
+            .then_some(Square::new(row as u16, column as u16))
     }
 
     /// The squares that share a side with `square`.

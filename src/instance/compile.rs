@@ -21,10 +21,7 @@ pub(crate) struct Compiler<'a> {
 
 impl<'a> Compiler<'a> {
     pub fn new(puzzle: &'a Tour) -> Self {
-        let mut squares = Vec::with_capacity(puzzle.squares());
-        squares
-            .extend(puzzle.shape().squares().filter(|&square| puzzle.cell(square) != Cell::Hole));
-        let graph = Graph::new(puzzle.shape(), puzzle.geometry(), squares, &puzzle.edges());
+        let graph = Graph::new(puzzle);
         let partition = |(&key, totals)| Partition::new(puzzle, &graph, key, totals);
         let partitions = puzzle.clues().totals.iter().map(partition).collect();
         let sights = |(&side, numbers): (&Side, &Vec<Option<u16>>)| -> Vec<_> {

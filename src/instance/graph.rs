@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use index_vec::{IndexVec, index_vec};
 
 use crate::board::{Bits, Geometry, Shape, Square, index_type};
+use crate::puzzle::{Cell, Steps, Tour};
 
 index_type! {
     /// A square that is no hole.
@@ -31,47 +32,37 @@ pub(crate) struct Graph {
 }
 
 impl Graph {
-    /// `squares` and `edges` are in reading order. Each edge joins two squares and is listed once.
-    pub fn new(
-        shape: Shape,
-        geometry: Geometry,
-        mut squares: Vec<Square>,
-        edges: &[[Square; 2]],
-    ) -> Self {
-        debug_assert!(squares.is_sorted() && edges.is_sorted());
-        let is_transposed = shape.columns > shape.rows;
-        if is_transposed {
-            squares.sort_by_key(|square| square.column);
-        }
-        let (squares, mut vertices) = (IndexVec::from_vec(squares), vec![None; shape.area()]);
+    pub fn new(puzzle: &Tour) -> Self {
+        let (shape, steps) = (puzzle.shape(), Steps::new(puzzle));
         let cell =
             |at: Square| usize::from(at.row) * usize::from(shape.columns) + usize::from(at.column);
-        squares.iter_enumerated().for_each(|(vertex, &at)| vertices[cell(at)] = Some(vertex));
-        let vertex = |at| vertices[cell(at)].expect("no hole has an edge");
-        let edges: Vec<(Vertex, Vertex)> =
-            edges.iter().map(|&[a, b]| (vertex(a), vertex(b))).collect();
-
+        let (mut squares, mut vertices) =
+            (IndexVec::with_capacity(puzzle.squares()), vec![None; shape.area()]);
+        let is_transposed = shape.columns > shape.rows;
+        for line in 0..shape.rows.max(shape.columns) {
+            for at in 0..shape.rows.min(shape.columns) {
+                let square =
+                    if is_transposed { Square::new(at, line) } else { Square::new(line, at) };
+                if puzzle.cells()[cell(square)] != Cell::Hole {
+                    vertices[cell(square)] = Some(squares.push(square));
+                }
+            }
+        }
+        let mut arcs: Vec<Vertex> = Vec::with_capacity(8 * squares.len());
         let mut first_arcs = vec![0; squares.len() + 1];
-        for (a, b) in &edges {
-            first_arcs[a.index()] += 1;
-            first_arcs[b.index()] += 1;
+        for (&square, end) in squares.iter().zip(&mut first_arcs[1..]) {
+            let start = arcs.len();
+            steps.visit(square, |to| {
+                if let Some(vertex) = vertices[cell(to)] {
+                    arcs.push(vertex);
+                }
+            });
+            if is_transposed {
+                arcs[start..].sort_unstable();
+            }
+            *end = arcs.len() as u32;
         }
-        (0..squares.len()).for_each(|vertex| first_arcs[vertex + 1] += first_arcs[vertex]);
-        let mut arcs = vec![Vertex::new(0); 2 * edges.len()];
-        let mut add = |from: Vertex, to| {
-            first_arcs[from.index()] -= 1;
-            arcs[first_arcs[from.index()] as usize] = to;
-        };
-        for &(a, b) in edges.iter().rev() {
-            add(a, b);
-            add(b, a);
-        }
-        if is_transposed {
-            first_arcs
-                .windows(2)
-                .for_each(|it| arcs[it[0] as usize..it[1] as usize].sort_unstable());
-        }
-        Self { shape, geometry, squares, vertices, arcs, first_arcs }
+        Self { shape, geometry: puzzle.geometry(), squares, vertices, arcs, first_arcs }
     }
 
     pub fn len(&self) -> usize {
@@ -117,7 +108,7 @@ impl Graph {
     }
 
     pub fn max_degree(&self) -> usize {
-        self.vertices().map(|vertex| self.neighbours(vertex).len()).fold(0, usize::max)
+        self.first_arcs.windows(2).fold(0, |most, span| most.max(span[1] - span[0])) as usize
     }
 
     pub fn neighbour_sets<const W: usize>(&self) -> IndexVec<Vertex, Bits<W, Vertex>> {

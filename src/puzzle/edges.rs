@@ -3,6 +3,59 @@
 use super::{Cell, Invalid, Place, Step, Tour};
 use crate::board::{Geometry, Leap, Square};
 
+/// Where a step leads from each square of a tour.
+pub(crate) struct Steps<'a> {
+    tour: &'a Tour,
+    offsets: Vec<(i32, i32)>,
+    /// A graph's edges in both directions, ascending.
+    arcs: Vec<[u16; 2]>,
+}
+
+impl<'a> Steps<'a> {
+    pub fn new(tour: &'a Tour) -> Self {
+        let edges = if let Step::Graph(network) = tour.step() { network.edges() } else { &[] };
+        let mut arcs: Vec<_> = edges.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).collect();
+        arcs.sort_unstable();
+        Self { tour, offsets: Leap::offsets(tour.step().leaps()), arcs }
+    }
+
+    /// Visits the cells that are a step from `from`, holes too: each once, in reading order.
+    #[inline(always)]
+    pub fn visit(&self, from: Square, mut visit: impl FnMut(Square)) {
+        let (shape, walls) = (self.tour.shape(), self.tour.walls());
+        if walls.is_empty() && self.tour.wrap().is_none() && !self.offsets.is_empty() {
+            return self.offsets.iter().filter_map(|&by| shape.offset(from, by)).for_each(visit);
+        }
+        for to in self.through_walls(from) {
+            if walls.binary_search(&[from.min(to), from.max(to)]).is_err() {
+                visit(to);
+            }
+        }
+    }
+
+    fn through_walls(&self, from: Square) -> Vec<Square> {
+        let shape = self.tour.shape();
+        match (self.tour.step(), self.tour.wrap()) {
+            (Step::Graph(_), _) => {
+                let own = self.arcs[self.arcs.partition_point(|arc| arc[0] < from.column)..].iter();
+                let own = own.take_while(|arc| arc[0] == from.column);
+                own.map(|arc| Square::new(0, arc[1])).collect()
+            }
+            (Step::Hex(indented), _) => {
+                indented.offsets(from.row).iter().filter_map(|&by| shape.offset(from, by)).collect()
+            }
+            (_, Some(wrap)) => {
+                let landings = self.offsets.iter().filter_map(|&by| wrap.offset(shape, from, by));
+                let mut landings: Vec<_> = landings.filter(|&to| to != from).collect();
+                landings.sort_unstable();
+                landings.dedup();
+                landings
+            }
+            (_, None) => self.offsets.iter().filter_map(|&by| shape.offset(from, by)).collect(),
+        }
+    }
+}
+
 impl Tour {
     /// The board as a graph: each two squares that are a step apart, once, in reading order.
     ///
@@ -18,53 +71,13 @@ impl Tour {
     /// ```
     pub fn edges(&self) -> Vec<[Square; 2]> {
         let is_square = |&at: &Square| self.cell(at) != Cell::Hole;
-        let (mut edges, offsets) = (Vec::with_capacity(4 * self.squares()), self.later_offsets());
-        let has_holes = self.squares() < self.shape().area();
+        let (mut edges, steps) = (Vec::new(), Steps::new(self));
         for from in self.shape().squares().filter(is_square) {
-            self.later_squares(from, &offsets, |to| {
-                if !has_holes || is_square(&to) {
-                    edges.push([from, to]);
-                }
+            steps.visit(from, |to| {
+                edges.extend((to > from && is_square(&to)).then_some([from, to]))
             });
         }
-        if self.wrap().is_some() {
-            edges.sort_unstable();
-            edges.dedup();
-        }
-        if !self.walls().is_empty() {
-            edges.retain(|edge| self.walls().binary_search(edge).is_err());
-        }
         edges
-    }
-
-    /// The leaps that may lead on in reading order.
-    fn later_offsets(&self) -> Vec<(i32, i32)> {
-        let mut offsets = Leap::offsets(self.step().leaps());
-        offsets.retain(|&offset| offset > (0, 0) || self.wrap().is_some());
-        offsets
-    }
-
-    /// Visits the later cells that are a step from `from`, holes and walls aside.
-    #[inline(always)]
-    fn later_squares(&self, from: Square, offsets: &[(i32, i32)], visit: impl FnMut(Square)) {
-        let shape = self.shape();
-        match (self.step(), self.wrap()) {
-            (Step::Graph(network), _) => {
-                let edges = network.edges();
-                let own = edges[edges.partition_point(|edge| edge[0] < from.column)..].iter();
-                let own = own.take_while(|edge| edge[0] == from.column);
-                own.map(|edge| Square::new(0, edge[1])).for_each(visit)
-            }
-            (Step::Hex(indented), _) => {
-                let later = indented.offsets(from.row).into_iter().filter(|&by| by > (0, 0));
-                later.filter_map(|by| shape.offset(from, by)).for_each(visit)
-            }
-            (_, Some(wrap)) => {
-                let landings = offsets.iter().filter_map(|&by| wrap.offset(shape, from, by));
-                landings.filter(|&to| to > from).for_each(visit)
-            }
-            (_, None) => offsets.iter().filter_map(|&by| shape.offset(from, by)).for_each(visit),
-        }
     }
 
     /// The `walls` or `links` in order, each once. Each must join two cells a step apart.
@@ -73,7 +86,7 @@ impl Tour {
         key: &'static str,
         pairs: &[[Square; 2]],
     ) -> Result<Vec<[Square; 2]>, Invalid> {
-        let (shape, offsets, mut steps) = (self.shape(), self.later_offsets(), Vec::new());
+        let (shape, all, mut steps) = (self.shape(), Steps::new(self), Vec::new());
         for (index, &[a, b]) in pairs.iter().enumerate() {
             let fault = |fault: String| {
                 let what = key.trim_end_matches('s');
@@ -84,9 +97,7 @@ impl Tour {
                     "{outside} is off the {shape} board, where squares count from 0"
                 ));
             }
-            let mut is_step = false;
-            self.later_squares(a.min(b), &offsets, |to| is_step |= to == a.max(b));
-            if !is_step {
+            if !all.through_walls(a).contains(&b) {
                 return fault("these squares are not a step apart".to_owned());
             }
             steps.push([a.min(b), a.max(b)]);

@@ -15,6 +15,7 @@ mod up_to;
 mod variants;
 
 pub use claim::{Claim, ClaimedRoute};
+pub(crate) use edges::Steps;
 pub use invalid::Invalid;
 pub(crate) use invalid::Place;
 pub use length::Length;

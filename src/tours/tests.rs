@@ -10,7 +10,7 @@ use super::*;
 use crate::board::{Leap, Square};
 use crate::engine::testing::{assert_stops_anywhere, count_under};
 use crate::engine::{self, Budget, Options};
-use crate::instance::{Graph, layers, reach, symmetry};
+use crate::instance::{layers, reach, symmetry};
 use crate::puzzle::{Cell, Numbering, Step};
 
 fn empty(step: Step, size: &str, closed: bool) -> Tour {
@@ -112,15 +112,8 @@ fn what_a_kernel_does_not_know_goes_to_the_reference() {
 #[test]
 fn a_missing_edge_breaks_symmetries_and_shifts() {
     let board = empty(Step::Hidato, "3x3", false);
-    let walled = || {
-        let graph = Graph::new(
-            board.shape(),
-            board.geometry(),
-            board.shape().squares().collect(),
-            &board.edges()[1..],
-        );
-        Instance { graph: graph.into(), ..Instance::new(&board) }
-    };
+    let walled = board.clone().with_walls(&board.edges()[..1]).unwrap();
+    let walled = || Instance::new(&walled);
     assert_eq!(
         [Instance::new(&board), walled()].map(|it| symmetry::automorphisms(&it).len()),
         [8, 1]

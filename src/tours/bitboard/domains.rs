@@ -88,31 +88,41 @@ impl<const W: usize> Domains<W> {
     /// from that, and repeating them to draw the rest costs more than it saves.
     #[inline(always)]
     fn sweep(&mut self, start: usize, end: usize, steps: &impl Steps<W>) -> Result<(), Wipeout> {
-        let (last, is_closed, stretch) = (self.last, self.is_closed, (start..end).map(Number::new));
-        let previous = |number: Number| if number == 0 { last } else { number - 1 };
+        let (last, is_closed) = (self.last, self.is_closed);
         let (low, high) = (Number::new(start), Number::new(end - 1));
-        let (before, after) = (previous(low), if high < last { high + 1 } else { Number::FIRST });
+        let before = if low == 0 { last } else { low - 1 };
+        let after = if high < last { high + 1 } else { Number::FIRST };
         let (old_low, old_high, mut open, mut free) =
             (self.of(low), self.of(high), self.open, self.free);
+        let (starts_path, ends_path) = (low == 0 && !is_closed, high == last && !is_closed);
 
-        let mut near = steps.near(self.of(before)) | Bits::FULL.when(low == 0 && !is_closed);
-        for number in stretch.clone() {
-            near = steps.near(self.keep(number, near & free)?);
+        let mut near = steps.near(self.of(before)) | Bits::FULL.when(starts_path);
+        for index in start..end {
+            near = steps.near(self.keep(index, near & free)?);
         }
-        let mut next = self.of(after);
-        for number in stretch.rev() {
-            let around = steps.around(self.of(previous(number)), next);
-            let supported = match is_closed {
-                false if number == 0 => around.second,
-                false if number == last => around.first,
-                _ => around.first & around.second & around.two_ways,
-            };
-            next = self.keep(number, supported & free)?;
-            if !next.has_several() {
-                open -= Bits::single(number);
-                free -= next;
+        let mut settle = |this: &mut Self, index: usize, supported: Cells<W>| {
+            let cells = this.keep(index, supported & free)?;
+            if !cells.has_several() {
+                open -= Bits::single(Number::new(index));
+                free -= cells;
             }
+            Ok(cells)
+        };
+        let between = |previous, next| steps.near(next) & steps.near_two(previous | next);
+        // Each number is by now a step from the one before, so that side needs no second look.
+        let mut next = self.of(after);
+        for index in (start + 1..end).rev() {
+            let is_end = ends_path && index == end - 1;
+            let previous = self.of(Number::new(index - 1));
+            next = settle(self, index, if is_end { Bits::FULL } else { between(previous, next) })?;
         }
+        // But the number before the first may be the last of this very stretch.
+        let supported = match self.of(before) {
+            _ if starts_path => steps.near(next),
+            _ if ends_path && low == high => Bits::FULL,
+            previous => steps.near(previous) & between(previous, next),
+        };
+        settle(self, start, supported)?;
 
         let mut stale = self.stale - (Bits::below(end) - Bits::below(start));
         // A closed tour's stretch may go on from N to 1.
@@ -125,35 +135,32 @@ impl<const W: usize> Domains<W> {
     }
 
     #[inline]
-    fn keep(&mut self, number: Number, cells: Cells<W>) -> Result<Cells<W>, Wipeout> {
-        let left = self.of(number) & cells;
-        self.cells.as_flattened_mut()[number.index() % (64 * W)] = left;
-        if left.is_empty() { Err(Wipeout::Number(number)) } else { Ok(left) }
+    fn keep(&mut self, index: usize, cells: Cells<W>) -> Result<Cells<W>, Wipeout> {
+        let left = &mut self.cells.as_flattened_mut()[index % (64 * W)];
+        *left &= cells;
+        if left.is_empty() { Err(Wipeout::Number(Number::new(index))) } else { Ok(*left) }
     }
 
     /// Every cell has one number.
     #[inline(always)]
     fn fill_cells(&mut self) -> Result<(), Wipeout> {
-        let (mut once, mut twice, mut stale) = (Bits::EMPTY, Bits::EMPTY, Bits::EMPTY);
-        for number in self.open {
-            let cells = self.of(number) & self.free;
-            stale |= Bits::single(number).when(cells != self.of(number));
+        let (mut once, mut twice, taken) = (Bits::EMPTY, Bits::EMPTY, Bits::FULL - self.free);
+        self.stale = self.open.filter(|number| {
+            let cells = self.of(number);
             twice |= once & cells;
             once |= cells;
-        }
-        self.stale = stale;
+            cells.meets(taken)
+        });
         if let Some(cell) = (self.free - once).first() {
             return Err(Wipeout::Cell(cell));
         }
         let lonely = self.free - twice;
-        for number in self.open.when(!lonely.is_empty()) {
+        for number in self.open.when(!lonely.is_empty()).filter(|it| self.of(it).meets(lonely)) {
             let only_here = self.of(number) & lonely;
-            if let Some(cell) = only_here.first() {
-                if only_here.has_several() {
-                    return Err(Wipeout::Cell(cell));
-                }
-                self.narrow(number, only_here);
+            if let Some(cell) = only_here.first().filter(|_| only_here.has_several()) {
+                return Err(Wipeout::Cell(cell));
             }
+            self.narrow(number, only_here);
         }
         Ok(())
     }

@@ -6,6 +6,8 @@
 //!            8  9 10 11
 //! ```
 
+use index_vec::IndexVec;
+
 use crate::board::{Bits, index_type};
 use crate::instance::{Graph, Vertex};
 
@@ -25,22 +27,13 @@ impl Cell {
 
 const LANES: usize = 4;
 
-/// The cells that are a step from one set, from another, and from either in two directions.
-/// They may include holes, and cells past the last row.
-pub(super) struct Around<const W: usize> {
-    pub first: Cells<W>,
-    pub second: Cells<W>,
-    pub two_ways: Cells<W>,
-}
-
+/// What it gives may include holes, and cells past the last row.
 pub(super) trait Steps<const W: usize>: Sync + 'static {
-    fn around(&self, first: Cells<W>, second: Cells<W>) -> Around<W>;
+    /// The cells that are a step from one of `cells`.
+    fn near(&self, cells: Cells<W>) -> Cells<W>;
 
-    /// The cells that are a step from `cells`.
-    #[inline(always)]
-    fn near(&self, cells: Cells<W>) -> Cells<W> {
-        self.around(cells, Bits::EMPTY).first
-    }
+    /// The cells that are a step from two of `cells`.
+    fn near_two(&self, cells: Cells<W>) -> Cells<W>;
 }
 
 /// A step and its reverse.
@@ -67,24 +60,32 @@ impl<const W: usize> Lanes<W> {
         }
         Some(Self(lanes))
     }
+
+    #[inline(always)]
+    fn once_and_twice(&self, cells: Cells<W>) -> [Cells<W>; 2] {
+        let [mut once, mut twice] = [Bits::EMPTY; 2];
+        for Lane { shift, sources } in self.0 {
+            // The remainder changes nothing, but tells the compiler that no whole word is skipped.
+            for landings in
+                [cells.lowered(shift % 64) & sources, (cells & sources).raised(shift % 64)]
+            {
+                twice |= once & landings;
+                once |= landings;
+            }
+        }
+        [once, twice]
+    }
 }
 
 impl<const W: usize> Steps<W> for Lanes<W> {
     #[inline(always)]
-    fn around(&self, first: Cells<W>, second: Cells<W>) -> Around<W> {
-        let mut around = Around { first: Bits::EMPTY, second: Bits::EMPTY, two_ways: Bits::EMPTY };
-        for index in 0..LANES {
-            // The remainder changes nothing, but tells the compiler that no whole word is skipped.
-            let (shift, sources) = (self.0[index].shift % 64, self.0[index].sources);
-            let back = (first.lowered(shift) & sources, second.lowered(shift) & sources);
-            let on = ((first & sources).raised(shift), (second & sources).raised(shift));
-            for (first, second) in [back, on] {
-                around.two_ways |= (around.first | around.second) & (first | second);
-                around.first |= first;
-                around.second |= second;
-            }
-        }
-        around
+    fn near(&self, cells: Cells<W>) -> Cells<W> {
+        self.once_and_twice(cells)[0]
+    }
+
+    #[inline(always)]
+    fn near_two(&self, cells: Cells<W>) -> Cells<W> {
+        self.once_and_twice(cells)[1]
     }
 }
 
@@ -105,25 +106,19 @@ impl<const W: usize> Touching<W> {
         let row = |start| Bits::below(columns - 1).raised(start);
         let inner =
             (0..graph.shape.area()).step_by(columns).fold(Bits::EMPTY, |all, at| all | row(at));
-        let (mut board, mut has_corners) = (Cells::<W>::EMPTY, false);
-        for (vertex, square) in graph.squares.iter_enumerated() {
-            board.insert(Cell::of(vertex, graph));
-            for &other in graph.neighbours(vertex) {
-                let other = graph.squares[other];
-                let (down, across) =
-                    (square.row.abs_diff(other.row), square.column.abs_diff(other.column));
-                (down | across == 1).then_some(())?;
-                has_corners |= down == across;
-            }
-        }
-        // Every edge is such a step, so it is enough that there are no more steps than edges.
-        let steps = Self { columns, inner, corners: Bits::FULL.when(has_corners) };
-        let [left, right] = steps.along_row(board);
-        let below = |cells| steps.along_column(cells)[1];
-        let landings =
-            [right, below(board), below(left) & steps.corners, below(right) & steps.corners];
-        let pairs: usize = landings.into_iter().map(|cells| (cells & board).len()).sum();
-        (pairs == graph.edge_count()).then_some(steps)
+        let cells: IndexVec<Vertex, _> =
+            graph.vertices().map(|vertex| Cells::<W>::single(Cell::of(vertex, graph))).collect();
+        let board = cells.iter().fold(Bits::EMPTY, |all, &cell| all | cell);
+        let is_exact = |steps: &Self| {
+            cells.iter_enumerated().all(|(vertex, &cell)| {
+                let neighbours = graph.neighbours(vertex).iter();
+                steps.near(cell) & board == neighbours.fold(Bits::EMPTY, |all, &to| all | cells[to])
+            })
+        };
+        [Bits::EMPTY, Bits::FULL]
+            .into_iter()
+            .map(|corners| Self { columns, inner, corners })
+            .find(is_exact)
     }
 
     #[inline(always)]
@@ -135,27 +130,22 @@ impl<const W: usize> Touching<W> {
     fn along_column(&self, cells: Cells<W>) -> [Cells<W>; 2] {
         [cells.lowered(self.columns % 64), cells.raised(self.columns % 64)]
     }
-
-    /// The cells a step from `cells`: left of one, right of one, in the row above and in that below.
-    #[inline(always)]
-    fn sides(&self, cells: Cells<W>) -> [Cells<W>; 4] {
-        let [left, right] = self.along_row(cells);
-        let [above, below] = self.along_column(cells | (left | right) & self.corners);
-        [left, right, above, below]
-    }
 }
 
 impl<const W: usize> Steps<W> for Touching<W> {
     #[inline(always)]
-    fn around(&self, first: Cells<W>, second: Cells<W>) -> Around<W> {
-        let (a, b) = (self.sides(first), self.sides(second));
-        let [left, right, above, below] = [a[0] | b[0], a[1] | b[1], a[2] | b[2], a[3] | b[3]];
-        let two_sides = left & right | above & below | (left | right) & (above | below);
-        let two_in_a_row = self.along_column(left & right | (left | right) & (first | second));
-        Around {
-            first: a[0] | a[1] | a[2] | a[3],
-            second: b[0] | b[1] | b[2] | b[3],
-            two_ways: two_sides | (two_in_a_row[0] | two_in_a_row[1]) & self.corners,
-        }
+    fn near(&self, cells: Cells<W>) -> Cells<W> {
+        let [left, right] = self.along_row(cells);
+        let [above, below] = self.along_column(cells | (left | right) & self.corners);
+        left | right | above | below
+    }
+
+    #[inline(always)]
+    fn near_two(&self, cells: Cells<W>) -> Cells<W> {
+        let [left, right] = self.along_row(cells);
+        let (either, both) = (left | right, left & right);
+        let [above, below] = self.along_column(cells | either & self.corners);
+        let [two_above, two_below] = self.along_column((both | either & cells) & self.corners);
+        both | above & below | either & (above | below) | two_above | two_below
     }
 }
