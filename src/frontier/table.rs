@@ -1,18 +1,18 @@
 //! Adding up the counts of equal pairings, for one pattern at a time. Nearly all time is spent here.
 
-use std::cmp::Ordering;
 use std::hint::{black_box, select_unpredictable};
 
 use super::pairing::{self, NARROW, Relabelling};
 use super::pattern::Pattern;
 use super::store::{Bucket, PADDING, Place};
-use crate::board::Bits;
 
 /// The words of a pairing with more than [`NARROW`] ends.
 const WIDE: usize = Pattern::SLOTS / 8;
 /// States are relabelled, looked up and added this many at a time. In one loop, each would wait for
 /// the stores of the one before.
 const BATCH: usize = 64;
+/// An index up to this size is near enough to be read without looking ahead.
+const CACHED_INDEX_BITS: u32 = 14;
 
 /// The states so far of one pattern, in the order in which they came, and a hash index of them.
 #[derive(Default)]
@@ -31,6 +31,8 @@ pub(super) struct Table {
     len: usize,
     /// Whether the pattern has a single source, whose states all stay apart.
     is_copy: bool,
+    /// Where the stored form is put together.
+    packed: Vec<u8>,
 }
 
 #[inline(always)]
@@ -132,18 +134,23 @@ impl Table {
         let top_limb = ((usize::from(source.count_bytes) - 1) / 8).min(limbs - 1);
         let top_mask = mask(usize::from(source.count_bytes) - 8 * top_limb);
         let (pairings, counts) = (self.pairings.as_chunks_mut::<WORDS>().0, &mut self.counts[..]);
+        // A limb past the top one reads that again, and keeps none of it.
+        let part = |limb: usize| {
+            let kept =
+                if limb < top_limb { u64::MAX } else { top_mask * u64::from(limb == top_limb) };
+            (count_at + 8 * limb.min(top_limb), kept)
+        };
         let mut add_count = |state: usize, position: usize| {
-            let (count, mut carry) = (state * stride + count_at, 0);
-            for (limb, sum) in counts[position * limbs..][..limbs].iter_mut().enumerate() {
-                let term = match limb.cmp(&top_limb) {
-                    Ordering::Less => word(states, count + 8 * limb),
-                    Ordering::Equal => word(states, count + 8 * limb) & top_mask,
-                    Ordering::Greater => 0,
-                };
-                let total = u128::from(*sum) + u128::from(term) + carry;
-                (*sum, carry) = (total as u64, total >> 64);
+            let mut carry = false;
+            for (limb, sum) in
+                counts[position * limbs..(position + 1) * limbs].iter_mut().enumerate()
+            {
+                let (at, kept) = part(limb);
+                let (total, first) = sum.overflowing_add(word(states, state * stride + at) & kept);
+                let (total, second) = total.overflowing_add(carry.into());
+                (*sum, carry) = (total, first | second);
             }
-            debug_assert_eq!(carry, 0);
+            debug_assert!(!carry);
         };
         if self.is_copy {
             for (state, pairing) in pairings[..size].iter_mut().enumerate() {
@@ -156,25 +163,24 @@ impl Table {
 
         let (index, base, bits, mut len) =
             (&mut self.index[..], self.base, self.index_bits, self.len);
-        let (mut batch, mut entries, mut positions) =
-            ([[0; WORDS]; BATCH], [0u32; BATCH], [0u32; BATCH]);
+        let (mut batch, mut origins, mut entries) =
+            ([[0; WORDS]; BATCH], [0u8; BATCH], [0u32; BATCH]);
         for first in (0..size).step_by(BATCH) {
-            let (length, mut kept) = (BATCH.min(size - first), Bits::<1>::EMPTY);
-            for (at, pairing) in batch[..length].iter_mut().enumerate() {
-                let closes_cycle;
-                (*pairing, closes_cycle) = relabel((first + at) * stride);
-                kept.insert_if(at, !closes_cycle);
-            }
-            // Reading ahead lets the waits for the cache overlap.
-            let mut read = 0;
-            for (entry, pairing) in entries.iter_mut().zip(&batch[..length]) {
+            let mut length = 0;
+            for origin in 0..BATCH.min(size - first) {
+                let (pairing, closes_cycle) = relabel((first + origin) * stride);
                 let mix = |hash: u64, word: &u64| (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-                *entry = (pairing.iter().fold(0, mix) >> (64 - bits)) as u32;
-                read |= index[*entry as usize];
+                let (at, entry) = (length % BATCH, pairing.iter().fold(0, mix) >> (64 - bits));
+                (batch[at], origins[at], entries[at]) = (pairing, origin as u8, entry as u32);
+                length += usize::from(!closes_cycle);
             }
-            black_box(read);
-            for at in kept {
-                let (pairing, mut entry) = (batch[at], entries[at] as usize);
+            let entries = &mut entries[..length];
+            // Reading ahead lets the waits for the cache overlap.
+            if bits > CACHED_INDEX_BITS {
+                black_box(entries.iter().fold(0, |read, &entry| read | index[entry as usize]));
+            }
+            for (slot, &pairing) in entries.iter_mut().zip(&batch) {
+                let mut entry = *slot as usize;
                 // Old and new states take the same path, with no branch to mispredict.
                 let position = loop {
                     let position = len.min(index[entry].wrapping_sub(base) as usize);
@@ -184,23 +190,33 @@ impl Table {
                     }
                     entry = (entry + 1) & ((1 << bits) - 1);
                 };
-                (index[entry], pairings[len], positions[at]) =
+                (index[entry], pairings[len], *slot) =
                     (base + position as u32, pairing, position as u32);
                 len += usize::from(position == len);
             }
-            kept.into_iter().for_each(|at| add_count(first + at, positions[at] as usize));
+            // Each entry has by now given way to its state's position.
+            for (&position, &origin) in entries.iter().zip(&origins) {
+                add_count(first + usize::from(origin), position as usize);
+            }
         }
         self.len = len;
     }
 
     /// The states in their stored form. `None` if there are none.
-    pub fn finish(&self, pattern: Pattern) -> Option<Bucket> {
-        let (limbs, counts) = (self.limbs, &self.counts[..self.len * self.limbs]);
+    pub fn finish(&mut self, pattern: Pattern) -> Option<Bucket> {
+        match (self.words, self.limbs) {
+            (1, 1) => self.pack(pattern, 1, 1),
+            (1, 2) => self.pack(pattern, 1, 2),
+            (words, limbs) => self.pack(pattern, words, limbs),
+        }
+    }
+
+    /// It is inlined so that constant sizes take the loops over words away.
+    #[inline(always)]
+    fn pack(&mut self, pattern: Pattern, words: usize, limbs: usize) -> Option<Bucket> {
+        let counts = self.counts[..self.len * limbs].chunks_exact(limbs);
         let bytes_up_to = |limb: usize| {
-            let bits = match limbs {
-                1 => counts.iter().fold(0, |all, word| all | word),
-                _ => counts.chunks_exact(limbs).fold(0, |all, count| all | count[limb]),
-            };
+            let bits = counts.clone().fold(0, |all, count| all | count[limb]);
             Some(8 * limb + bits.checked_ilog2()? as usize / 8 + 1)
         };
         let count_bytes = (0..limbs).rev().find_map(bytes_up_to)?;
@@ -209,27 +225,17 @@ impl Table {
         // Fewer sizes let the allocator hand out a freed block as it is.
         let length = self.len * stride + PADDING;
         let length = length.next_multiple_of(length.next_power_of_two().div_ceil(16));
-        let mut bytes = vec![0; length].into_boxed_slice();
+        at_least(&mut self.packed, length + 8 * (words + limbs));
         // Each word overwrites the unused top of the one before.
-        let mut put = |at: usize, word: u64| bytes[at..][..8].copy_from_slice(&word.to_le_bytes());
-        if self.words == 1 && limbs == 1 {
-            for (state, (&pairing, &count)) in self.pairings.iter().zip(counts).enumerate() {
-                put(state * stride, pairing);
-                put(state * stride + pairing_bytes, count);
-            }
-        } else {
-            let states = self.pairings.chunks(self.words).zip(counts.chunks(limbs)).enumerate();
-            for (state, (pairing, count)) in states {
-                for (at, &word) in pairing[..pairing_bytes.div_ceil(8)].iter().enumerate() {
-                    put(state * stride + 8 * at, word);
-                }
-                for (at, &word) in count[..count_bytes.div_ceil(8)].iter().enumerate() {
-                    put(state * stride + pairing_bytes + 8 * at, word);
-                }
-            }
+        let bytes = &mut self.packed[..];
+        let mut put = |at: usize, word: u64| bytes[at..at + 8].copy_from_slice(&word.to_le_bytes());
+        for (state, (pairing, count)) in self.pairings.chunks_exact(words).zip(counts).enumerate() {
+            (0..words).for_each(|at| put(state * stride + 8 * at, pairing[at]));
+            (0..limbs).for_each(|at| put(state * stride + pairing_bytes + 8 * at, count[at]));
         }
         let (states, count_bytes) = (self.len as u32, count_bytes as u16);
-        Some(Bucket { pattern, states, count_bytes, place: Place::Memory(bytes) })
+        let place = Place::Memory(self.packed[..length].into());
+        Some(Bucket { pattern, states, count_bytes, place })
     }
 }
 
