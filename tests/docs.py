@@ -60,10 +60,10 @@ def statuses(command, lines):
 
 
 def run_part_way(run, command):
-    """No time limit stops halfway on every machine, so resume in short slices until solutions appear."""
+    """No time limit stops halfway on every machine, so resume in short slices until several solutions appear."""
     while True:
         done = run(re.sub(r"--time-limit \S+", "--time-limit 0.1", command))
-        if done.returncode != 3 or "at least" in done.stdout:
+        if done.returncode != 3 or "multiple (at least" in done.stdout:
             return done
 
 
