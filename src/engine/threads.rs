@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 use std::sync::{LazyLock, OnceLock};
 
+use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use super::stop::Stop;
@@ -34,12 +35,15 @@ impl ThreadPool {
     /// `work` on each item, with the results in order. If the threads cannot be started, the
     /// caller does it all.
     pub fn map<T: Send, R: Send>(&self, items: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
-        match (items.len() > 1 && self.size() > 1).then(|| self.start()) {
-            Some(Ok(pool)) => {
-                pool.install(|| items.into_par_iter().with_max_len(1).map(&work).collect())
-            }
-            _ => items.into_iter().map(work).collect(),
-        }
+        let Some(Ok(pool)) = (items.len() > 1 && self.size() > 1).then(|| self.start()) else {
+            return items.into_iter().map(work).collect();
+        };
+        let slots: Vec<_> = items.into_iter().map(|item| Mutex::new((Some(item), None))).collect();
+        for_each_index(pool, slots.len(), &|index| {
+            let (item, result) = &mut *slots[index].lock();
+            *result = item.take().map(&work);
+        });
+        slots.into_iter().map(|slot| slot.into_inner().1.expect("each had its turn")).collect()
     }
 
     pub(super) fn start(&self) -> Result<&rayon::ThreadPool, Error> {
@@ -58,6 +62,11 @@ impl ThreadPool {
     pub(super) fn used(&self) -> usize {
         if matches!(self.started.get(), Some(Ok(_))) { self.size() } else { 1 }
     }
+}
+
+/// Not generic, so that rayon is compiled once and not for every caller.
+fn for_each_index(pool: &rayon::ThreadPool, count: usize, work: &(dyn Fn(usize) + Sync)) {
+    pool.install(|| (0..count).into_par_iter().with_max_len(1).for_each(work));
 }
 
 /// The search's threads and its signal to stop, for parallel work inside one subproblem. It comes

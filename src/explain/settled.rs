@@ -108,8 +108,8 @@ fn grid(
                 continue;
             }
             let facts_of_rival = [&facts[..], &[Fact::NotAt(number, square)]].concat();
-            let rival = Restricted { search: &search, facts: facts_of_rival };
-            let outcome = engine::solve(&rival, Some(1), &allowance.settings().engine)?;
+            let rival: Search = Box::new(Restricted { search: &search, facts: facts_of_rival });
+            let outcome = engine::solve(&*rival, Some(1), &allowance.settings().engine)?;
             allowance.note(outcome.stopped);
             for path in &outcome.solutions {
                 check::verify(puzzle, &Solution::Numbering(Numbering::new(path.to_vec())).into())?;
