@@ -1,41 +1,31 @@
 //! The engine's rarer paths, on made-up problems that reach them quickly.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use knightsweep::Strategy;
-use knightsweep::engine::{self, BigUint, Context, Options, Problem, Stopped, Tuning, Verdict};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use knightsweep::engine::{self, BigUint, Context, Options, Problem, Stopped, Verdict};
 
 use crate::support::settings;
+use crate::toy::Toy;
 
 /// Four parts, each with this many solutions.
-struct Quarters([u128; 4]);
-
-impl Problem for Quarters {
-    type Fact = usize;
-    type Solution = ();
-
-    fn identity(&self) -> String {
-        "quarters".to_owned()
-    }
-
-    fn run(&self, facts: &[usize], cx: &mut Context<usize, ()>) {
+fn quarters(counts: [u128; 4]) -> Toy<'static> {
+    Toy::new(move |facts, cx| {
         cx.enter();
         match *facts {
-            [part] => cx.add_count(self.0[part]),
+            [part] => cx.add_count(counts[part as usize]),
             _ => (0..4).for_each(|part| cx.hand_back(vec![part])),
         }
-    }
+    })
 }
 
 #[test]
 fn a_count_is_exact_up_to_its_limit_and_never_wraps() {
     let count = |last| {
-        let quarters = Quarters([1 << 126, 1 << 126, 1 << 126, last]);
+        let quarters = quarters([1 << 126, 1 << 126, 1 << 126, last]);
         engine::count(&quarters, &Options::default()).unwrap()
     };
     let largest = count((1 << 126) - 2);
@@ -54,27 +44,35 @@ fn a_recheck_names_the_units_that_differ() {
     let (folder, mut options) = (tempfile::tempdir().unwrap(), Options::default());
     let journal = folder.path().join("journal");
     options.journal = Some(journal.clone());
-    engine::count(&Quarters([1, 2, 3, 4]), &options).unwrap();
-    let mut merged = engine::merge(&Quarters([0; 4]), &[journal]).unwrap();
+    engine::count(&quarters([1, 2, 3, 4]), &options).unwrap();
+    let mut merged = engine::merge(&quarters([0; 4]), &[journal]).unwrap();
     // The total is the same, so only a comparison unit by unit can tell.
-    let recheck = merged.recheck(&Quarters([1, 3, 2, 4]), 100.0, 0, &options).unwrap();
+    let recheck = merged.recheck(&quarters([1, 3, 2, 4]), 100.0, 0, &options).unwrap();
     assert_eq!((recheck.agreed, recheck.differing_units), (2, vec![1, 2]));
     let outcome = merged.into_outcome();
     assert_eq!((outcome.stopped, outcome.verdict()), (Some(Stopped::Disputed), Verdict::Unknown));
 }
 
-/// One solution under each of some facts, if it is recognised.
-struct Choices<F>(Vec<F>);
+/// Facts that JSON may not keep as they are.
+#[derive(Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+enum Awkward {
+    Float(f64),
+    Wide(u128),
+    Keyed(BTreeMap<(u8, u8), u8>),
+}
 
-impl<F: Clone + PartialEq + Send + Sync + Serialize + DeserializeOwned> Problem for Choices<F> {
-    type Fact = F;
+/// One solution under each of some facts, if it is recognised.
+struct Choices(Vec<Awkward>);
+
+impl Problem for Choices {
+    type Fact = Awkward;
     type Solution = ();
 
     fn identity(&self) -> String {
         "choices".to_owned()
     }
 
-    fn run(&self, facts: &[F], cx: &mut Context<F, ()>) {
+    fn run(&self, facts: &[Awkward], cx: &mut Context<Awkward, ()>) {
         cx.enter();
         match facts {
             [fact] => cx.add_count(self.0.contains(fact).into()),
@@ -84,7 +82,7 @@ impl<F: Clone + PartialEq + Send + Sync + Serialize + DeserializeOwned> Problem 
 }
 
 /// The count when the search resumes from a journal with nothing but its header.
-fn resumed_count(problem: &impl Problem) -> Result<u128, engine::Error> {
+fn resumed_count(problem: &Choices) -> Result<u128, engine::Error> {
     let (folder, mut options) = (tempfile::tempdir().unwrap(), Options::default());
     let journal = options.journal.insert(folder.path().join("journal")).clone();
     engine::count(problem, &options)?;
@@ -96,83 +94,53 @@ fn resumed_count(problem: &impl Problem) -> Result<u128, engine::Error> {
 #[test]
 fn facts_come_back_from_a_journal_unchanged_or_are_refused() {
     let roots = (2..102).map(|number| f64::from(number).sqrt() / 7.0);
-    assert_eq!(resumed_count(&Choices(roots.collect())).unwrap(), 100);
-    assert_eq!(resumed_count(&Choices(vec![1, u128::MAX])).unwrap(), 2);
-    let error = resumed_count(&Choices(vec![BTreeMap::from([((1, 2), 3)])])).unwrap_err();
+    assert_eq!(resumed_count(&Choices(roots.map(Awkward::Float).collect())).unwrap(), 100);
+    assert_eq!(resumed_count(&Choices([1, u128::MAX].map(Awkward::Wide).into())).unwrap(), 2);
+    let keyed = Awkward::Keyed(BTreeMap::from([((1, 2), 3)]));
+    let error = resumed_count(&Choices(vec![keyed])).unwrap_err();
     assert!(error.to_string().contains("JSON cannot hold"), "{error}");
-}
-
-/// A thousand parts, each of which panics. It counts those that were begun.
-struct Faulty(AtomicUsize);
-
-impl Problem for Faulty {
-    type Fact = usize;
-    type Solution = ();
-
-    fn identity(&self) -> String {
-        "faulty".to_owned()
-    }
-
-    fn run(&self, facts: &[usize], cx: &mut Context<usize, ()>) {
-        if !facts.is_empty() {
-            self.0.fetch_add(1, Relaxed);
-            panic!("on purpose");
-        }
-        (0..1000).for_each(|part| cx.hand_back(vec![part]));
-    }
 }
 
 #[test]
 fn a_panic_stops_the_other_threads() {
-    let (faulty, options) = (Faulty(0.into()), settings(Strategy::Fast, 2, Some(0)).engine);
-    assert!(catch_unwind(AssertUnwindSafe(|| engine::count(&faulty, &options))).is_err());
-    assert!(faulty.0.into_inner() <= 2);
-}
-
-/// A line of solutions, of which each run takes one and interrupts itself. The fact that leads on
-/// is bulky, so that the journal soon outgrows its slack.
-struct Relay(Arc<AtomicBool>);
-
-impl Relay {
-    const LENGTH: usize = 40;
-    const FACT_BYTES: usize = 1 << 13;
-}
-
-impl Problem for Relay {
-    type Fact = String;
-    type Solution = usize;
-
-    fn identity(&self) -> String {
-        "relay".to_owned()
-    }
-
-    fn run(&self, facts: &[String], cx: &mut Context<String, usize>) {
-        cx.enter();
-        cx.found(|| facts.len());
-        if facts.len() + 1 < Self::LENGTH {
-            cx.hand_back(vec!["x".repeat(Self::FACT_BYTES)]);
+    let (begun, options) = (AtomicUsize::new(0), settings(Strategy::Fast, 2, Some(0)).engine);
+    let faulty = Toy::new(|facts, cx| {
+        if !facts.is_empty() {
+            begun.fetch_add(1, Relaxed);
+            panic!("on purpose");
         }
-        // The first split only looks, with solutions not being stored.
-        self.0.store(!cx.is_counting(), Relaxed);
-    }
-
-    fn tuning(&self) -> Tuning {
-        let mut tuning = Tuning::default();
-        tuning.split_depth = 0;
-        tuning
-    }
+        (0..1000).for_each(|part| cx.hand_back(vec![part]));
+    });
+    assert!(catch_unwind(AssertUnwindSafe(|| engine::count(&faulty, &options))).is_err());
+    assert!(begun.load(Relaxed) <= 2);
 }
 
+/// Each run takes one of a line of solutions. The facts that lead on are many, so that the journal
+/// soon outgrows its slack. All but the last interrupt themselves, and may give a slow rewrite up.
 #[test]
 fn a_journal_that_has_grown_is_rewritten_and_loses_nothing() {
+    const LENGTH: u32 = 40;
+    const FACTS_PER_STEP: usize = 750;
+    let interrupt = Arc::new(AtomicBool::new(false));
+    let mut relay = Toy::new(|facts, cx| {
+        let step = (facts.len() / FACTS_PER_STEP) as u32;
+        cx.enter();
+        cx.found(|| step);
+        if step + 1 < LENGTH {
+            cx.hand_back(vec![u32::MAX; FACTS_PER_STEP]);
+            // The first split only looks, with solutions not being stored.
+            interrupt.store(!cx.is_counting(), Relaxed);
+        }
+    });
+    relay.tuning.split_depth = 0;
     let (folder, mut options) = (tempfile::tempdir().unwrap(), Options::default());
-    let (journal, relay) = (folder.path().join("journal"), Relay(Arc::default()));
-    (options.journal, options.interrupt) = (Some(journal.clone()), Some(relay.0.clone()));
+    let journal = folder.path().join("journal");
+    (options.journal, options.interrupt) = (Some(journal.clone()), Some(interrupt.clone()));
     let mut sizes = Vec::new();
-    for found in 1..=Relay::LENGTH {
-        relay.0.store(false, Relaxed);
+    for found in (1..=LENGTH).chain([LENGTH]) {
+        interrupt.store(false, Relaxed);
         let outcome = engine::solve(&relay, None, &options).unwrap();
-        assert_eq!(outcome.is_exhaustive(), found == Relay::LENGTH);
+        assert_eq!(outcome.is_exhaustive(), found == LENGTH);
         assert!(outcome.solutions.into_iter().eq(0..found));
         sizes.push(journal.metadata().unwrap().len());
     }
@@ -180,84 +148,51 @@ fn a_journal_that_has_grown_is_rewritten_and_loses_nothing() {
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }
 
-/// Each of its 64 parts adds up powers of two on all the threads, which it notes.
-#[derive(Default)]
-struct Powers(parking_lot::Mutex<std::collections::HashSet<std::thread::ThreadId>>);
-
-impl Problem for Powers {
-    type Fact = u32;
-    type Solution = ();
-
-    fn identity(&self) -> String {
-        "powers".to_owned()
-    }
-
-    fn groups(&self) -> Vec<String> {
-        vec!["all".to_owned(), "none".to_owned()]
-    }
-
-    fn split(&self, _: &[u32], cx: &mut Context<u32, ()>) {
-        (0..64).for_each(|part| cx.hand_back(vec![part]));
-    }
-
-    fn run(&self, facts: &[u32], cx: &mut Context<u32, ()>) {
-        let power = |exponent: u32| {
-            self.0.lock().insert(std::thread::current().id());
-            BigUint::from(1u8) << (10 * facts[0] + exponent)
-        };
-        match cx.workers().map((0..10).collect(), power) {
-            Some(powers) => cx.add_large_count(&powers.into_iter().sum()),
-            None => cx.hand_back(Vec::new()),
-        }
-    }
-
-    fn tuning(&self) -> Tuning {
-        let mut tuning = Tuning::default();
-        (tuning.split_depth, tuning.takes_all_threads, tuning.has_large_counts) = (1, true, true);
-        tuning
-    }
-}
-
+/// Each of 64 parts adds up ten powers of two.
 #[test]
 fn a_subproblem_may_use_the_threads_and_count_past_128_bits() {
     let (folder, all) = (tempfile::tempdir().unwrap(), (BigUint::from(1u8) << 640u32) - 1u8);
     for threads in [1, 3] {
-        let (powers, mut options) =
-            (Powers::default(), settings(Strategy::Fast, threads, None).engine);
+        let workers = parking_lot::Mutex::new(HashSet::new());
+        let mut powers = Toy::new(|facts, cx| {
+            let [part] = *facts else { return (0..64).for_each(|part| cx.hand_back(vec![part])) };
+            let power = |exponent: u32| {
+                workers.lock().insert(std::thread::current().id());
+                BigUint::from(1u8) << (10 * part + exponent)
+            };
+            match cx.workers().map((0..10).collect(), power) {
+                Some(powers) => cx.add_large_count(&powers.into_iter().sum()),
+                None => cx.hand_back(Vec::new()),
+            }
+        })
+        .in_bulk(1);
+        powers.groups = vec!["all".to_owned(), "none".to_owned()];
+        let mut options = settings(Strategy::Fast, threads, None).engine;
         let journal = options.journal.insert(folder.path().join(threads.to_string())).clone();
         let outcome = engine::count(&powers, &options).unwrap();
         assert_eq!((outcome.exact_count(), outcome.count()), (&all, u128::MAX));
         assert!(outcome.is_exhaustive() && outcome.groups.len() == 2);
-        assert!(powers.0.lock().len() <= threads && outcome.threads == threads);
+        assert!(workers.lock().len() <= threads && outcome.threads == threads);
         assert_eq!(engine::merge(&powers, &[journal]).unwrap().into_outcome().exact_count(), &all);
     }
 }
 
-/// Ways to climb 12 stairs by ones and twos. With `true`, it replays its facts one stair short.
-struct Stairs(bool);
-
-impl Problem for Stairs {
-    type Fact = u32;
-    type Solution = ();
-
-    fn identity(&self) -> String {
-        "stairs".to_owned()
-    }
-
-    fn run(&self, strides: &[u32], cx: &mut Context<u32, ()>) {
-        let slip = u32::from(self.0 && strides.len() > 4);
+/// Ways to climb 12 stairs by ones and twos. If it slips, it replays its facts one stair short.
+fn stairs(slips: bool) -> Toy<'static> {
+    Toy::new(move |strides, cx| {
+        let slip = u32::from(slips && strides.len() > 4);
         cx.depth_first(12u32.saturating_sub(strides.iter().sum::<u32>() + slip), |&left, visit| {
             if left == 0 {
-                visit.solution(|_| ());
+                visit.solution(|_| 0);
             }
             (1..=left.min(2)).for_each(|stride| visit.child(stride, left - stride));
         });
-    }
+    })
 }
 
 #[test]
 fn the_self_check_catches_a_wrong_replay() {
-    assert_eq!(engine::self_check(&Stairs(false), &Options::default()).unwrap(), 233u8.into());
-    let error = engine::self_check(&Stairs(true), &Options::default()).unwrap_err().to_string();
+    assert_eq!(engine::self_check(&stairs(false), &Options::default()).unwrap(), 233u8.into());
+    let error = engine::self_check(&stairs(true), &Options::default()).unwrap_err().to_string();
     assert!(error.contains("233 in one piece") && error.contains("split depth 7"), "{error}");
 }

@@ -25,6 +25,7 @@ mod stopping;
 mod support;
 mod sweeps;
 mod towers;
+mod toy;
 mod traces;
 mod variants;
 mod verifier;

@@ -4,51 +4,29 @@ use std::cell::RefCell;
 use std::num::NonZeroUsize;
 
 use knightsweep::engine::scale::{self, Contender, Experiment, ScaleError, Scaling};
-use knightsweep::engine::{BigUint, Budget, Context, Options, Problem, ThreadPool, Tuning};
+use knightsweep::engine::{BigUint, Budget, Options, ThreadPool};
 use serde_json::{Value, json};
 
 use crate::commands::run;
+use crate::toy::Toy;
 
 /// All strings of this many bits.
-struct Strings(usize);
-
-impl Problem for Strings {
-    type Fact = bool;
-    type Solution = ();
-
-    fn identity(&self) -> String {
-        self.0.to_string()
-    }
-
-    fn run(&self, bits: &[bool], cx: &mut Context<bool, ()>) {
-        cx.depth_first(self.0 - bits.len(), |&left, visit| match left {
-            0 => visit.solution(|_| ()),
-            _ => [false, true].into_iter().for_each(|bit| visit.child(bit, left - 1)),
+fn strings(length: usize) -> Toy<'static> {
+    Toy::new(move |bits, cx| {
+        cx.depth_first(length - bits.len(), |&left, visit| match left {
+            0 => visit.solution(|_| 0),
+            _ => (0..2).for_each(|bit| visit.child(bit, left - 1)),
         });
-    }
+    })
 }
 
 /// One subproblem that shares out its own work, and finds 2²⁰⁰ plus this many solutions.
-struct Bulk(u8);
-
-impl Problem for Bulk {
-    type Fact = ();
-    type Solution = ();
-
-    fn identity(&self) -> String {
-        "bulk".to_owned()
-    }
-
-    fn run(&self, _: &[()], cx: &mut Context<(), ()>) {
+fn bulk(extra: u8) -> Toy<'static> {
+    let toy = Toy::new(move |_, cx| {
         let halves = cx.workers().map(vec![199; 2], |power| BigUint::from(2u8).pow(power));
-        cx.add_large_count(&(halves.unwrap().into_iter().sum::<BigUint>() + self.0));
-    }
-
-    fn tuning(&self) -> Tuning {
-        let mut tuning = Tuning::default();
-        (tuning.takes_all_threads, tuning.has_large_counts, tuning.split_depth) = (true, true, 0);
-        tuning
-    }
+        cx.add_large_count(&(halves.unwrap().into_iter().sum::<BigUint>() + extra));
+    });
+    toy.in_bulk(0)
 }
 
 fn experiment(threads: &[usize], runs: usize) -> Experiment {
@@ -67,7 +45,7 @@ fn every_run_is_set_against_the_best_and_accounts_for_all_its_time() {
     let mut experiment = experiment(&[2], 4);
     experiment.split_depths = vec![6, 0, 6];
     experiment.node_budgets = vec![Budget::Off, Budget::Nodes(50), Budget::Off];
-    let scaling = measure(&[Contender::new("bits", || Strings(11))], &experiment).unwrap();
+    let scaling = measure(&[Contender::new("bits", || strings(11))], &experiment).unwrap();
     assert_eq!((scaling.runs.len(), scaling.projected.len()), (8, 16));
     let baseline = scaling.baseline().unwrap();
     for run in &scaling.runs {
@@ -94,7 +72,7 @@ fn contenders_take_turns_and_are_built_anew_for_each_run() {
         let order = &order;
         Contender::new(name, move || {
             order.borrow_mut().push_str(name);
-            Strings(2)
+            strings(2)
         })
     });
     measure(&contenders, &experiment(&[], 3)).unwrap();
@@ -106,7 +84,7 @@ fn threads_that_are_not_started_are_not_reported() {
     let mut options = Options::default();
     options.threads = NonZeroUsize::new(100_000);
     let most = ThreadPool::new(&options).size();
-    let contenders = [Contender::new("bits", || Strings(8))];
+    let contenders = [Contender::new("bits", || strings(8))];
     let scaling = measure(&contenders, &experiment(&[90_000, 100_000], 1)).unwrap();
     assert_eq!(scaling.runs.iter().map(|run| run.threads).collect::<Vec<_>>(), [1, most]);
     assert!(scaling.warnings.iter().any(|said| said.starts_with("100000 threads were asked for")));
@@ -115,7 +93,7 @@ fn threads_that_are_not_started_are_not_reported() {
 
 #[test]
 fn a_problem_that_takes_all_threads_is_timed_but_not_simulated() {
-    let scaling = measure(&[Contender::new("bulk", || Bulk(0))], &experiment(&[2], 2)).unwrap();
+    let scaling = measure(&[Contender::new("bulk", || bulk(0))], &experiment(&[2], 2)).unwrap();
     assert!(scaling.projected.is_empty());
     assert!(
         scaling.runs.iter().all(|it| it.breakdown.is_none() && it.projected_efficiency.is_nan())
@@ -126,7 +104,7 @@ fn a_problem_that_takes_all_threads_is_timed_but_not_simulated() {
 
 #[test]
 fn counts_that_differ_end_the_experiment_however_large_they_are() {
-    let contenders = [0, 1].map(|extra| Contender::new("bulk", move || Bulk(extra)));
+    let contenders = [0, 1].map(|extra| Contender::new("bulk", move || bulk(extra)));
     assert!(matches!(measure(&contenders, &experiment(&[], 1)), Err(ScaleError::Disagreement(..))));
 }
 

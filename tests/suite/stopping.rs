@@ -4,52 +4,38 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use knightsweep::engine::{self, Budget, Context, Problem, Stopped, Tuning, Verdict};
+use knightsweep::engine::{self, Budget, Stopped, Verdict};
 use knightsweep::puzzle::Step;
 use knightsweep::{Strategy, count, solve};
 
 use crate::support::{board, config, fast, settings};
+use crate::toy::Toy;
 
 /// Bit strings of length 8, of which one is a solution. It interrupts itself at a chosen node.
-struct Needle {
-    fuse: AtomicU64,
-    interrupt: Arc<AtomicBool>,
-}
-
-impl Problem for Needle {
-    type Fact = u32;
-    type Solution = u32;
-
-    fn identity(&self) -> String {
-        "needle".to_owned()
-    }
-
-    fn run(&self, bits: &[u32], cx: &mut Context<u32, u32>) {
+fn needle(fuse: u64, interrupt: Arc<AtomicBool>) -> Toy<'static> {
+    let fuse = AtomicU64::new(fuse);
+    let mut needle = Toy::new(move |bits, cx| {
         cx.depth_first(bits.iter().fold(1, |node, bit| 2 * node + bit), |&node, visit| {
-            self.interrupt.fetch_or(self.fuse.fetch_sub(1, Relaxed) == 0, Relaxed);
+            interrupt.fetch_or(fuse.fetch_sub(1, Relaxed) == 0, Relaxed);
             match node {
                 400 => visit.solution(|_| node),
                 ..256 => (0..2).for_each(|bit| visit.child(bit, 2 * node + bit)),
                 _ => {}
             }
         });
-    }
-
-    fn tuning(&self) -> Tuning {
-        let mut tuning = Tuning::default();
-        tuning.nodes_per_second = 1000;
-        tuning
-    }
+    });
+    needle.tuning.nodes_per_second = 1000;
+    needle
 }
 
 #[test]
 fn an_interruption_at_any_node_is_unknown_and_resumes_exactly() {
     let folder = tempfile::tempdir().unwrap();
     for fuse in (0..500).step_by(13) {
-        let needle = Needle { fuse: fuse.into(), interrupt: Arc::default() };
+        let interrupt = Arc::default();
+        let needle = needle(fuse, Arc::clone(&interrupt));
         let mut options = settings(Strategy::Fast, 1 + fuse as usize % 2, Some(2)).engine;
-        (options.interrupt, options.node_budget) =
-            (Some(needle.interrupt.clone()), Budget::Nodes(40));
+        (options.interrupt, options.node_budget) = (Some(interrupt), Budget::Nodes(40));
         options.journal = Some(folder.path().join(fuse.to_string()));
         let stopped = engine::solve(&needle, None, &options).unwrap();
         assert_eq!(stopped.verdict() == Verdict::Unknown, stopped.nodes() < 511, "at node {fuse}");
