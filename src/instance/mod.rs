@@ -5,6 +5,7 @@ mod compile;
 mod constraint;
 mod cycles;
 mod facts;
+pub mod flow;
 mod graph;
 pub mod layers;
 pub mod obstacle;
