@@ -20,19 +20,21 @@
 
 pub mod board;
 pub mod check;
+#[cfg(feature = "cli")]
+mod cli;
 pub mod engine;
 pub mod explain;
 pub mod format;
-mod frontier;
-mod instance;
 pub mod puzzle;
 pub mod render;
 pub mod setter;
-mod sweep;
-mod tours;
-mod towers;
+mod solve;
+mod solvers;
 
-pub use sweep::{
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::main as run_command_line;
+pub use solve::{
     Error, Interval, LengthSearch, Method, Recorded, Remainder, Report, Sample, Series, Settings,
     Status, Strategy, count, estimate, merge, scale, solve,
 };

@@ -1,6 +1,4 @@
-//! The `knightsweep` program. It is a crate of its own, so it can use only the library's public API.
-
-mod cli;
+//! The `knightsweep` program. Its code is the library's private `cli` module.
 
 // With GCC's unwinder linked in, there is one shared library less to load. That is a tenth of the
 // flagship's whole run (see "What each part earns" in docs/performance.md).
@@ -11,5 +9,5 @@ mod cli;
 unsafe extern "C" {}
 
 fn main() -> std::process::ExitCode {
-    cli::main()
+    knightsweep::run_command_line()
 }

@@ -5,20 +5,20 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::boards::Boards;
+use super::args::boards::Boards;
+use super::args::flags::Sweep;
+use super::args::input::Source;
 use super::exit::{Exit, Failure, Outcome};
-use super::figures::duration;
-use super::flags::Sweep;
-use super::input::Source;
-use super::output::{self, Output};
-use super::progress::{self, Counter};
-use super::sheet::{Rows, Sheet};
-use super::trace::TraceFile;
-use super::{files, signals, text};
-use knightsweep::engine::{Stopped, ThreadPool, Verdict};
-use knightsweep::puzzle::Puzzle;
-use knightsweep::render::words::grouped;
-use knightsweep::{Report, Settings};
+use super::output::csv_table::{Rows, Sheet};
+use super::output::figures::duration;
+use super::output::progress::Counter;
+use super::output::trace::TraceFile;
+use super::output::{self, Output, files, progress, text};
+use super::signals;
+use crate::engine::{Stopped, ThreadPool, Verdict};
+use crate::puzzle::Puzzle;
+use crate::render::words::grouped;
+use crate::{Report, Settings};
 
 /// A puzzle that needs longer than this on one core gets them all, once its turn comes.
 const FIRST_TRY: Duration = Duration::from_millis(250);
@@ -48,7 +48,7 @@ pub(super) struct Batch<'a> {
     pub progress: progress::Mode,
     /// Whether puzzles run one at a time: their reports may be large, or each builds on the last.
     pub runs_in_turn: bool,
-    pub search: &'a (dyn Fn(&Puzzle, &Settings) -> Result<Report, knightsweep::Error> + Sync),
+    pub search: &'a (dyn Fn(&Puzzle, &Settings) -> Result<Report, crate::Error> + Sync),
     /// The exit status for a search that was not cut short.
     pub judge: &'a (dyn Fn(Verdict) -> Exit + Sync),
 }
@@ -298,12 +298,13 @@ impl Summary<'_> {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+    use std::sync::atomic::AtomicBool;
+    use std::sync::atomic::Ordering::SeqCst;
 
     use clap::{Args, Command, FromArgMatches};
 
     use super::*;
-    use knightsweep::puzzle::{Step, Tour};
+    use crate::puzzle::{Step, Tour};
 
     #[test]
     fn an_unsound_first_try_is_not_tried_again() {
@@ -312,9 +313,9 @@ mod tests {
             (Sweep::from_arg_matches(&matches).unwrap(), AtomicBool::new(false));
         let unsound_once = |puzzle: &Puzzle, settings: &Settings| {
             if !has_failed.swap(true, SeqCst) {
-                knightsweep::check::verify(puzzle, &Vec::new().into())?;
+                crate::check::verify(puzzle, &Vec::new().into())?;
             }
-            knightsweep::count(puzzle, settings)
+            crate::count(puzzle, settings)
         };
         let batch = Batch {
             settings: sweep.settings(),

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::process::ExitCode;
 
-use knightsweep::engine::Stopped;
-use knightsweep::setter::SetterError;
+use crate::engine::Stopped;
+use crate::setter::SetterError;
 
 /// In rising order of precedence, for a batch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,14 +71,14 @@ impl Failure {
     }
 }
 
-impl From<knightsweep::format::InputError> for Failure {
-    fn from(error: knightsweep::format::InputError) -> Self {
+impl From<crate::format::InputError> for Failure {
+    fn from(error: crate::format::InputError) -> Self {
         Self::bad_input(error)
     }
 }
 
-impl From<knightsweep::Error> for Failure {
-    fn from(error: knightsweep::Error) -> Self {
+impl From<crate::Error> for Failure {
+    fn from(error: crate::Error) -> Self {
         Self::bad_input(error)
     }
 }

@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use super::args::input::Source;
 use super::exit::{Exit, Failure, Outcome};
-use super::input::Source;
 use super::output::{self, Output, Writer};
 use super::signals;
-use knightsweep::puzzle::Puzzle;
+use crate::puzzle::Puzzle;
 
 pub(super) trait Study: Sized {
     type Findings;

@@ -1,45 +1,23 @@
 //! The command line: a file for each command, and the only code that prints.
 
+mod args;
 mod batch;
-mod boards;
-mod closing;
-mod clues;
-mod cnf;
-mod count;
-mod estimate;
-mod examples;
+mod commands;
 mod exit;
-mod explain;
-mod figures;
-mod files;
-mod flags;
-mod generate;
-mod groups;
-mod help;
 mod in_turn;
-mod input;
-mod merge;
 mod output;
-mod progress;
-mod provenance;
-mod render;
-mod resume;
-mod scale;
-mod sheet;
 mod signals;
-mod solve;
-mod split;
-mod text;
-mod trace;
-mod variant;
-mod verify;
-mod wishes;
 
 use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use self::args::help;
+use self::commands::{
+    clues, cnf, count, examples, explain, generate, merge, render, resume, scale, solve, split,
+    verify,
+};
 use self::exit::{Exit, Outcome};
 use self::output::Output;
 

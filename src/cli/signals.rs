@@ -1,7 +1,8 @@
 //! Ctrl-C, SIGTERM and SIGHUP: during a search they raise a flag, and at other times they end the
 //! program.
 
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, LazyLock};
 
 use signal_hook::flag;

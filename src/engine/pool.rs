@@ -1,7 +1,8 @@
 //! Runs tasks, on the calling thread or on rayon's, and keeps the score.
 
 use std::collections::VecDeque;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::time::Instant;
 
 use crossbeam::queue::SegQueue;

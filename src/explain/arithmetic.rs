@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::puzzle::{Clue, Height, Towers};
 use crate::render::words::{grouped, listed};
-use crate::towers::score_after;
+use crate::solvers::towers::score_after;
 
 /// The scores worked out for one K before it is called too much.
 const MOST_WORK: usize = 200_000;

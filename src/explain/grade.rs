@@ -8,8 +8,8 @@ use super::notes::Notes;
 use super::techniques::{Look, supposition};
 use super::voice::Voice;
 use crate::board::Bits;
-use crate::instance::{Compiler, Instance};
 use crate::puzzle::Tour;
+use crate::solvers::tours::instance::{Compiler, Instance};
 
 /// The hardest kind of reasoning that a tour needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]

@@ -6,7 +6,7 @@ use super::arithmetic::{self, Finding};
 use crate::board::Square;
 use crate::puzzle::{Height, Puzzle, Route, Solution, Towers};
 use crate::render::words::{counted, grouped};
-use crate::sweep::Allowance;
+use crate::solve::Allowance;
 use crate::{Error, Interval, Report, Status};
 
 /// One K of a tower puzzle, and why it does or does not work.

@@ -8,10 +8,10 @@ use super::tutor::{Step, Tutor};
 use super::voice::Names;
 use super::{Explanation, Options};
 use crate::board::Square;
-use crate::instance::Compiler;
 use crate::puzzle::{self, Cell, Numbering, Tour};
 use crate::render::words::counted;
-use crate::sweep::Allowance;
+use crate::solve::Allowance;
+use crate::solvers::tours::instance::Compiler;
 
 pub(super) fn give(
     explanation: &mut Explanation,

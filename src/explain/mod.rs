@@ -45,16 +45,15 @@ mod voice;
 pub use grade::{Grade, grade, grade_up_to};
 pub(crate) use grade::{doubt, grade_until};
 pub use intervals::{IntervalReason, Leg};
+use serde::Serialize;
 pub use settled::{Fork, Settled};
 pub use suspects::Suspect;
 pub use tutor::Step;
 
-use serde::Serialize;
-
 use crate::board::Square;
 use crate::engine::{Stopped, Verdict};
 use crate::puzzle::{Cell, Puzzle, Rules, Solution};
-use crate::sweep::Allowance;
+use crate::solve::Allowance;
 use crate::{Error, Settings};
 
 /// What to explain, and in what words. Start from the default and set fields.

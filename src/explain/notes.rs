@@ -4,7 +4,7 @@
 use index_vec::{IndexVec, index_vec};
 
 use crate::board::Bits;
-use crate::instance::{Constraint, Instance, Number, Vertex};
+use crate::solvers::tours::instance::{Constraint, Instance, Number, Vertex};
 
 pub(super) type Numbers<const W: usize> = Bits<W, Number>;
 pub(super) type Squares<const W: usize> = Bits<W, Vertex>;

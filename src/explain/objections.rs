@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::notes::{Fault, Notes};
 use super::stretch::Stretch;
 use super::voice::Names;
-use crate::instance::{Number, Vertex};
+use crate::solvers::tours::instance::{Number, Vertex};
 
 /// With more rivals than this, the reader is sent to the steps above.
 const MOST_RIVALS: usize = 6;

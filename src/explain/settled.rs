@@ -5,13 +5,12 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use crate::board::Square;
-use crate::check;
 use crate::engine::{self, Context, Problem, Subproblem, Tuning};
-use crate::instance::{Fact, Path};
 use crate::puzzle::{Cell, Numbering, Puzzle, Rules, Solution, Step, Tour};
-use crate::sweep::Allowance;
-use crate::tours::{self, Goal, Search};
-use crate::{Error, Report};
+use crate::solve::Allowance;
+use crate::solvers::tours::instance::{Fact, Path};
+use crate::solvers::tours::{self, Goal, Search};
+use crate::{Error, Report, check};
 
 /// A tower puzzle's solutions are compared only if there are fewer than this.
 const MOST_ROUTES: usize = 100_000;

@@ -2,7 +2,7 @@
 
 use super::notes::{Notes, Numbers, Squares};
 use super::voice::Names;
-use crate::instance::{Number, Vertex};
+use crate::solvers::tours::instance::{Number, Vertex};
 
 /// Nobody sees every route of a longer stretch at a glance.
 const MOST_IN_SIGHT: usize = 12;

@@ -6,8 +6,7 @@ use serde::Serialize;
 
 use crate::board::Square;
 use crate::puzzle::{Puzzle, Rules, Solution, Step};
-use crate::sweep::Allowance;
-use crate::sweep::search_each;
+use crate::solve::{Allowance, search_each};
 use crate::{Error, Report};
 
 /// The solutions from which values that would fit are taken.

@@ -9,7 +9,7 @@ use super::techniques::{Look, supposition};
 use super::trail;
 use super::voice::{Names, Voice};
 use crate::board::{Bits, Square};
-use crate::instance::{Number, Vertex};
+use crate::solvers::tours::instance::{Number, Vertex};
 
 /// How many refutations are compared for the shortest: by singles, and by patterns.
 const SHORTLISTS: [(Grade, usize); 2] = [(Grade::Easy, 64), (Grade::Medium, 8)];

@@ -1,9 +1,9 @@
 //! The words of an explanation, which grading never pays for.
 
 use super::notes::{Numbers, Squares};
-use crate::instance::{Graph, Number, Vertex};
 use crate::puzzle::Tour;
 use crate::render::words::{listed, numeral, square_name};
+use crate::solvers::tours::instance::{Graph, Number, Vertex};
 
 /// What numbers and squares are called.
 #[derive(Clone, Copy)]

@@ -6,7 +6,7 @@ use super::{SetterError, decide};
 use crate::board::Square;
 use crate::engine::{BigUint, Stopped, Verdict, integer};
 use crate::puzzle::{Puzzle, Rules};
-use crate::sweep::search_each;
+use crate::solve::search_each;
 use crate::{Report, Settings};
 
 /// One clue of a unique puzzle.

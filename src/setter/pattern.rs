@@ -11,8 +11,8 @@ use super::restate::restated;
 use super::workshop::Workshop;
 use crate::board::Square;
 use crate::explain::{self, Grade};
-use crate::instance::{Compiler, Instance, Vertex};
 use crate::puzzle::Tour;
+use crate::solvers::tours::instance::{Compiler, Instance, Vertex};
 
 /// Changes to try on a board of 100 squares. A larger one gets fewer, since each costs more.
 const CHANGES: usize = 20_000;

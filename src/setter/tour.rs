@@ -11,7 +11,8 @@ use super::{Layout, SetterError, decide, givens, pattern};
 use crate::board::Square;
 use crate::puzzle::{Cell, Length, PathClues, Puzzle, Solution, Step, Tour};
 use crate::render::words::counted;
-use crate::{Settings, check, tours};
+use crate::solvers::tours;
+use crate::{Settings, check};
 
 /// How many tours the search lists, to draw from, on a board where luck finds none.
 const FALLBACK_TOURS: usize = 64;

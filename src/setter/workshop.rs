@@ -10,8 +10,8 @@ use crate::Settings;
 use crate::engine::{Verdict, glimpse};
 use crate::explain::{self, Grade};
 use crate::puzzle::{Puzzle, Rules, Step, Tour};
-use crate::sweep::Allowance;
-use crate::tours::{self, Goal};
+use crate::solve::Allowance;
+use crate::solvers::tours::{self, Goal};
 
 /// A given stays if doing without it takes more tries than this: too many for a person.
 const MOST_SUPPOSITIONS: usize = 200;

@@ -1,7 +1,8 @@
 //! A search that is stopped, at whatever point, never says "unique" or "none".
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
 use knightsweep::engine::{self, Budget, Stopped, Verdict};

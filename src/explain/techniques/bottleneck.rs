@@ -4,7 +4,7 @@ use super::{News, require};
 use crate::explain::notes::{Notes, Squares};
 use crate::explain::stretch::Stretch;
 use crate::explain::voice::Voice;
-use crate::instance::Number;
+use crate::solvers::tours::instance::Number;
 
 pub(super) fn apply<const W: usize>(
     notes: &mut Notes<W>,

@@ -3,7 +3,7 @@
 use super::{News, require};
 use crate::explain::notes::Notes;
 use crate::explain::voice::Voice;
-use crate::instance::Vertex;
+use crate::solvers::tours::instance::Vertex;
 
 /// A square with more numbers than this is a dead end by its shape, whatever they are.
 const MOST_NAMED: usize = 6;

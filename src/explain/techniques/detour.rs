@@ -5,8 +5,8 @@ use super::{News, require};
 use crate::explain::notes::{Notes, Numbers, Squares};
 use crate::explain::stretch::Stretch;
 use crate::explain::voice::Voice;
-use crate::instance::{Number, Vertex};
 use crate::render::words::listed;
+use crate::solvers::tours::instance::{Number, Vertex};
 
 /// More places than this are ruled out without being named.
 const MOST_NAMED: usize = 5;

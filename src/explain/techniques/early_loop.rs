@@ -3,7 +3,7 @@
 use super::{News, require};
 use crate::explain::notes::{Notes, Squares};
 use crate::explain::voice::Voice;
-use crate::instance::Vertex;
+use crate::solvers::tours::instance::Vertex;
 
 pub(super) fn apply<const W: usize>(
     notes: &mut Notes<W>,

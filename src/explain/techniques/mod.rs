@@ -24,7 +24,7 @@ use super::grade::Grade;
 use super::notes::Notes;
 use super::stretch::Stretch;
 use super::voice::Voice;
-use crate::instance::{Clue, Constraint, Number, Total, Vertex};
+use crate::solvers::tours::instance::{Clue, Constraint, Number, Total, Vertex};
 
 /// A technique, and where to apply it.
 #[derive(Clone, Copy)]

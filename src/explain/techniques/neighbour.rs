@@ -3,7 +3,7 @@
 use super::{News, require};
 use crate::explain::notes::{Notes, Numbers, Squares};
 use crate::explain::voice::Voice;
-use crate::instance::{Number, Vertex};
+use crate::solvers::tours::instance::{Number, Vertex};
 
 /// The square, and the placed numbers that show it. One is better than two.
 pub(super) fn find<const W: usize>(

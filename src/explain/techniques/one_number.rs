@@ -4,7 +4,7 @@ use super::{News, require};
 use crate::explain::notes::{Notes, Numbers};
 use crate::explain::objections;
 use crate::explain::voice::Voice;
-use crate::instance::{Number, Vertex};
+use crate::solvers::tours::instance::{Number, Vertex};
 
 pub(super) fn find<const W: usize>(notes: &Notes<W>, square: Vertex) -> Option<Number> {
     let numbers = notes.numbers(square);

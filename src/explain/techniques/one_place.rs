@@ -5,8 +5,8 @@ use crate::explain::notes::{Notes, Squares};
 use crate::explain::objections;
 use crate::explain::stretch::Stretch;
 use crate::explain::voice::{Names, Voice};
-use crate::instance::{Number, Vertex};
 use crate::render::words::counted;
+use crate::solvers::tours::instance::{Number, Vertex};
 
 /// More rivals than this are counted, and not named.
 const MOST_NAMED: usize = 6;

@@ -3,7 +3,7 @@
 use super::{News, require};
 use crate::explain::notes::{Notes, Numbers, Squares};
 use crate::explain::voice::Voice;
-use crate::instance::{Number, Vertex};
+use crate::solvers::tours::instance::{Number, Vertex};
 
 /// Two squares with the same two numbers left.
 pub(super) fn of_squares<const W: usize>(

@@ -6,8 +6,8 @@ use crate::board::Bits;
 use crate::explain::notes::{Notes, Numbers, Squares};
 use crate::explain::stretch::Stretch;
 use crate::explain::voice::Voice;
-use crate::instance::Vertex;
 use crate::render::words::{counted, listed};
+use crate::solvers::tours::instance::Vertex;
 
 /// With more stretches at its mouth, the sums are no longer plain to see.
 const MOST_STRETCHES: usize = 6;

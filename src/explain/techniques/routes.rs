@@ -4,7 +4,7 @@ use super::{News, require};
 use crate::explain::notes::{Notes, Numbers, Squares};
 use crate::explain::stretch::Stretch;
 use crate::explain::voice::{Names, Voice};
-use crate::instance::{Number, Vertex};
+use crate::solvers::tours::instance::{Number, Vertex};
 
 /// With more routes, more numbers or more tries to find them, a person would be searching.
 const MOST_ROUTES: usize = 4;

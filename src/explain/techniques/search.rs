@@ -3,7 +3,7 @@
 use super::News;
 use crate::explain::notes::Notes;
 use crate::explain::voice::Voice;
-use crate::instance::{Number, Vertex};
+use crate::solvers::tours::instance::{Number, Vertex};
 
 pub(super) fn apply<const W: usize>(
     notes: &mut Notes<W>,

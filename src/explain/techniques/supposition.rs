@@ -6,8 +6,8 @@ use crate::explain::grade::{Grade, Refuted, settle};
 use crate::explain::notes::Notes;
 use crate::explain::voice::{Names, Voice};
 use crate::explain::{objections, trail};
-use crate::instance::{Number, Vertex};
 use crate::render::words::listed;
+use crate::solvers::tours::instance::{Number, Vertex};
 
 /// Nobody tries more suppositions than this in the hope that one will fail.
 const MOST_CANDIDATES: usize = 1000;

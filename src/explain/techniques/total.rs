@@ -3,9 +3,9 @@
 use super::{News, require};
 use crate::explain::notes::{Notes, Numbers, Squares};
 use crate::explain::voice::Voice;
-use crate::instance::{Total, Vertex};
 use crate::puzzle::Measure;
 use crate::render::words::{counted, listed};
+use crate::solvers::tours::instance::{Total, Vertex};
 
 pub(super) fn apply<const W: usize>(notes: &mut Notes<W>, clue: &Total, voice: &mut Voice) -> News {
     let &Total { ref vertices, measure, total } = clue;

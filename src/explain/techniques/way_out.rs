@@ -3,8 +3,8 @@
 use super::{News, require};
 use crate::explain::notes::{Notes, Numbers, Squares};
 use crate::explain::voice::Voice;
-use crate::instance::Vertex;
 use crate::render::words::listed;
+use crate::solvers::tours::instance::Vertex;
 
 pub(super) fn apply<const W: usize>(
     notes: &mut Notes<W>,

@@ -4,8 +4,8 @@
 use super::{News, require};
 use crate::explain::notes::{Notes, Numbers};
 use crate::explain::voice::{Names, Voice};
-use crate::instance::{Number, Vertex};
 use crate::render::words::counted;
+use crate::solvers::tours::instance::{Number, Vertex};
 
 pub(super) fn apply<const W: usize>(
     notes: &mut Notes<W>,

@@ -4,7 +4,7 @@ use rand::Rng;
 
 use crate::board::{Shape, Square};
 use crate::puzzle::{Height, Towers};
-use crate::towers::score_after;
+use crate::solvers::towers::score_after;
 
 /// Drawing a climb is cheap beside laying a route for it.
 const TRIES: usize = 32;

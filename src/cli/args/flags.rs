@@ -1,0 +1,230 @@
+//! The flags that several commands share.
+
+use std::hash::{BuildHasher, RandomState};
+use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+
+use crate::cli::exit::Failure;
+use crate::cli::output::progress::Mode;
+use crate::cli::{output, signals};
+use crate::engine::{Budget, Shard};
+use crate::puzzle::{Puzzle, Rules, UpTo};
+use crate::render::words::printable;
+use crate::{Settings, Strategy};
+
+const MOST_THREADS: usize = 4096;
+
+#[derive(Args)]
+#[command(next_help_heading = "Running")]
+pub struct Workers {
+    /// Worker threads [default: all cores]
+    #[arg(short = 'j', long, value_name = "N", value_parser = threads)]
+    threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    pub clock: Clock,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Running")]
+pub struct Clock {
+    /// Give up on a puzzle after this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub time_limit: Option<Duration>,
+    /// Progress on standard error: bars on a terminal, a line now and then, JSON Lines, or nothing
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    progress: Mode,
+    /// No progress, and as little text as will do
+    #[arg(short, long)]
+    pub quiet: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Tuning and experiments")]
+pub struct Method {
+    /// The tuned search, or a plain one that is easy to trust
+    #[arg(long, default_value = "fast")]
+    pub strategy: StrategyName,
+    /// Split a subproblem again after this many nodes [default: chosen from the puzzle]
+    #[arg(long, value_name = "N|off", value_parser = budget)]
+    pub node_budget: Option<Budget>,
+    #[command(flatten)]
+    pub intervals: Intervals,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Puzzle")]
+pub struct Intervals {
+    /// Search only these intervals of a tower puzzle, such as 7 or 7..9 (inclusive)
+    #[arg(long, value_name = "K", value_parser = intervals)]
+    k: Option<RangeInclusive<usize>>,
+}
+
+// Not derived on `Strategy`, which would make clap part of the library's interface.
+#[derive(Clone, Copy, ValueEnum)]
+pub enum StrategyName {
+    Fast,
+    Reference,
+}
+
+impl From<StrategyName> for Strategy {
+    fn from(name: StrategyName) -> Self {
+        match name {
+            StrategyName::Fast => Self::Fast,
+            StrategyName::Reference => Self::Reference,
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum MethodName {
+    /// Whichever a quick estimate finds cheaper
+    Auto,
+    /// Visit every solution
+    Search,
+    /// Merge equal partial tours; only the ends may be given
+    Frontier,
+}
+
+impl From<MethodName> for crate::Method {
+    fn from(name: MethodName) -> Self {
+        match name {
+            MethodName::Auto => Self::Auto,
+            MethodName::Search => Self::Search,
+            MethodName::Frontier => Self::Frontier,
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum UpToName {
+    Numbering,
+    Symmetry,
+}
+
+// The flags of `solve` and `count`. A doc comment here would replace theirs in the help.
+#[derive(Args)]
+#[command(next_help_heading = "Puzzle")]
+pub struct Sweep {
+    /// Take tours as one if they use the same steps, or also if a turn or reflection makes them so
+    #[arg(long, value_name = "WHAT")]
+    up_to: Option<UpToName>,
+    #[command(flatten)]
+    pub workers: Workers,
+    /// Record finished work in this file; the same command again resumes
+    #[arg(long, value_name = "F", help_heading = "Long sweeps")]
+    journal: Option<PathBuf>,
+    /// Run only share I of N, such as 3/8; `merge` adds up the shards' journals
+    #[arg(long, value_name = "I/N", help_heading = "Long sweeps")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    pub method: Method,
+    /// The depth of the first split into subproblems [default: chosen from the puzzle]
+    #[arg(long, value_name = "D", help_heading = "Tuning and experiments")]
+    split_depth: Option<usize>,
+    /// Write a timeline of the subproblems to this file, for ui.perfetto.dev
+    #[arg(long, value_name = "F", help_heading = "Tuning and experiments")]
+    pub trace: Option<PathBuf>,
+}
+
+impl Clock {
+    pub fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        settings.engine.time_limit = self.time_limit;
+        settings.engine.interrupt = Some(signals::flag());
+        settings.engine.warner = Some(Arc::new(|warning| output::warn(warning)));
+        settings
+    }
+
+    pub fn progress(&self) -> Mode {
+        if self.quiet { Mode::Off } else { self.progress.resolved() }
+    }
+}
+
+impl Workers {
+    pub fn settings(&self) -> Settings {
+        let mut settings = self.clock.settings();
+        settings.engine.threads = self.threads;
+        settings
+    }
+}
+
+impl Method {
+    pub fn apply(&self, mut settings: Settings) -> Settings {
+        settings.strategy = self.strategy.into();
+        settings.engine.node_budget = self.node_budget.unwrap_or_default();
+        settings
+    }
+}
+
+impl Intervals {
+    /// The puzzle, with `--k` applied.
+    pub fn narrow(&self, puzzle: Puzzle) -> Result<Puzzle, Failure> {
+        let refusal = |cause: &dyn std::fmt::Display| {
+            Failure::bad_input(format!("{}: --k: {cause}", printable(&puzzle.name)))
+        };
+        match (&self.k, &puzzle.rules) {
+            (None, _) => Ok(puzzle),
+            (Some(k), Rules::Towers(towers)) => Ok(Puzzle::new(
+                &puzzle.name,
+                towers.with_intervals(k.clone()).map_err(|invalid| refusal(&invalid))?,
+            )),
+            (Some(_), _) => Err(refusal(&"only a tower puzzle has a K")),
+        }
+    }
+}
+
+impl Sweep {
+    pub fn settings(&self) -> Settings {
+        let mut settings = self.method.apply(self.workers.settings());
+        settings.up_to = self.up_to.map(|name| match name {
+            UpToName::Numbering => UpTo::Numbering,
+            UpToName::Symmetry => UpTo::Symmetry,
+        });
+        settings.engine.split_depth = self.split_depth;
+        settings.engine.journal = self.journal.clone();
+        settings.engine.shard = self.shard;
+        settings
+    }
+}
+
+/// The seed that was given, or a random one that is short enough to retype.
+pub fn seed(given: Option<u64>) -> u64 {
+    given.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32)
+}
+
+pub fn threads(text: &str) -> Result<NonZeroUsize, String> {
+    let threads =
+        text.trim().parse::<NonZeroUsize>().ok().filter(|threads| threads.get() <= MOST_THREADS);
+    threads.ok_or_else(|| format!("expected a number of threads from 1 to {MOST_THREADS}"))
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    text.parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("expected seconds, such as 10 or 0.5")
+}
+
+pub fn budget(text: &str) -> Result<Budget, &'static str> {
+    let text = text.trim();
+    match text.parse() {
+        _ if text == "off" => Ok(Budget::Off),
+        _ if text == "auto" => Ok(Budget::Auto),
+        Ok(nodes @ 1..) => Ok(Budget::Nodes(nodes)),
+        _ => Err("expected a number of nodes from 1, `auto` or `off`"),
+    }
+}
+
+fn intervals(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
+    let (low, high) = text.split_once("..").unwrap_or((text, text));
+    let range = low.parse().and_then(|low| Ok(low..=high.trim_start_matches('=').parse()?));
+    range
+        .ok()
+        .filter(|range| !range.is_empty())
+        .ok_or("expected a number such as 7, or a rising range such as 7..9")
+}

@@ -1,0 +1,251 @@
+//! Where puzzles and claimed solutions come from.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::boards::Size;
+use super::variant::Variant;
+use crate::board::{Leap, Shape, Wrap};
+use crate::cli::commands::examples;
+use crate::cli::exit::Failure;
+use crate::cli::output::Output;
+use crate::cli::{output, signals};
+use crate::format;
+use crate::format::{Claims, Filled, Hints, Pattern, Warning};
+use crate::puzzle::{Cell, Claim, Invalid, Length, Puzzle, Rules, Solution, Tour};
+
+pub type Puzzles<'a> = Box<dyn Iterator<Item = Result<Puzzle, Failure>> + 'a>;
+
+#[derive(Args)]
+#[command(next_help_heading = "Puzzle")]
+pub struct Source {
+    /// Use a built-in puzzle instead of a file (see `knightsweep examples`)
+    #[arg(long, value_name = "NAME", conflicts_with = "board")]
+    pub example: Option<String>,
+    /// Use an empty board instead of a file, such as 8x8, a range such as 5x6..5x40, or a box such as 4x4x4
+    #[arg(long, value_name = "RxC")]
+    pub board: Option<Size>,
+    /// The kind of a typed grid, a graph file or an empty board
+    #[arg(long, ignore_case = true, value_parser = ["knight", "hidato", "hidoku", "numbrix", "leaper", "hex", "zip", "graph", "towers"])]
+    pub kind: Option<String>,
+    /// The last number must be a step from 1
+    #[arg(long)]
+    closed: bool,
+    /// A leaper's leaps, such as "0,3 2,2"
+    #[arg(long, value_name = "PAIRS", value_parser = leaps, allow_hyphen_values = true)]
+    moves: Vec<Leaps>,
+    /// Join opposite edges of the grid: rows, columns or both
+    #[arg(long, value_name = "WHICH")]
+    wrap: Option<Wrap>,
+    /// Number only so many squares: 28, 20..40 or any
+    #[arg(long, value_name = "N")]
+    length: Option<Length>,
+    /// Read and print A to Z for 1 to 26
+    #[arg(long, help_heading = "Typed grids")]
+    pub letters: bool,
+    /// A mark that means a hole (usually #, x, * or -1)
+    #[arg(long, value_name = "MARK", allow_hyphen_values = true, help_heading = "Typed grids")]
+    hole: Vec<String>,
+    /// A mark that means an empty square (usually ., -, _, ? or 0)
+    #[arg(long, value_name = "MARK", allow_hyphen_values = true, help_heading = "Typed grids")]
+    empty: Vec<String>,
+    /// The mark that stands for 1, such as S; 0 means that the numbers count from 0
+    #[arg(long, value_name = "MARK", allow_hyphen_values = true, help_heading = "Typed grids")]
+    first: Option<String>,
+    /// The mark that stands for the last number, such as E
+    #[arg(long, value_name = "MARK", allow_hyphen_values = true, help_heading = "Typed grids")]
+    last: Option<String>,
+    #[command(flatten)]
+    variant: Variant,
+}
+
+#[derive(Clone)]
+struct Leaps(Vec<Leap>);
+
+fn leaps(text: &str) -> Result<Leaps, &'static str> {
+    let words = text
+        .split(|c: char| c.is_whitespace() || ",;:/x[]()".contains(c))
+        .filter(|word| !word.is_empty());
+    let numbers: Vec<i16> = words.map(str::parse).collect::<Result<_, _>>().unwrap_or_default();
+    match numbers.as_chunks::<2>() {
+        (pairs @ [_, ..], []) => Ok(Leaps(pairs.iter().map(|&pair| pair.into()).collect())),
+        _ => Err("expected pairs of numbers, such as \"0,3 2,2\""),
+    }
+}
+
+impl Source {
+    pub fn hints(&self) -> Hints {
+        let mut hints = Hints::default();
+        (hints.kind, hints.closed, hints.letters) = (self.kind.clone(), self.closed, self.letters);
+        hints.moves = (!self.moves.is_empty())
+            .then(|| self.moves.iter().flat_map(|leaps| leaps.0.clone()).collect());
+        (hints.holes, hints.empties) = (self.hole.clone(), self.empty.clone());
+        (hints.first, hints.last) = (self.first.clone(), self.last.clone());
+        (hints.wrap, hints.length) = (self.wrap, self.length);
+        hints
+    }
+
+    /// Every puzzle, read as it is asked for. `output` is flushed before any wait for input.
+    pub fn puzzles<'a>(
+        &self,
+        files: &'a [PathBuf],
+        hints: &'a Hints,
+        output: Option<Output>,
+    ) -> Result<Puzzles<'a>, Failure> {
+        let (variant, originals) = (self.variant.clone(), self.originals(files, hints, output)?);
+        Ok(Box::new(originals.map(move |puzzle| variant.of(puzzle?, hints.letters))))
+    }
+
+    fn originals<'a>(
+        &self,
+        files: &'a [PathBuf],
+        hints: &'a Hints,
+        output: Option<Output>,
+    ) -> Result<Puzzles<'a>, Failure> {
+        let read = move |path: &PathBuf| -> Puzzles<'a> {
+            match open(path, output.clone()) {
+                Ok((name, input)) => {
+                    let (mut puzzles, output) =
+                        (format::read_puzzles(&name, input, hints), output.clone());
+                    Box::new(std::iter::from_fn(move || {
+                        let puzzle = puzzles.next()?;
+                        warn(puzzles.warnings(), output.as_ref());
+                        Some(puzzle.map_err(Failure::from))
+                    }))
+                }
+                Err(failure) => Box::new(std::iter::once(Err(failure))),
+            }
+        };
+        let only = match (files, &self.example, self.board) {
+            ([], None, None) => {
+                return Err(Failure::bad_input(
+                    "no puzzle given: name a FILE, or use --example NAME, or --board RxC --kind KIND",
+                ));
+            }
+            (_, None, None) => return Ok(Box::new(files.iter().flat_map(read))),
+            ([], Some(name), _) => {
+                format::read_puzzles(name, examples::text(name)?.as_bytes(), hints).only()?
+            }
+            ([], _, Some(Size::Solid(cuboid))) => named(hints.empty_box(cuboid), &cuboid, hints)?,
+            ([], _, Some(Size::Flat(boards))) => {
+                empty_board(boards.largest(), hints)?;
+                return Ok(Box::new(boards.shapes().map(|shape| empty_board(shape, hints))));
+            }
+            _ => return Err(Failure::bad_input("give either a FILE, or --example, or --board")),
+        };
+        Ok(Box::new(std::iter::once(Ok(only))))
+    }
+
+    /// The puzzle of a command that takes just one.
+    pub fn puzzle(&self, file: Option<&PathBuf>) -> Result<Puzzle, Failure> {
+        let hints = self.hints();
+        let mut puzzles =
+            self.puzzles(file.map(std::slice::from_ref).unwrap_or_default(), &hints, None)?;
+        match (puzzles.next().transpose()?, puzzles.next().transpose()?) {
+            (Some(puzzle), None) => Ok(puzzle),
+            _ => Err(Failure::bad_input(format!(
+                "{}: this command takes one puzzle, but there are several",
+                file.map_or("--board".into(), |file| file.to_string_lossy())
+            ))),
+        }
+    }
+
+    pub fn claims(&self, path: &Path, puzzle: &Puzzle) -> Result<Vec<Claim>, Failure> {
+        let (name, input) = open(path, None)?;
+        let read = Claims::read(&name, input, puzzle, &self.hints())?;
+        warn(&read.warnings, None);
+        Ok(read.claims)
+    }
+
+    /// The entries of a half-done copy.
+    pub fn filled(&self, path: &Path, puzzle: &Puzzle) -> Result<Vec<Cell>, Failure> {
+        let Rules::Tour(tour) = &puzzle.rules else {
+            return Err(Failure::bad_input("--filled is for tours, and this is a tower puzzle"));
+        };
+        let (name, input) = open(path, None)?;
+        let read = Filled::read(&name, input, tour, &self.hints())?;
+        warn(&read.warnings, None);
+        Ok(read.cells)
+    }
+
+    pub fn pattern(&self, path: &Path) -> Result<Vec<Vec<Cell>>, Failure> {
+        let (name, input) = open(path, None)?;
+        let read = Pattern::read(&name, input, &self.hints())?;
+        warn(&read.warnings, None);
+        Ok(read.rows)
+    }
+
+    /// The solutions in a file, which must all be right.
+    pub fn solutions(&self, path: &Path, puzzle: &Puzzle) -> Result<Vec<Solution>, Failure> {
+        let verify = |(claim, number): (&Claim, usize)| {
+            let failure = |violation| {
+                Failure::bad_input(format!(
+                    "{}: solution {number} does not solve this puzzle: {violation}",
+                    path.display()
+                ))
+            };
+            crate::check::verify(puzzle, claim).map_err(failure)
+        };
+        self.claims(path, puzzle)?.iter().zip(1..).map(verify).collect()
+    }
+}
+
+fn warn(warnings: &[Warning], results_so_far: Option<&Output>) {
+    for warning in warnings {
+        results_so_far.into_iter().for_each(Output::flush);
+        output::note(format_args!("warning: {warning}"));
+    }
+}
+
+fn empty_board(shape: Shape, hints: &Hints) -> Result<Puzzle, Failure> {
+    named(hints.empty_board(shape), &shape, hints)
+}
+
+fn named(
+    tour: Result<Tour, Invalid>,
+    size: &dyn Display,
+    hints: &Hints,
+) -> Result<Puzzle, Failure> {
+    let tour = tour.map_err(|invalid| Failure::bad_input(format!("--board {size}: {invalid}")))?;
+    let closed = if tour.is_closed() { "closed " } else { "" };
+    let kind = match tour.step().kind() {
+        "graph" => hints.kind.as_deref().unwrap_or("leaper"),
+        kind => kind,
+    };
+    let wrap =
+        tour.wrap().map_or("", |wrap| if wrap == Wrap::Both { " torus" } else { " cylinder" });
+    Ok(Puzzle::new(format!("{closed}{kind} {size}{wrap}"), tour))
+}
+
+fn open(path: &Path, output: Option<Output>) -> Result<(String, Patient), Failure> {
+    if path == Path::new("-") {
+        return Ok(("stdin".to_owned(), Patient { input: Box::new(io::stdin()), output }));
+    }
+    let name = path.to_string_lossy().into_owned();
+    let file = File::open(path).map_err(|cause| {
+        let hint = if examples::text(&name).is_ok() {
+            format!("; did you mean --example {name}?")
+        } else {
+            String::new()
+        };
+        Failure::bad_input(format!("{name}: {cause}{hint}"))
+    })?;
+    Ok((name, Patient { input: Box::new(file), output }))
+}
+
+/// A reader that may have to wait: it shows the results so far, and lets Ctrl-C through.
+struct Patient {
+    input: Box<dyn Read>,
+    output: Option<Output>,
+}
+
+impl Read for Patient {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.output.iter().for_each(Output::flush);
+        signals::waiting(|| self.input.read(buffer))
+    }
+}

@@ -1,0 +1,94 @@
+//! `count`
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::estimate;
+use crate::Series;
+use crate::cli::args::boards::Size;
+use crate::cli::args::flags::{MethodName, Sweep};
+use crate::cli::args::input::Source;
+use crate::cli::batch::{Batch, Form};
+use crate::cli::exit::{Exit, Failure, Outcome};
+use crate::cli::output::csv_table::Rows;
+use crate::cli::output::text::Style;
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  knightsweep count --kind knight --board 6x6
+  knightsweep count --kind knight --board 8x8 --closed --estimate
+  knightsweep count --kind knight --board 5x6..5x40 --closed --b-file
+  knightsweep count --kind knight --board 7x7 --shard 3/8 --journal 3.journal")]
+pub struct Count {
+    /// Puzzle files (TOML, JSON Lines or typed grids), or - for standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// How to count
+    #[arg(long, default_value = "auto")]
+    method: MethodName,
+    /// The most that the frontier may hold; less is slower [default: half of what is free]
+    #[arg(long, value_name = "MIB")]
+    memory_cap: Option<NonZeroUsize>,
+    /// Print `n count` lines for the OEIS: the growing side of --board, and the undirected count
+    #[arg(long, requires = "board", conflicts_with_all = ["json", "estimate", "shard"])]
+    b_file: bool,
+    /// Predict the nodes, time, memory and solutions; with --journal, what is left
+    #[arg(long, conflicts_with = "trace")]
+    estimate: bool,
+    /// The seed of the probes
+    #[arg(long, default_value = "0", requires = "estimate")]
+    seed: u64,
+    /// Write a row for each puzzle to this file
+    #[arg(long, value_name = "F", conflicts_with = "estimate")]
+    csv: Option<PathBuf>,
+    /// Print one JSON object for each puzzle
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
+    sweep: Sweep,
+}
+
+impl Count {
+    pub fn run(self) -> Outcome {
+        let mut settings = self.sweep.settings();
+        settings.method = self.method.into();
+        settings.frontier_memory = self.memory_cap.map(|cap| cap.get().saturating_mul(1 << 20));
+        if self.estimate {
+            return estimate::run(
+                &self.source,
+                &self.files,
+                &self.sweep,
+                &settings,
+                self.seed,
+                self.json,
+            );
+        }
+        let (series, boards) = (Series::default(), self.source.board.and_then(Size::flat));
+        if self.b_file && boards.is_none() {
+            return Err(Failure::bad_input(
+                "--b-file needs a flat --board, since a box cannot grow",
+            ));
+        }
+        let is_series = boards.is_some_and(|boards| boards.only().is_none());
+        let search = |puzzle: &_, settings: &_| match is_series {
+            true => series.count(puzzle, settings),
+            false => crate::count(puzzle, settings),
+        };
+        let batch = Batch {
+            sweep: &self.sweep,
+            settings,
+            style: Style::new(self.sweep.workers.clock.quiet, false),
+            form: boards.filter(|_| self.b_file).map_or(Form::new(self.json), Form::BFile),
+            csv: self.csv.as_ref().map(|path| (path, Rows::Puzzles)),
+            progress: self.sweep.workers.clock.progress(),
+            runs_in_turn: is_series,
+            search: &search,
+            judge: &|_| Exit::Done,
+        };
+        batch.run(&self.source, &self.files)
+    }
+}

@@ -1,0 +1,73 @@
+//! `merge`
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+
+use crate::Sample;
+use crate::cli::args::flags;
+use crate::cli::args::flags::Workers;
+use crate::cli::exit::{Exit, Outcome};
+use crate::cli::output::{Output, text};
+use crate::cli::{output, signals};
+use crate::engine::Verdict;
+
+const RECHECK_TIME: Duration = Duration::from_secs(30);
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  knightsweep merge sweep/*.journal
+  knightsweep merge sweep/*.journal --recheck 5 --time-limit 600")]
+pub struct Merge {
+    /// The journals, in any order
+    #[arg(value_name = "JOURNAL", required = true)]
+    journals: Vec<PathBuf>,
+    /// Search this share of the subproblems again with the reference strategy, for up to
+    /// --time-limit (30 s by default)
+    #[arg(long, value_name = "PERCENT", value_parser = percent)]
+    recheck: Option<f64>,
+    /// The seed that draws the sample [default: random]
+    #[arg(long, requires = "recheck")]
+    seed: Option<u64>,
+    /// Print a JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    workers: Workers,
+}
+
+fn percent(text: &str) -> Result<f64, &'static str> {
+    text.trim_end_matches('%')
+        .parse()
+        .ok()
+        .filter(|percent| (0.0..=100.0).contains(percent))
+        .ok_or("expected a percentage from 0 to 100")
+}
+
+impl Merge {
+    pub fn run(self) -> Outcome {
+        let mut options = self.workers.settings().engine;
+        options.time_limit.get_or_insert(RECHECK_TIME);
+        let seed = flags::seed(self.seed);
+        let sample = self.recheck.map(|percent| Sample::new(percent, seed));
+        let report = signals::watching(|| crate::merge(&self.journals, sample, &options))?;
+        let exit = match report.stopped() {
+            _ if signals::is_interrupted() => Exit::Interrupted,
+            Some(stopped) => stopped.into(),
+            None if report.has_solutions() && report.verdict() == Verdict::None => Exit::Negative,
+            None => Exit::Done,
+        };
+        if let Some(shortfall) = report.recheck().and_then(text::recheck_shortfall) {
+            output::warn(format_args!("{shortfall}; allow it more with --time-limit"));
+        }
+        let style = text::Style::new(self.workers.clock.quiet, false);
+        Output::new().conclude(exit, |out| {
+            if self.json {
+                output::json_line(out, &report)
+            } else {
+                text::report(out, &report, style)
+            }
+        })
+    }
+}

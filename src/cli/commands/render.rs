@@ -1,0 +1,185 @@
+//! `render`
+
+use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+
+use crate::cli::args::flags::Workers;
+use crate::cli::args::input::Source;
+use crate::cli::exit::{Exit, Failure, Outcome};
+use crate::cli::output::progress::Counter;
+use crate::cli::output::{files, progress};
+use crate::cli::{output, signals};
+use crate::explain::Grade;
+use crate::puzzle::{Puzzle, Rules, Solution};
+use crate::render::words::printable;
+use crate::render::{Entry, View};
+use crate::{explain, render};
+
+const PER_PAGE: NonZeroUsize = NonZeroUsize::new(4).unwrap();
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  knightsweep render --example knight-moves-7 -o board.svg
+  knightsweep render puzzle.toml --report report.json --view 3d --steps 0..18 -o towers.svg
+  knightsweep render puzzles.toml --style print --per-page 6 -o booklet.html")]
+pub struct Render {
+    /// Puzzle files, or - for standard input. A picture shows one puzzle, and a booklet many
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The picture (.svg) or booklet (.html) to write, or - for SVG on standard output
+    #[arg(short, long, value_name = "F")]
+    output: PathBuf,
+    /// How to look at the board
+    #[arg(long, default_value = "board")]
+    view: ViewName,
+    /// The colours
+    #[arg(long, default_value = "screen")]
+    style: StyleName,
+    /// Draw no solution
+    #[arg(long)]
+    blank: bool,
+    /// Draw only these moves, or a tour's numbers, such as 0..18
+    #[arg(long, value_name = "A..B", value_parser = steps, conflicts_with = "blank")]
+    steps: Option<RangeInclusive<usize>>,
+    /// Draw the first solution of this report, instead of searching
+    #[arg(long, value_name = "F", conflicts_with = "blank")]
+    report: Option<PathBuf>,
+    /// How many puzzles a booklet has on a page [default: 4]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=48))]
+    per_page: Option<u8>,
+    #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
+    workers: Workers,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum ViewName {
+    /// From above
+    Board,
+    /// Isometric, with towers as cubes
+    #[value(name = "3d")]
+    Isometric,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum StyleName {
+    /// In colour
+    Screen,
+    /// Black and white
+    Print,
+}
+
+fn steps(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
+    let end = |text: &str, open| if text.is_empty() { Some(open) } else { text.parse().ok() };
+    let range = |(first, last): (&str, &str)| {
+        Some(end(first, 0)?..=end(last.trim_start_matches('='), usize::MAX)?)
+    };
+    let steps = text.split_once("..").and_then(range).filter(|steps| !steps.is_empty());
+    steps.ok_or("expected the first and the last to draw, such as 0..18")
+}
+
+impl Render {
+    pub fn run(self) -> Outcome {
+        let view = if self.view == ViewName::Board { View::Board } else { View::Isometric };
+        let mut options = render::Options { view, ..Default::default() };
+        (options.letters, options.steps) = (self.source.letters, self.steps.clone());
+        options.for_print = self.style == StyleName::Print;
+        files::check_writable([&self.output], self.files.iter().chain(&self.report))?;
+        let text = match files::extension(&self.output).as_str() {
+            "html" | "htm" => self.booklet(&options)?,
+            _ => self.picture(&options)?,
+        };
+        files::save(&self.output, text.as_bytes())
+    }
+
+    fn picture(&self, options: &render::Options) -> Result<String, Failure> {
+        files::check_svg(&self.output)?;
+        let several = "a picture shows one puzzle; for several, write a booklet with -o NAME.html";
+        if self.per_page.is_some() {
+            return Err(Failure::bad_input(format!("--per-page: {several}")));
+        }
+        let hints = self.source.hints();
+        let mut puzzles = self.source.puzzles(&self.files, &hints, None)?;
+        let (Some(puzzle), None) = (puzzles.next().transpose()?, puzzles.next().transpose()?)
+        else {
+            return Err(Failure::bad_input(several));
+        };
+        let solutions = self.solutions(&puzzle, true)?;
+        if solutions.len() > 1 && !self.workers.clock.quiet {
+            output::note("There are several solutions; the picture shows one of them.");
+        }
+        Ok(render::svg(&puzzle, solutions.first(), options))
+    }
+
+    fn booklet(&self, options: &render::Options) -> Result<String, Failure> {
+        let hints = self.source.hints();
+        let puzzles: Vec<_> =
+            self.source.puzzles(&self.files, &hints, None)?.collect::<Result<_, _>>()?;
+        if self.report.is_some() && puzzles.len() > 1 {
+            return Err(Failure::bad_input("--report solves one puzzle, but there are several"));
+        }
+        let (mut counter, total) =
+            (Counter::new(self.workers.clock.progress(), "puzzles"), puzzles.len());
+        let mut entries = Vec::new();
+        for puzzle in puzzles {
+            let solutions = self.solutions(&puzzle, false)?;
+            if solutions.len() > 1 {
+                counter.clear();
+                output::note(format_args!(
+                    "warning: {} has several solutions",
+                    printable(&puzzle.name)
+                ));
+            }
+            let grade = match &puzzle.rules {
+                Rules::Tour(tour) if solutions.len() < 2 => explain::grade_up_to(tour, Grade::Hard),
+                _ => None,
+            };
+            let mut entry = Entry::new(puzzle);
+            entry.grade = grade.map(|grade| grade.to_string());
+            entry.solution = solutions.into_iter().next();
+            entries.push(entry);
+            counter.show(entries.len(), Some(total));
+        }
+        let per_page = self.per_page.and_then(|it| NonZeroUsize::new(it.into()));
+        Ok(render::booklet(&entries, per_page.unwrap_or(PER_PAGE), options))
+    }
+
+    /// At least one, or with `--blank` none.
+    fn solutions(&self, puzzle: &Puzzle, shows_progress: bool) -> Result<Vec<Solution>, Failure> {
+        let solutions = match &self.report {
+            _ if self.blank => return Ok(Vec::new()),
+            Some(report) => self.source.solutions(report, puzzle)?,
+            None => {
+                let mut settings = self.workers.settings();
+                if shows_progress {
+                    settings = progress::shown(&settings, self.workers.clock.progress(), None);
+                }
+                let report = signals::watching(|| crate::solve(puzzle, Some(2), &settings))?;
+                match report.stopped() {
+                    Some(stopped) if report.count() == 0 || signals::is_interrupted() => {
+                        return Err(Failure::stopped(stopped));
+                    }
+                    _ => report.solutions().collect(),
+                }
+            }
+        };
+        let last = match solutions.first() {
+            Some(Solution::Route(route)) => route.squares.len() - 1,
+            Some(Solution::Numbering(numbering)) => numbering.path.len(),
+            _ => {
+                let name = printable(&puzzle.name);
+                let cause =
+                    format!("{name}: there is no solution to draw; --blank draws the puzzle alone");
+                return Err(Failure::new(Exit::Negative, cause));
+            }
+        };
+        if self.steps.as_ref().is_some_and(|steps| *steps.start() > last) {
+            return Err(Failure::bad_input(format!("--steps: the path ends at {last}")));
+        }
+        Ok(solutions)
+    }
+}

@@ -1,0 +1,52 @@
+//! A scaling experiment for other programs, as CSV or JSON.
+
+use std::io;
+
+use serde::Serialize;
+
+use crate::cli::output::csv_table::inert;
+use crate::cli::output::provenance::Provenance;
+use crate::puzzle::Puzzle;
+use crate::scale::{Machine, Run, Scaling, Setting};
+
+const COLUMNS: &str = "puzzle strategy node_budget threads split_depth run seconds nodes count \
+                       cpu cores os arch version cpu_seconds command";
+
+pub(super) fn csv(puzzle: &Puzzle, scaling: &Scaling, made: &Provenance) -> io::Result<Vec<u8>> {
+    let name = inert(&puzzle.name);
+    let Machine { cpu, cores, os, arch, .. } = &scaling.machine;
+
+    let mut table = csv::Writer::from_writer(Vec::new());
+    table.write_record(COLUMNS.split(' '))?;
+    for run in &scaling.runs {
+        for ((seconds, cpu_seconds), number) in run.samples.iter().zip(&run.cpu_samples).zip(1..) {
+            table.serialize((
+                (&name, run.strategy, run.node_budget, run.threads, run.split_depth),
+                (number, seconds, run.nodes, run.exact_count.to_string()),
+                (cpu, cores, os, arch, made.version, cpu_seconds, &made.command),
+            ))?;
+        }
+    }
+    table.into_inner().map_err(csv::IntoInnerError::into_error)
+}
+
+pub(super) fn json<'a>(scaling: &'a Scaling, made: &'a Provenance) -> impl Serialize {
+    #[derive(Serialize)]
+    struct Export<'a> {
+        #[serde(flatten)]
+        scaling: &'a Scaling,
+        #[serde(flatten)]
+        made: &'a Provenance,
+        fastest: Option<Choice>,
+        baseline: Option<Choice>,
+    }
+    #[derive(Serialize)]
+    struct Choice {
+        threads: usize,
+        #[serde(flatten)]
+        setting: Setting,
+    }
+    let choice = |run: &Run| Choice { threads: run.threads, setting: run.setting() };
+    let (fastest, baseline) = (scaling.fastest().map(choice), scaling.baseline().map(choice));
+    Export { scaling, made, fastest, baseline }
+}

@@ -1,0 +1,45 @@
+//! What the text and the plot both say of a scaling experiment.
+
+use crate::cli::output::figures::duration;
+use crate::render::words::counted;
+use crate::scale::{Breakdown, Projection, Run, Scaling};
+
+/// The names of the [`shares`].
+pub(super) const CAUSES: [&str; 6] =
+    ["useful", "serial start", "longest subproblem", "idle", "extra nodes", "slower nodes"];
+
+pub(super) fn shares(of: Breakdown) -> [f64; 6] {
+    [of.useful, of.serial_start, of.longest_subproblem, of.idle, of.extra_nodes, of.slower_nodes]
+}
+
+/// The runs of each setting, by rising threads.
+pub(super) fn by_setting(scaling: &Scaling) -> impl Iterator<Item = &[Run]> {
+    scaling.runs.chunk_by(|a, b| a.setting() == b.setting())
+}
+
+/// The projections for the setting of `run`.
+pub(super) fn projections<'a>(
+    scaling: &'a Scaling,
+    run: &'a Run,
+) -> impl Iterator<Item = &'a Projection> {
+    scaling.projected.iter().filter(|projection| projection.setting() == run.setting())
+}
+
+/// Names the fastest run, and says whether noise could have made it so.
+pub(super) fn verdict(scaling: &Scaling) -> Vec<String> {
+    let (Some(fastest), Some(baseline)) = (scaling.fastest(), scaling.baseline()) else {
+        return Vec::new();
+    };
+    let overlaps = |run: &&Run| {
+        run.seconds_low.zip(fastest.seconds_high).is_some_and(|(low, high)| low <= high)
+    };
+    let doubt = match scaling.runs.iter().filter(overlaps).count() {
+        0 | 1 => String::new(),
+        close => format!(", within the noise of {}", counted(close - 1, "other")),
+    };
+    let (threads, time) = (counted(fastest.threads, "thread"), duration(fastest.seconds));
+    vec![
+        format!("Fastest: {}, on {threads}: {time}{doubt}", fastest.setting()),
+        format!("Best on one thread: {}: {}", baseline.setting(), duration(baseline.seconds)),
+    ]
+}

@@ -1,0 +1,80 @@
+//! `solve`
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::cli::args::flags::Sweep;
+use crate::cli::args::input::Source;
+use crate::cli::batch::{Batch, Form};
+use crate::cli::exit::{Exit, Outcome};
+use crate::cli::output::csv_table::Rows;
+use crate::cli::output::text::Style;
+use crate::engine::Verdict;
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  knightsweep solve --example knight-moves-7
+  knightsweep solve newspaper.txt --kind hidato
+  knightsweep solve --board 32x32 --kind knight --closed
+
+A typed grid has a row on each line, with . for an empty square and # for a hole:
+  1 . .
+  . # .
+  8 . .")]
+pub struct Solve {
+    /// Puzzle files (TOML, JSON Lines or typed grids), or - for standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Stop at this many solutions
+    #[arg(long, value_name = "N", default_value = "2")]
+    limit: NonZeroUsize,
+    /// Find every solution
+    #[arg(long, conflicts_with = "limit")]
+    all: bool,
+    /// Exit with 1 unless there is exactly one solution
+    #[arg(long, conflicts_with = "shard")]
+    require_unique: bool,
+    /// Stop when the stored solutions take this many MiB
+    #[arg(long, value_name = "MIB", default_value = "1024")]
+    memory_cap: NonZeroUsize,
+    /// Write a row for each puzzle to this file; with --all, for each solution
+    #[arg(long, value_name = "F")]
+    csv: Option<PathBuf>,
+    /// Print one JSON object for each puzzle
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
+    sweep: Sweep,
+}
+
+impl Solve {
+    pub fn run(self) -> Outcome {
+        // One solution cannot show that there is no second.
+        let limit =
+            (!self.all).then_some(self.limit.get().max(if self.require_unique { 2 } else { 1 }));
+        let mut settings = self.sweep.settings();
+        settings.engine.memory_cap = self.memory_cap.get().saturating_mul(1 << 20);
+        let judge = |verdict| match verdict {
+            Verdict::None => Exit::Negative,
+            Verdict::Multiple if self.require_unique => Exit::Negative,
+            _ => Exit::Done,
+        };
+        let rows = if self.all { Rows::Solutions } else { Rows::Puzzles };
+        let batch = Batch {
+            sweep: &self.sweep,
+            settings,
+            style: Style::new(self.sweep.workers.clock.quiet, self.source.letters),
+            form: Form::new(self.json),
+            csv: self.csv.as_ref().map(|path| (path, rows)),
+            progress: self.sweep.workers.clock.progress(),
+            runs_in_turn: limit.is_none_or(|limit| limit > 100),
+            search: &|puzzle, settings| crate::solve(puzzle, limit, settings),
+            judge: &judge,
+        };
+        batch.run(&self.source, &self.files)
+    }
+}

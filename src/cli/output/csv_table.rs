@@ -1,0 +1,108 @@
+//! `--csv` of `solve` and `count`: a row for each puzzle, or for each solution.
+
+use std::fs::File;
+use std::io::{self, Seek};
+use std::path::PathBuf;
+
+use super::files;
+use crate::Report;
+use crate::board::Square;
+use crate::cli::exit::{Failure, Outcome};
+use crate::engine::Verdict;
+use crate::puzzle::{Rules, Solution};
+use crate::render::words::printable;
+
+const OF_PUZZLES: &str =
+    "puzzle kind verdict exhaustive count undirected k answer nodes seconds stopped error";
+const OF_SOLUTIONS: &str = "puzzle solution k moves answer squares message";
+
+/// What a row stands for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Rows {
+    Puzzles,
+    Solutions,
+}
+
+/// The rows wait in a nameless file, so that memory stays constant and the result appears whole.
+pub struct Sheet<'a> {
+    path: &'a PathBuf,
+    rows: Rows,
+    table: csv::Writer<File>,
+}
+
+impl<'a> Sheet<'a> {
+    pub fn new(path: &'a PathBuf, rows: Rows) -> Result<Self, Failure> {
+        let spool = tempfile::tempfile().map_err(|cause| files::unwritable(path, &cause))?;
+        let mut sheet = Self { path, rows, table: csv::Writer::from_writer(spool) };
+        let heads = if rows == Rows::Puzzles { OF_PUZZLES } else { OF_SOLUTIONS };
+        sheet.row(Vec::from_iter(heads.split(' '))).map(|()| sheet)
+    }
+
+    pub fn add(&mut self, report: &Report) -> Result<(), Failure> {
+        let (name, shape) = (inert(&report.puzzle().name), report.puzzle().shape());
+        let k_and_answer = |solution: Option<&Solution>| match solution {
+            Some(Solution::Route(route)) => (route.k, Some(route.answer(shape))),
+            _ => (None, None),
+        };
+        if self.rows == Rows::Puzzles {
+            let only = report.solutions().next().filter(|_| report.verdict() == Verdict::Unique);
+            return self.row((
+                (&name, report.puzzle().kind(), report.verdict(), report.is_exhaustive()),
+                report.exact_count().to_string(),
+                report.exact_undirected().map(|tours| tours.to_string()),
+                k_and_answer(only.as_ref()),
+                (report.nodes(), report.elapsed().as_secs_f64(), report.stopped(), ""),
+            ));
+        }
+        report.solutions().zip(1..).try_for_each(|(solution, number)| {
+            let squares: &[Square] = match &solution {
+                Solution::Route(route) => &route.squares,
+                Solution::Numbering(numbering) => &numbering.path,
+            };
+            let words: Vec<_> =
+                squares.iter().map(|it| format!("{},{}", it.row, it.column)).collect();
+            let message = match (&solution, &report.puzzle().rules) {
+                (Solution::Numbering(numbering), Rules::Tour(tour)) => numbering.message(tour),
+                _ => None,
+            };
+            let (k, answer) = k_and_answer(Some(&solution));
+            self.row((
+                &name,
+                number,
+                k,
+                squares.len().saturating_sub(1),
+                answer,
+                words.join(" "),
+                message.as_deref().map(inert),
+            ))
+        })
+    }
+
+    /// Stands in for a bad puzzle, so that row n still belongs to puzzle n.
+    pub fn add_failure(&mut self, failure: &Failure) -> Result<(), Failure> {
+        let blanks = vec![""; OF_PUZZLES.split(' ').count() - 1];
+        if self.rows == Rows::Puzzles {
+            self.row((blanks, inert(&failure.message)))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn row(&mut self, row: impl serde::Serialize) -> Result<(), Failure> {
+        self.table.serialize(row).map_err(|cause| files::unwritable(self.path, &cause.into()))
+    }
+
+    pub fn save(self) -> Outcome {
+        let rewound = |mut spool: File| spool.rewind().map(|()| spool);
+        let spool: io::Result<_> = self.table.into_inner().map_err(|error| error.into_error());
+        let spool =
+            spool.and_then(rewound).map_err(|cause| files::unwritable(self.path, &cause))?;
+        files::save_from(self.path, spool)
+    }
+}
+
+/// A user's text as a cell. A spreadsheet would run one that starts like a formula.
+pub fn inert(text: &str) -> String {
+    let text = printable(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+}

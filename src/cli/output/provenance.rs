@@ -1,0 +1,23 @@
+//! What an export says of how it was made.
+
+use serde::Serialize;
+
+use crate::render::words::printable;
+
+#[derive(Serialize)]
+pub struct Provenance {
+    pub version: &'static str,
+    /// Quoted for a POSIX shell.
+    pub command: String,
+}
+
+impl Provenance {
+    pub fn of_this_run() -> Self {
+        let arguments = std::env::args_os().skip(1).map(|word| {
+            // Only a NUL cannot be quoted, and that is not printable.
+            shlex::try_quote(&printable(&word.to_string_lossy())).unwrap_or_default().into_owned()
+        });
+        let words: Vec<_> = std::iter::once("knightsweep".to_owned()).chain(arguments).collect();
+        Self { version: env!("CARGO_PKG_VERSION"), command: words.join(" ") }
+    }
+}

@@ -1,0 +1,114 @@
+//! One report from the journals of a sweep.
+
+use std::path::{Path, PathBuf};
+
+use super::stored::Verifier;
+use super::{Error, Recorded, Report, Settings, Strategy};
+use crate::engine::{self, Merged, Shard, ThreadPool};
+use crate::puzzle::{Puzzle, Rules};
+use crate::solvers::tours::Goal;
+use crate::solvers::tours::frontier::Frontier;
+
+/// Which finished subproblems to search again with the reference strategy.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Sample {
+    /// How many of them, from 0 to 100.
+    pub percent: f64,
+    /// Draws the sample.
+    pub seed: u64,
+}
+
+impl Sample {
+    /// A random `percent` of them.
+    pub fn new(percent: f64, seed: u64) -> Self {
+        Self { percent, seed }
+    }
+}
+
+/// What the journals of a sweep have left to do.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Remainder {
+    /// A guess at how much of the work is done, from 0 to 1, if one could be made in a moment.
+    pub fraction: Option<f64>,
+    /// The journals to resume.
+    pub journals: Vec<PathBuf>,
+    /// The parts that no journal was given for, as in [`engine::Merged::missing_parts`].
+    pub missing_parts: Vec<Vec<Shard>>,
+}
+
+/// Adds up the journals of one sweep, which hold their puzzle. A recheck runs with the threads
+/// and time limit of `options`; if any of it differs, the report has no verdict.
+pub fn merge(
+    journals: &[impl AsRef<Path>],
+    recheck: Option<Sample>,
+    options: &engine::Options,
+) -> Result<Report, Error> {
+    let started = journals.iter().find_map(|path| Recorded::if_started(path.as_ref()).transpose());
+    let recorded = started.ok_or(engine::Error::NothingToMerge)??;
+    let puzzle = &recorded.puzzle;
+    let resources = Settings::default().resources(options);
+    if let Some(frontier) = recorded.frontier(Frontier::second, resources)? {
+        let mut merged = engine::merge(&frontier, journals)?;
+        let remainder = remainder(&merged, &recorded, journals, options)?;
+        let again = |Sample { percent, seed }| merged.recheck(&frontier, percent, seed, options);
+        let (recheck, unfinished) = (recheck.map(again).transpose()?, merged.unfinished_shards());
+        let mut report = Report::of_frontier(puzzle, merged.into_outcome(), &frontier, options);
+        (report.unfinished_shards, report.recheck) = (Some(unfinished), recheck);
+        report.remainder = Some(remainder);
+        return Ok(report);
+    }
+    let up_to = recorded.up_to;
+    with_search!(puzzle, Strategy::Reference, Goal::List, up_to, |search| {
+        let mut merged = engine::merge(search, journals)?;
+        let remainder = remainder(&merged, &recorded, journals, options)?;
+        let again = |Sample { percent, seed }| merged.recheck(search, percent, seed, options);
+        let recheck = recheck.map(again).transpose()?;
+        let (unfinished, has_solutions) = (merged.unfinished_shards(), merged.has_solutions());
+        let outcome = merged.into_outcome();
+        let verifier = Verifier::new(puzzle);
+        let batches = outcome.solutions.chunks(1000).collect();
+        ThreadPool::new(options).map(batches, |batch| batch.iter().all(|it| verifier.passes(it)));
+        verifier.finish()?;
+        let searched: Vec<bool> = outcome.groups.iter().map(|tally| tally.nodes > 0).collect();
+        let ruled_out = |group| ruled_out(puzzle, group, searched[group]);
+        let mut report = Report::new(puzzle, outcome, has_solutions, ruled_out, options);
+        (report.unfinished_shards, report.recheck) = (Some(unfinished), recheck);
+        report.remainder = Some(remainder);
+        Ok(report.of_classes(up_to))
+    })
+}
+
+/// Journals do not keep a solver's arguments, so the solver is asked again. A K that was searched
+/// is reported as searched.
+fn ruled_out(puzzle: &Puzzle, group: usize, was_searched: bool) -> Option<String> {
+    if was_searched && matches!(puzzle.rules, Rules::Towers(_)) {
+        return None;
+    }
+    with_search!(puzzle, Strategy::Fast, Goal::List, None, |search| search.ruled_out(group))
+}
+
+fn remainder<F, S: Ord>(
+    merged: &Merged<F, S>,
+    recorded: &Recorded,
+    journals: &[impl AsRef<Path>],
+    options: &engine::Options,
+) -> Result<Remainder, Error> {
+    for path in merged.set_aside() {
+        let path = path.display();
+        options.warn(format_args!("{path} is not counted, since other journals hold its work"));
+    }
+    let resources = Settings::default().resources(options);
+    let fraction = if merged.unfinished_shards().is_empty() {
+        Some(1.0)
+    } else if let Some(frontier) = recorded.frontier(Frontier::new, resources)? {
+        engine::fraction_done(&frontier, journals, options)?
+    } else {
+        with_search!(recorded.puzzle, Strategy::Fast, recorded.goal(), recorded.up_to, |search| {
+            engine::fraction_done(search, journals, options)?
+        })
+    };
+    let (journals, missing_parts) = (merged.unfinished_journals(), merged.missing_parts());
+    Ok(Remainder { fraction, journals, missing_parts })
+}

@@ -1,0 +1,36 @@
+//! What the complete searches have in common.
+
+use crate::solvers::tours::instance::{Assumption, Fact, Instance, Path};
+
+pub(super) type Context<'a> = crate::engine::Context<'a, Fact, Path>;
+
+/// Disjoint parts of a subproblem that are left for the next kernel, each as the assumptions that
+/// it adds.
+pub(super) type Leftovers = Vec<Vec<Assumption>>;
+
+/// The leftovers of a kernel that did nothing.
+pub(super) fn declined() -> Leftovers {
+    vec![Vec::new()]
+}
+
+/// Reports a tour, unless another stands for its class. It is built only if that is needed.
+#[inline(always)]
+pub(super) fn report(instance: &Instance, cx: &mut Context, tour: impl FnOnce() -> Path) {
+    if instance.classes.is_none() {
+        cx.found(tour);
+    } else if let Some(tour) = Some(tour()).filter(|tour| instance.represents(tour)) {
+        cx.found(|| tour);
+    }
+}
+
+/// A search, prepared for an instance that it accepts.
+pub(super) trait Kernel: Sync {
+    /// Each solution under the assumptions is reported, or lies in exactly one branch that is
+    /// handed back or left over.
+    fn search(
+        &self,
+        instance: &Instance,
+        assumptions: &[Assumption],
+        cx: &mut Context,
+    ) -> Leftovers;
+}
