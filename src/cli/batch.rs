@@ -9,8 +9,9 @@ use super::args::boards::Boards;
 use super::args::flags::Sweep;
 use super::args::input::Source;
 use super::exit::{Exit, Failure, Outcome};
-use super::output::csv_table::{Rows, Sheet};
+use super::output::csv_table::{CsvTable, Rows};
 use super::output::figures::duration;
+use super::output::files::{OutputFile, OutputFiles};
 use super::output::progress::Counter;
 use super::output::trace::TraceFile;
 use super::output::{self, Output, files, progress, text};
@@ -18,11 +19,22 @@ use super::signals;
 use crate::engine::{Stopped, ThreadPool, Verdict};
 use crate::puzzle::Puzzle;
 use crate::render::words::grouped;
-use crate::{Report, Settings};
+use crate::{Recorded, Report, Settings};
 
 /// A puzzle that needs longer than this on one core gets them all, once its turn comes.
 const FIRST_TRY: Duration = Duration::from_millis(250);
 const PUZZLES_PER_THREAD: usize = 64;
+/// The verdicts in their order, and then [`SOLVED`] and [`FAILED`].
+const ENDINGS: [&str; 6] = [
+    "with no solution",
+    "unique",
+    "with several solutions",
+    "unknown",
+    "solved (uniqueness not tested)",
+    "unreadable",
+];
+const SOLVED: usize = 4;
+const FAILED: usize = 5;
 
 /// How reports are printed.
 #[derive(Clone, Copy)]
@@ -54,24 +66,26 @@ pub(super) struct Batch<'a> {
 }
 
 /// What has been reported so far.
-struct Summary<'a> {
-    sheet: Option<Sheet<'a>>,
+struct Summary {
+    csv: Option<CsvTable>,
     exit: Exit,
-    /// By verdict, then those that could not be read.
-    tally: [usize; 5],
+    /// How many puzzles had each of the [`ENDINGS`].
+    tally: [usize; ENDINGS.len()],
 }
 
 impl Batch<'_> {
     pub fn run(&self, source: &Source, files: &[PathBuf]) -> Outcome {
-        let (hints, sheet) = (source.hints(), self.sheet(files)?);
+        let hints = source.hints();
+        let (csv, trace) = self.open_files(files)?;
         let is_replaced = self.csv.is_some_and(|(path, _)| files::is_dash(path));
-        let output = if is_replaced { Output::nowhere() } else { Output::new() };
+        let mut output = if is_replaced { Output::nowhere() } else { Output::new() };
+        output.outlives_reader = csv.is_some();
         let puzzles = source.puzzles(files, &hints, Some(output.clone()))?;
         let mut puzzles =
             puzzles.map(|puzzle| self.sweep.method.intervals.narrow(puzzle?)).peekable();
         let Some(first) = puzzles.next() else { return Ok(Exit::Done) };
         if puzzles.peek().is_none() {
-            return self.run_one(&first?, files, sheet, &output);
+            return self.run_one(&first?, csv, trace, &output);
         }
         if self.settings.engine.journal.is_some() {
             return Err(Failure::bad_input("--journal records one puzzle, but there are several"));
@@ -80,36 +94,49 @@ impl Batch<'_> {
             return Err(Failure::bad_input("--trace records one puzzle, but there are several"));
         }
         let outcome = signals::watching(|| {
-            self.run_many(std::iter::once(first).chain(puzzles), sheet, &output)
+            self.run_many(std::iter::once(first).chain(puzzles), csv, &output)
         });
         output.flush();
         outcome
     }
 
-    fn sheet(&self, inputs: &[PathBuf]) -> Result<Option<Sheet<'_>>, Failure> {
-        let Some((path, rows)) = self.csv else { return Ok(None) };
-        if files::is_dash(path) && !matches!(self.form, Form::Text) {
-            return Err(Failure::bad_input("--csv needs a file: standard output has the report"));
+    /// The CSV table and the trace, if they were asked for.
+    fn open_files(
+        &self,
+        inputs: &[PathBuf],
+    ) -> Result<(Option<CsvTable>, Option<OutputFile>), Failure> {
+        let is_taken = |flag| {
+            Err(Failure::bad_input(format!("{flag} needs a file: standard output has the report")))
+        };
+        let journal = &self.settings.engine.journal;
+        match (self.csv, &self.sweep.trace) {
+            (Some((path, _)), _) if files::is_dash(path) && !matches!(self.form, Form::Text) => {
+                is_taken("--csv")
+            }
+            (_, Some(path)) if files::is_dash(path) => is_taken("--trace"),
+            (None, None) if journal.is_none() => Ok((None, None)),
+            (csv, trace) => {
+                let mut outputs = OutputFiles::new(inputs);
+                journal.iter().try_for_each(|path| outputs.reserve_journal(path))?;
+                let csv = csv.map(|(path, rows)| CsvTable::new(outputs.open(path)?, rows));
+                Ok((csv.transpose()?, trace.as_ref().map(|path| outputs.open(path)).transpose()?))
+            }
         }
-        let others = self.settings.engine.journal.iter().chain(&self.sweep.trace);
-        files::check_writable(others.chain([path]), inputs)?;
-        Sheet::new(path, rows).map(Some)
     }
 
     fn run_one(
         &self,
         puzzle: &Puzzle,
-        files: &[PathBuf],
-        sheet: Option<Sheet>,
+        csv: Option<CsvTable>,
+        trace: Option<OutputFile>,
         output: &Output,
     ) -> Outcome {
         let mut settings = self.settings.clone();
-        let create = |path| TraceFile::create(path, files, puzzle, &mut settings);
-        let trace = self.sweep.trace.as_ref().map(create).transpose()?;
+        let trace = trace.map(|file| TraceFile::start(file, puzzle, &mut settings));
         let report = signals::watching(|| self.search_shown(puzzle, &settings, None));
-        let (traced, report) = (trace.map_or(Ok(()), TraceFile::finish), report?);
-        // Saved first, since the reader of the report may go away.
-        let saved = sheet.map(|mut sheet| sheet.add(&report).and_then(|()| sheet.save()));
+        let traced = trace.map_or(Ok(()), TraceFile::finish);
+        let report = report?;
+        let saved = csv.map(|mut csv| csv.add(&report).and_then(|()| csv.save()));
         let exit = output.conclude(self.exit(&report), |out| self.print(out, &report));
         advise(&report, self.settings.engine.journal.as_ref());
         traced.and(saved.transpose()).and(exit)
@@ -118,7 +145,7 @@ impl Batch<'_> {
     fn run_many(
         &self,
         mut puzzles: impl Iterator<Item = Result<Puzzle, Failure>>,
-        sheet: Option<Sheet>,
+        csv: Option<CsvTable>,
         output: &Output,
     ) -> Outcome {
         let (started, pool) = (Instant::now(), ThreadPool::new(&self.settings.engine));
@@ -128,7 +155,7 @@ impl Batch<'_> {
         if let Some(limit) = second_try.engine.time_limit.as_mut().filter(|_| pool.is_some()) {
             *limit = limit.saturating_sub(FIRST_TRY);
         }
-        let mut summary = Summary { sheet, exit: Exit::Done, tally: [0; 5] };
+        let mut summary = Summary { csv, exit: Exit::Done, tally: Default::default() };
         let mut counter = Counter::new(self.progress, "puzzles");
         while !signals::is_interrupted() {
             let chunk: Vec<_> = puzzles
@@ -168,14 +195,16 @@ impl Batch<'_> {
             Exit::Done
         });
         let line = summary.line(started.elapsed());
-        summary.sheet.map(Sheet::save).transpose()?;
+        // The table may go to standard output too.
+        output.flush();
+        let saved = summary.csv.map(CsvTable::save).transpose();
         let is_text = matches!(self.form, Form::Text);
         let exit =
             output.conclude(exit, |out| if is_text { writeln!(out, "{line}") } else { Ok(()) })?;
         if !is_text && !self.style.is_brief {
             output::note(line);
         }
-        Ok(exit)
+        saved.and(Ok(exit))
     }
 
     /// The result, unless one core runs out of time. A failure is final: a second search might
@@ -212,8 +241,9 @@ impl Batch<'_> {
         match report {
             Ok(report) => {
                 summary.exit = summary.exit.max(self.exit(&report));
-                summary.tally[report.verdict() as usize] += 1;
-                summary.sheet.iter_mut().try_for_each(|sheet| sheet.add(&report))?;
+                let is_solved = text::is_solved_untested(&report);
+                summary.tally[if is_solved { SOLVED } else { report.verdict() as usize }] += 1;
+                summary.csv.iter_mut().try_for_each(|csv| csv.add(&report))?;
                 let is_spaced = matches!(self.form, Form::Text) && !self.style.is_brief;
                 output.write(summary.exit, |out| {
                     self.print(out, &report)
@@ -223,8 +253,8 @@ impl Batch<'_> {
             Err(failure) => {
                 output.flush();
                 summary.exit = summary.exit.max(output::complain(&failure));
-                summary.tally[4] += 1;
-                summary.sheet.iter_mut().try_for_each(|sheet| sheet.add_failure(&failure))?;
+                summary.tally[FAILED] += 1;
+                summary.csv.iter_mut().try_for_each(|csv| csv.add_failure(&failure))?;
                 output.write(summary.exit, |out| {
                     if let Form::Json = self.form {
                         output::json_failure(out, &failure)
@@ -249,9 +279,12 @@ impl Batch<'_> {
             Form::Json => output::json_line(out, report),
             Form::BFile(boards) => {
                 let side = boards.growing_side(report.puzzle().shape());
-                match report.exact_undirected() {
-                    Some(tours) => writeln!(out, "{side} {tours}"),
-                    None => writeln!(out, "# {side} is missing: its count was cut short"),
+                // Otherwise `count` has seen to it that no tour is counted twice.
+                let term =
+                    report.exact_undirected().unwrap_or_else(|| report.exact_count().clone());
+                match report.is_exhaustive() {
+                    true => writeln!(out, "{side} {term}"),
+                    false => writeln!(out, "# {side} is missing: its count was cut short"),
                 }
             }
         }
@@ -265,10 +298,13 @@ pub(super) fn advise(report: &Report, journal: Option<&PathBuf>) {
             "The stored solutions reached the memory cap. Use `count` to count them all, or raise --memory-cap.",
         ),
         (Some(Stopped::TimeLimit | Stopped::Interrupted), Some(journal)) => {
-            output::note(format_args!(
-                "The work so far is in {}. Run the same command again to resume.",
-                journal.display()
-            ));
+            let name = journal.display();
+            output::note(match Recorded::read(journal) {
+                Ok(_) => {
+                    format!("The work so far is in {name}. Run the same command again to resume.")
+                }
+                Err(_) => format!("{name} holds no work, so the same command would start afresh."),
+            });
         }
         (Some(Stopped::Interrupted), None) => {
             output::note("With --journal FILE, an interrupted search can resume.")
@@ -277,14 +313,12 @@ pub(super) fn advise(report: &Report, journal: Option<&PathBuf>) {
     }
 }
 
-impl Summary<'_> {
+impl Summary {
     fn line(&self, elapsed: Duration) -> String {
-        let names =
-            ["with no solution", "unique", "with several solutions", "unknown", "unreadable"];
         let parts = self
             .tally
             .iter()
-            .zip(names)
+            .zip(ENDINGS)
             .filter(|&(&count, _)| count > 0)
             .map(|(&count, name)| format!("{} {name}", grouped(count as u64)));
         let total = grouped(self.tally.iter().sum::<usize>() as u64);

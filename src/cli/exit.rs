@@ -65,8 +65,11 @@ impl Failure {
 
     /// A search that had to finish did not.
     pub fn stopped(stopped: Stopped) -> Self {
-        let cause =
-            if stopped == Stopped::Interrupted { "interrupted" } else { "the time limit came" };
+        let cause = match stopped {
+            Stopped::Interrupted => "interrupted",
+            Stopped::MemoryCap => "the memory cap was reached",
+            _ => "the time limit came",
+        };
         Self::new(stopped.into(), format!("{cause} before the search was complete"))
     }
 }

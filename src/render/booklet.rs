@@ -5,6 +5,7 @@ use std::fmt::Write;
 use indexmap::IndexSet;
 use svg::node::Text;
 
+use super::Options;
 use super::rules::{clue_rules, rules, schedule, task};
 use super::words::{printable, route_summary};
 use crate::puzzle::{Puzzle, Rules, Solution};
@@ -48,9 +49,7 @@ impl Entry {
     }
 }
 
-type Draw<'a> = &'a dyn Fn(&Puzzle, Option<&Solution>) -> String;
-
-pub(super) fn html(entries: &[Entry], per_page: usize, draw: Draw) -> String {
+pub(super) fn html(entries: &[Entry], per_page: usize, options: &Options) -> String {
     let numbered: Vec<_> = (1..).zip(entries).collect();
     let solved: Vec<_> = numbered.iter().copied().filter(|(_, it)| it.solution.is_some()).collect();
     // Solutions are only looked up, so they may be smaller, unless their print is small already.
@@ -80,7 +79,13 @@ pub(super) fn html(entries: &[Entry], per_page: usize, draw: Draw) -> String {
             places.div_ceil(columns)
         );
         for &(number, entry) in page {
-            figure(&mut html, number, entry, entry.solution.as_ref().filter(|_| is_solved), draw);
+            figure(
+                &mut html,
+                number,
+                entry,
+                entry.solution.as_ref().filter(|_| is_solved),
+                options,
+            );
         }
         _ = writeln!(html, "</main>\n<footer>{page_number}</footer>\n</section>");
     }
@@ -92,14 +97,16 @@ fn figure(
     number: usize,
     entry: &Entry,
     solution: Option<&Solution>,
-    draw: Draw,
+    options: &Options,
 ) {
     let Entry { puzzle, grade, .. } = entry;
     let details = match (&puzzle.rules, solution) {
         (Rules::Towers(_), Some(Solution::Route(route))) => route_summary(route, puzzle.shape()),
         (Rules::Tour(tour), Some(Solution::Numbering(it))) => it.message(tour).unwrap_or_default(),
         (Rules::Towers(towers), _) => schedule(towers),
-        (Rules::Tour(tour), _) => [vec![task(tour, false)], clue_rules(tour)].concat().join(" "),
+        (Rules::Tour(tour), _) => {
+            [vec![task(tour, options.letters)], clue_rules(tour)].concat().join(" ")
+        }
     };
     _ = writeln!(
         html,
@@ -107,7 +114,7 @@ fn figure(
         escaped(&puzzle.name),
         escaped(grade.as_deref().unwrap_or("")),
         escaped(&details),
-        draw(puzzle, solution)
+        super::bare_svg(puzzle, solution, options)
     );
 }
 

@@ -57,10 +57,13 @@ pub fn svg(puzzle: &Puzzle, solution: Option<&Solution>, options: &Options) -> S
 /// A self-contained HTML file for A4 or Letter: the puzzles, so many to a page under their rules, and
 /// then the solutions.
 pub fn booklet(entries: &[Entry], per_page: NonZeroUsize, options: &Options) -> String {
-    booklet::html(entries, per_page.get(), &|puzzle, solution| {
-        let scene = scene(puzzle, solution, options);
-        page::bare(draw(&scene, options), &scene)
-    })
+    booklet::html(entries, per_page.get(), options)
+}
+
+/// As [`svg`], with no title or legend.
+fn bare_svg(puzzle: &Puzzle, solution: Option<&Solution>, options: &Options) -> String {
+    let scene = scene(puzzle, solution, options);
+    page::bare(draw(&scene, options), &scene)
 }
 
 fn draw(scene: &Scene, options: &Options) -> Canvas {

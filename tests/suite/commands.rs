@@ -56,6 +56,23 @@ fn exit_statuses_are_as_documented() {
             "10 16\n11 0\n12 176\n",
         ),
         ("count --kind numbrix --closed --board 4x4..6x6 -q", "", 0, "1,072 undirected"),
+        (
+            "count --kind numbrix --board 3x3..5x5 --b-file --up-to symmetry",
+            "",
+            0,
+            "3 3\n4 38\n5 549\n",
+        ),
+        // A 2x2 board has 4 paths of 2 squares and 4 of 3, and a 2x3 board has 7 and 10.
+        ("count --kind numbrix --board 2x2..2x3 --b-file --length 2..3", "", 0, "2 8\n3 17\n"),
+        ("count --kind knight --board 5x5 --method frontier --strategy reference", "", 2, "shape"),
+        (
+            "count --kind knight --board 5x5 --estimate --up-to numbering",
+            "",
+            0,
+            ", up to numbering",
+        ),
+        ("generate --kind numbrix --board 3x3 --letters --json", "", 2, "only numbers"),
+        ("generate --kind numbrix --board 2x2x2 --letters", "", 2, "--letters"),
         ("count --kind knight --board 4x4..6x7", "", 2, "by as much"),
         ("count --example numbrix-6x6 --method frontier", "", 2, "only the ends"),
         ("completions bash", "", 0, "--split-depth"),
@@ -117,4 +134,43 @@ fn every_config_is_built_in_and_every_help_has_an_example() {
     {
         assert!(run(&format!("{command} --help"), "").1.contains("Example"), "{command}");
     }
+}
+
+#[test]
+fn a_first_solution_is_called_solved_and_its_report_can_be_verified() {
+    let (_, report) = run("solve --kind knight --board 5x5 --limit 1", "");
+    let heading = report.lines().next().unwrap();
+    assert!(heading.contains(": solved") && heading.contains("uniqueness was not tested"));
+    assert_eq!(run("verify --kind knight --board 5x5 -", &report).0, 0);
+    let (_, json) = run("solve --kind knight --board 5x5 --limit 1 --json", "");
+    assert_eq!(serde_json::from_str::<Value>(&json).unwrap()["verdict"], "unknown");
+    let (_, batch) = run("solve --kind knight --board 5x4..5x6 --limit 1 -q", "");
+    assert!(batch.ends_with(": 3 solved (uniqueness not tested)\n"), "{batch}");
+}
+
+#[test]
+fn only_a_puzzle_with_clues_is_suspected_of_a_wrong_one() {
+    for command in ["solve", "explain"] {
+        assert!(!run(&format!("{command} --kind knight --board 4x4"), "").1.contains("wrong"));
+    }
+    assert!(run("solve - --kind numbrix", "1 .\n. 4").1.contains("a clue that is wrong"));
+}
+
+#[test]
+fn generated_letters_are_the_same_puzzle_as_the_numbers() {
+    let arguments = "generate --kind numbrix --board 5x5 --seed 2 --ends -n 2";
+    let numbers = run(arguments, "").1;
+    let letters = run(&format!("{arguments} --letters"), "").1;
+    assert_eq!(letters.split_whitespace().filter(|&mark| mark == "Y").count(), 2, "{letters}");
+    let solutions =
+        |flags: &str, puzzles: &str| run(&format!("solve - --all --csv - {flags}"), puzzles);
+    assert_eq!(solutions("--letters", &letters), solutions("", &numbers));
+}
+
+#[test]
+fn a_booklet_says_which_puzzle_has_several_solutions() {
+    let folder = tempfile::tempdir().unwrap();
+    run_in(folder.path(), "render --kind knight --board 5x5 --letters -o b.html", "");
+    let html = std::fs::read_to_string(folder.path().join("b.html")).unwrap();
+    assert!(html.contains("<i>several solutions</i>") && html.contains("A to Y"));
 }

@@ -62,6 +62,10 @@ fn an_output_never_overwrites_the_puzzle_or_another_output() {
         ("scale p.toml --plot p.toml", "is an input"),
         ("count p.toml --trace p.toml", "is an input"),
         ("count p.toml --journal o --trace ./o", "two outputs"),
+        ("count p.toml --csv /dev/stdin < p.toml", "is an input"),
+        ("count p.toml --journal /dev/stdout", "a regular file"),
+        ("count p.toml --csv /dev/fd/99", "cannot write"),
+        ("count p.toml --csv .", "cannot write"),
         ("count p.toml p.toml --trace o", "one puzzle"),
         ("scale p.toml --csv o --plot ./o", "two outputs"),
     ] {
@@ -69,6 +73,76 @@ fn an_output_never_overwrites_the_puzzle_or_another_output() {
         assert!(status == 2 && said.contains(cause), "{said}");
         assert_eq!(shell(&folder, "cat *").1, puzzle);
     }
+}
+
+#[test]
+fn an_output_that_the_shell_opened_keeps_what_it_held() {
+    for (command, content) in [
+        ("count -q --csv", "puzzle,kind"),
+        ("count -q --trace", "process_name"),
+        ("render -o", "<svg"),
+        ("scale -j 1 --runs 1 --csv", "puzzle,strategy"),
+        ("scale -j 1 --runs 1 --plot", "<svg"),
+    ] {
+        for output in [
+            "/dev/stdout >>log",
+            "/dev/stderr 2>>log",
+            "/dev/fd/3 3>>log",
+            "link >>log",
+            "log >>log",
+        ] {
+            let script = format!(
+                r#"echo kept >log; ln -s /dev/stdout link
+                "$0" {command} {output} --kind numbrix --board 2x2 && mv log done"#
+            );
+            let folder = tempfile::tempdir().unwrap();
+            assert_eq!(shell(&folder, &script).0, 0, "{script}");
+            let log = shell(&folder, "cat done").1;
+            assert!(log.starts_with("kept\n") && log.contains(content), "{script}: {log}");
+        }
+    }
+}
+
+#[test]
+fn a_table_shares_a_file_with_the_report_and_passes_through_a_named_pipe() {
+    let script = r#"count() { "$0" count --kind numbrix --board 2x2 -q "$@"; }
+        count --csv /dev/stdout >both; mkfifo pipe; count --csv pipe >/dev/null & cat pipe both
+        wait; test -p pipe"#;
+    let (status, said) = shell(&tempfile::tempdir().unwrap(), script);
+    assert_eq!((status, said.matches("puzzle,kind").count()), (0, 2), "{said}");
+    assert!(said.contains("exactly 8"), "{said}");
+}
+
+#[test]
+fn a_table_is_whole_although_the_reader_of_the_report_has_gone() {
+    let folder = tempfile::tempdir().unwrap();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = Command::new(env!("CARGO_BIN_EXE_knightsweep"));
+    command.args("solve --kind numbrix --board 1x1..1x200 -j 2 --csv t.csv".split(' '));
+    assert!(command.current_dir(&folder).stdout(writer).status().unwrap().success());
+    assert_eq!(shell(&folder, "cat t.csv").1.lines().count(), 201);
+}
+
+#[test]
+fn an_output_may_be_a_mount_point() {
+    let folder = tempfile::tempdir().unwrap();
+    if shell(&folder, "touch host && unshare -rm mount --bind host host").0 != 0 {
+        return eprintln!("skipped: this system gives no private mounts");
+    }
+    let script = r#"seq 1000 >host; touch mounted; unshare -rm sh -c 'mount --bind host mounted &&
+        "$0" count --kind numbrix --board 2x2 --csv mounted >/dev/null' "$0" && ls -A && cut -d, -f5 host"#;
+    assert_eq!(shell(&folder, script), (0, "host\nmounted\ncount\n8\n".to_owned()));
+}
+
+#[test]
+fn a_killed_run_leaves_no_empty_output() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = r#""$0" count --kind knight --board 8x8 --strategy reference -j 1 --split-depth 0 \
+            --node-budget off --journal j --trace trace --csv table &
+        until test -s j; do sleep 0.01; done; kill -9 $!; wait; find . -type f -size 0"#;
+    let said = shell(&folder, script).1;
+    assert!(!said.contains("./trace") && !said.contains("./table"), "{said}");
 }
 
 /// Sends the signals to a long search, once its journal shows that it is listening.

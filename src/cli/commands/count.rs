@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::estimate;
-use crate::Series;
 use crate::cli::args::boards::Size;
 use crate::cli::args::flags::{MethodName, Sweep};
 use crate::cli::args::input::Source;
@@ -14,6 +13,8 @@ use crate::cli::batch::{Batch, Form};
 use crate::cli::exit::{Exit, Failure, Outcome};
 use crate::cli::output::csv_table::Rows;
 use crate::cli::output::text::Style;
+use crate::puzzle::{Puzzle, Rules, UpTo};
+use crate::{Method, Series, Settings, Strategy};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -31,7 +32,8 @@ pub struct Count {
     /// The most that the frontier may hold; less is slower [default: half of what is free]
     #[arg(long, value_name = "MIB")]
     memory_cap: Option<NonZeroUsize>,
-    /// Print `n count` lines for the OEIS: the growing side of --board, and the undirected count
+    /// Print `n count` lines for the OEIS: the growing side of --board, and the undirected count,
+    /// or with --up-to the classes
     #[arg(long, requires = "board", conflicts_with_all = ["json", "estimate", "shard"])]
     b_file: bool,
     /// Predict the nodes, time, memory and solutions; with --journal, what is left
@@ -57,6 +59,13 @@ impl Count {
         let mut settings = self.sweep.settings();
         settings.method = self.method.into();
         settings.frontier_memory = self.memory_cap.map(|cap| cap.get().saturating_mul(1 << 20));
+        if settings.method == Method::Frontier
+            && (settings.strategy == Strategy::Reference || self.sweep.method.node_budget.is_some())
+        {
+            return Err(Failure::bad_input(
+                "--strategy and --node-budget shape the search, which --method frontier does not use",
+            ));
+        }
         if self.estimate {
             return estimate::run(
                 &self.source,
@@ -74,9 +83,15 @@ impl Count {
             ));
         }
         let is_series = boards.is_some_and(|boards| boards.only().is_none());
-        let search = |puzzle: &_, settings: &_| match is_series {
-            true => series.count(puzzle, settings),
-            false => crate::count(puzzle, settings),
+        let search = |puzzle: &Puzzle, settings: &Settings| {
+            let mut settings = settings.clone();
+            if self.b_file && needs_classes_for_undirected(puzzle) {
+                settings.up_to.get_or_insert(UpTo::Numbering);
+            }
+            match is_series {
+                true => series.count(puzzle, &settings),
+                false => crate::count(puzzle, &settings),
+            }
         };
         let batch = Batch {
             sweep: &self.sweep,
@@ -91,4 +106,11 @@ impl Count {
         };
         batch.run(&self.source, &self.files)
     }
+}
+
+/// Whether the undirected tours must be counted as classes, because a plain count is no fixed
+/// multiple of them. On an open path, a given end already fixes the direction.
+fn needs_classes_for_undirected(puzzle: &Puzzle) -> bool {
+    let Rules::Tour(tour) = &puzzle.rules else { return false };
+    tour.numberings_per_tour().is_none() && (tour.is_closed() || puzzle.clues().is_empty())
 }

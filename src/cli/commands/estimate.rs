@@ -11,7 +11,7 @@ use crate::cli::exit::{Exit, Failure, Outcome};
 use crate::cli::output;
 use crate::cli::output::figures::{bytes, duration, rounded};
 use crate::cli::output::{Output, Writer};
-use crate::engine::{Estimate, Options, Prediction};
+use crate::engine::{Estimate, Prediction};
 use crate::puzzle::Puzzle;
 use crate::render::words::{counted, printable};
 
@@ -42,7 +42,7 @@ pub fn run(
             Ok((puzzle, estimate)) if json => {
                 output::json_about(out, puzzle, json!({"estimate": estimate}))
             }
-            Ok((puzzle, estimate)) => text(out, puzzle, estimate, &settings.engine),
+            Ok((puzzle, estimate)) => text(out, puzzle, estimate, settings),
             Err(failure) if json => output::json_failure(out, failure),
             Err(_) => Ok(()),
         })?;
@@ -54,8 +54,9 @@ fn text(
     out: &mut Writer,
     puzzle: &Puzzle,
     estimate: &Estimate,
-    options: &Options,
+    settings: &crate::Settings,
 ) -> io::Result<()> {
+    let options = &settings.engine;
     let span = |Prediction { low, estimate, high, .. }, show: fn(f64) -> String| {
         format!("{} to {} (best guess {})", show(low), show(high), show(estimate))
     };
@@ -77,7 +78,10 @@ fn text(
     writeln!(out, "  nodes:  {}", span(estimate.nodes, rounded))?;
     writeln!(out, "  time:   {} on {threads}{share}", span(estimate.seconds, duration))?;
     match estimate.count {
-        Some(count) if count.high > 0.0 => writeln!(out, "  count:  {}", span(count, rounded)),
+        Some(count) if count.high > 0.0 => {
+            let classes = settings.up_to.map_or(String::new(), |up_to| format!(", {up_to}"));
+            writeln!(out, "  count:  {}{classes}", span(count, rounded))
+        }
         Some(_) => writeln!(out, "  count:  no probe met a solution, so there are few or none"),
         None => Ok(()),
     }

@@ -10,11 +10,13 @@ use crate::cli::args::flags;
 use crate::cli::args::flags::Workers;
 use crate::cli::args::generator::Wishes;
 use crate::cli::args::input::Source;
-use crate::cli::exit::{Exit, Outcome};
+use crate::cli::exit::{Exit, Failure, Outcome};
 use crate::cli::output::progress::Counter;
 use crate::cli::output::{Output, Writer};
 use crate::cli::signals;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Puzzle, Step};
+use crate::render::words::numeral;
+use crate::setter::Board;
 use crate::{format, setter};
 
 #[derive(Args)]
@@ -45,6 +47,9 @@ pub struct Generate {
 impl Generate {
     pub fn run(self) -> Outcome {
         let mut request = self.wishes.request(&self.source)?;
+        if self.source.letters {
+            self.check_letters(&request.board)?;
+        }
         (request.seed, request.count) = (flags::seed(self.seed), self.count.get());
         let (output, mut counter) =
             (Output::new(), Counter::new(self.workers.clock.progress(), "puzzles"));
@@ -60,11 +65,41 @@ impl Generate {
         outcome
     }
 
+    fn check_letters(&self, board: &Board) -> Result<(), Failure> {
+        let cause = match board {
+            Board::Tour(tour) if matches!(tour.step(), Step::Graph(_)) => {
+                "a graph or a box has none"
+            }
+            Board::Tour(_) if self.json => "--json holds only numbers",
+            Board::Tour(_) => return Ok(()),
+            _ => "a tower puzzle's clues are scores",
+        };
+        Err(Failure::bad_input(format!("--letters prints a grid of letters, but {cause}")))
+    }
+
     fn print(&self, out: &mut Writer, puzzle: &Puzzle) -> io::Result<()> {
+        if self.json {
+            return writeln!(out, "{}", format::to_json(puzzle));
+        }
+        let toml = puzzle.to_string();
+        let toml = if self.source.letters { with_letters(&toml) } else { toml };
         match self.count.get() {
-            _ if self.json => writeln!(out, "{}", format::to_json(puzzle)),
-            1 => write!(out, "{puzzle}"),
-            _ => writeln!(out, "[[puzzle]]\n{puzzle}"),
+            1 => write!(out, "{toml}"),
+            _ => writeln!(out, "[[puzzle]]\n{toml}"),
         }
     }
+}
+
+/// A puzzle's TOML, with A to Z for the numbers of its grid.
+fn with_letters(toml: &str) -> String {
+    const OPENING: &str = "\ngrid = \"\"\"\n";
+    let (before, rest) = toml.split_once(OPENING).expect("a flat board is written as a grid");
+    let (grid, after) = rest.split_at(rest.find('"').expect("the grid is closed"));
+    let lettered = |field: &str| {
+        let mark = field.trim_end();
+        let Ok(number) = mark.parse() else { return field.to_owned() };
+        field.replace(mark, &format!("{:>1$}", numeral(number, true), mark.len()))
+    };
+    let grid: String = grid.split_inclusive(char::is_whitespace).map(lettered).collect();
+    format!("{before}\n# Read this with --letters.{OPENING}{grid}{after}")
 }

@@ -9,9 +9,11 @@ use clap::{Args, ValueEnum};
 use crate::cli::args::flags::Workers;
 use crate::cli::args::input::Source;
 use crate::cli::exit::{Exit, Failure, Outcome};
+use crate::cli::output::files::OutputFiles;
 use crate::cli::output::progress::Counter;
 use crate::cli::output::{files, progress};
 use crate::cli::{output, signals};
+use crate::engine::Stopped;
 use crate::explain::Grade;
 use crate::puzzle::{Puzzle, Rules, Solution};
 use crate::render::words::printable;
@@ -88,12 +90,12 @@ impl Render {
         let mut options = render::Options { view, ..Default::default() };
         (options.letters, options.steps) = (self.source.letters, self.steps.clone());
         options.for_print = self.style == StyleName::Print;
-        files::check_writable([&self.output], self.files.iter().chain(&self.report))?;
+        let file = OutputFiles::new(self.files.iter().chain(&self.report)).open(&self.output)?;
         let text = match files::extension(&self.output).as_str() {
             "html" | "htm" => self.booklet(&options)?,
             _ => self.picture(&options)?,
         };
-        files::save(&self.output, text.as_bytes())
+        file.save(text.as_bytes()).map(|()| Exit::Done)
     }
 
     fn picture(&self, options: &render::Options) -> Result<String, Failure> {
@@ -127,19 +129,20 @@ impl Render {
         let mut entries = Vec::new();
         for puzzle in puzzles {
             let solutions = self.solutions(&puzzle, false)?;
-            if solutions.len() > 1 {
-                counter.clear();
-                output::note(format_args!(
-                    "warning: {} has several solutions",
-                    printable(&puzzle.name)
-                ));
-            }
-            let grade = match &puzzle.rules {
-                Rules::Tour(tour) if solutions.len() < 2 => explain::grade_up_to(tour, Grade::Hard),
-                _ => None,
+            // A solver must be able to see on the page that the printed solution is not the only one.
+            let label = match &puzzle.rules {
+                _ if solutions.len() > 1 => {
+                    counter.clear();
+                    output::warn(format_args!("{} has several solutions", printable(&puzzle.name)));
+                    Some("several solutions".to_owned())
+                }
+                Rules::Tour(tour) => {
+                    explain::grade_up_to(tour, Grade::Hard).map(|it| it.to_string())
+                }
+                Rules::Towers(_) => None,
             };
             let mut entry = Entry::new(puzzle);
-            entry.grade = grade.map(|grade| grade.to_string());
+            entry.grade = label;
             entry.solution = solutions.into_iter().next();
             entries.push(entry);
             counter.show(entries.len(), Some(total));
@@ -149,21 +152,23 @@ impl Render {
     }
 
     /// At least one, or with `--blank` none.
-    fn solutions(&self, puzzle: &Puzzle, shows_progress: bool) -> Result<Vec<Solution>, Failure> {
+    fn solutions(&self, puzzle: &Puzzle, is_picture: bool) -> Result<Vec<Solution>, Failure> {
         let solutions = match &self.report {
             _ if self.blank => return Ok(Vec::new()),
             Some(report) => self.source.solutions(report, puzzle)?,
             None => {
                 let mut settings = self.workers.settings();
-                if shows_progress {
+                if is_picture {
                     settings = progress::shown(&settings, self.workers.clock.progress(), None);
                 }
                 let report = signals::watching(|| crate::solve(puzzle, Some(2), &settings))?;
                 match report.stopped() {
-                    Some(stopped) if report.count() == 0 || signals::is_interrupted() => {
-                        return Err(Failure::stopped(stopped));
+                    None | Some(Stopped::SolutionLimit) => report.solutions().collect(),
+                    // A picture needs only one solution, but a booklet presents it as the answer.
+                    Some(Stopped::TimeLimit) if is_picture && report.solutions().len() > 0 => {
+                        report.solutions().collect()
                     }
-                    _ => report.solutions().collect(),
+                    Some(stopped) => return Err(Failure::stopped(stopped)),
                 }
             }
         };

@@ -31,7 +31,7 @@ pub struct Resume {
     #[arg(long)]
     json: bool,
     /// Show 1 to 26 as A to Z
-    #[arg(long)]
+    #[arg(long, conflicts_with = "json")]
     letters: bool,
     #[command(flatten)]
     workers: Workers,
@@ -44,11 +44,12 @@ impl Resume {
     pub fn run(self) -> Outcome {
         let (mut recorded, mut settings) =
             (Recorded::read(&self.journal)?, self.workers.settings());
-        if self.all || self.limit.is_some() {
-            if !recorded.has_solutions() {
-                let cause = "this journal was started by `count`, which has no --limit or --all";
-                return Err(Failure::bad_input(format!("{}: {cause}", self.journal.display())));
-            }
+        let sets_limit = self.all || self.limit.is_some();
+        if (sets_limit || self.letters) && !recorded.has_solutions() {
+            let cause = "this journal was started by `count`, which lists no solutions, so it takes no --limit, --all or --letters";
+            return Err(Failure::bad_input(format!("{}: {cause}", self.journal.display())));
+        }
+        if sets_limit {
             recorded.limit = self.limit.map(NonZeroUsize::get);
         }
         settings.strategy = self.strategy.into();

@@ -10,7 +10,7 @@ use crate::render::words::{counted, grouped};
 
 pub fn words(report: &Report) -> String {
     match report.verdict() {
-        Verdict::None if report.has_solutions() => {
+        Verdict::None if report.has_solutions() && !report.puzzle().clues().is_empty() => {
             "\nTo look for a clue that is wrong, use `knightsweep explain`.\n".to_owned()
         }
         Verdict::Multiple if report.is_exhaustive() => answers(report),

@@ -1,13 +1,12 @@
 //! `--csv` of `solve` and `count`: a row for each puzzle, or for each solution.
 
 use std::fs::File;
-use std::io::{self, Seek};
-use std::path::PathBuf;
+use std::io::Seek;
 
-use super::files;
+use super::files::{self, OutputFile};
 use crate::Report;
 use crate::board::Square;
-use crate::cli::exit::{Failure, Outcome};
+use crate::cli::exit::Failure;
 use crate::engine::Verdict;
 use crate::puzzle::{Rules, Solution};
 use crate::render::words::printable;
@@ -23,19 +22,20 @@ pub enum Rows {
     Solutions,
 }
 
-/// The rows wait in a nameless file, so that memory stays constant and the result appears whole.
-pub struct Sheet<'a> {
-    path: &'a PathBuf,
+/// The rows are spooled to a temporary file, so that memory stays constant and the result appears
+/// whole.
+pub struct CsvTable {
+    file: OutputFile,
     rows: Rows,
-    table: csv::Writer<File>,
+    spool: csv::Writer<File>,
 }
 
-impl<'a> Sheet<'a> {
-    pub fn new(path: &'a PathBuf, rows: Rows) -> Result<Self, Failure> {
-        let spool = tempfile::tempfile().map_err(|cause| files::unwritable(path, &cause))?;
-        let mut sheet = Self { path, rows, table: csv::Writer::from_writer(spool) };
+impl CsvTable {
+    pub fn new(file: OutputFile, rows: Rows) -> Result<Self, Failure> {
+        let spool = tempfile::tempfile().map_err(|cause| files::unwritable(file.path(), &cause))?;
+        let mut table = Self { file, rows, spool: csv::Writer::from_writer(spool) };
         let heads = if rows == Rows::Puzzles { OF_PUZZLES } else { OF_SOLUTIONS };
-        sheet.row(Vec::from_iter(heads.split(' '))).map(|()| sheet)
+        table.row(Vec::from_iter(heads.split(' '))).map(|()| table)
     }
 
     pub fn add(&mut self, report: &Report) -> Result<(), Failure> {
@@ -89,15 +89,15 @@ impl<'a> Sheet<'a> {
     }
 
     fn row(&mut self, row: impl serde::Serialize) -> Result<(), Failure> {
-        self.table.serialize(row).map_err(|cause| files::unwritable(self.path, &cause.into()))
+        let written = self.spool.serialize(row);
+        written.map_err(|cause| files::unwritable(self.file.path(), &cause.into()))
     }
 
-    pub fn save(self) -> Outcome {
-        let rewound = |mut spool: File| spool.rewind().map(|()| spool);
-        let spool: io::Result<_> = self.table.into_inner().map_err(|error| error.into_error());
-        let spool =
-            spool.and_then(rewound).map_err(|cause| files::unwritable(self.path, &cause))?;
-        files::save_from(self.path, spool)
+    pub fn save(self) -> Result<(), Failure> {
+        let unwritable = |cause| files::unwritable(self.file.path(), &cause);
+        let mut spool = self.spool.into_inner().map_err(|error| unwritable(error.into_error()))?;
+        spool.rewind().map_err(unwritable)?;
+        self.file.save(spool)
     }
 }
 

@@ -22,19 +22,26 @@ use crate::puzzle::Puzzle;
 
 /// Buffered standard output. Clones share the buffer, so that whoever is about to wait can flush.
 #[derive(Clone)]
-pub struct Output(Arc<Mutex<BufWriter<Box<dyn Write + Send>>>>);
+pub struct Output {
+    writer: Arc<Mutex<Writer>>,
+    /// Whether work goes on after the reader has gone, because results also go to a file.
+    pub outlives_reader: bool,
+}
 
 impl Output {
     pub fn new() -> Self {
         // Older Windows consoles need colour codes translated.
-        let stream: Box<dyn Write + Send> =
-            if has_colour() { Box::new(anstream::stdout()) } else { Box::new(io::stdout()) };
-        Self(Arc::new(Mutex::new(BufWriter::with_capacity(1 << 16, stream))))
+        Self::to(if has_colour() { Box::new(anstream::stdout()) } else { Box::new(io::stdout()) })
     }
 
     /// For a report whose place is taken by something else.
     pub fn nowhere() -> Self {
-        Self(Arc::new(Mutex::new(BufWriter::new(Box::new(io::sink())))))
+        Self::to(Box::new(io::sink()))
+    }
+
+    fn to(stream: Box<dyn Write + Send>) -> Self {
+        let writer = Arc::new(Mutex::new(BufWriter::with_capacity(1 << 16, stream)));
+        Self { writer, outlives_reader: false }
     }
 
     /// A closed pipe ends the program quietly, with `exit`.
@@ -43,9 +50,10 @@ impl Output {
         exit: Exit,
         write: impl FnOnce(&mut Writer) -> io::Result<()>,
     ) -> Result<(), Failure> {
-        write(&mut self.0.lock()).map_err(|cause| match cause.kind() {
-            io::ErrorKind::BrokenPipe => Failure::new(exit, ""),
-            _ => Failure::bad_input(format!("cannot write to standard output: {cause}")),
+        write(&mut self.writer.lock()).or_else(|cause| match cause.kind() {
+            io::ErrorKind::BrokenPipe if self.outlives_reader => Ok(()),
+            io::ErrorKind::BrokenPipe => Err(Failure::new(exit, "")),
+            _ => Err(Failure::bad_input(format!("cannot write to standard output: {cause}"))),
         })
     }
 
@@ -60,7 +68,7 @@ impl Output {
 
     /// A failure here comes back at the next write.
     pub fn flush(&self) {
-        let _ = self.0.lock().flush();
+        let _ = self.writer.lock().flush();
     }
 }
 

@@ -187,6 +187,11 @@ pub fn recheck_shortfall(recheck: &Recheck) -> Option<String> {
         .then(|| format!("the recheck reached only {} of its {sample}", grouped(reached)))
 }
 
+/// Whether the search stopped at its first solution because it was asked to.
+pub fn is_solved_untested(report: &Report) -> bool {
+    report.stopped() == Some(Stopped::SolutionLimit) && report.verdict() == Verdict::Unknown
+}
+
 fn verdict(report: &Report) -> String {
     let solutions = counted(report.exact_count(), "solution");
     let why = match (report.stopped(), report.outcome().shard) {
@@ -203,6 +208,10 @@ fn verdict(report: &Report) -> String {
                 None => format!("shard {shard}"),
             };
             return format!("{share} is finished, with {solutions} in its share");
+        }
+        _ if is_solved_untested(report) => {
+            return "solved (stopped at the first solution, so uniqueness was not tested)"
+                .to_owned();
         }
         (Some(Stopped::SolutionLimit), _) => "stopped at the limit",
         (Some(Stopped::TimeLimit), _) => "the time limit came first",

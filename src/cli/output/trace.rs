@@ -1,12 +1,11 @@
-//! `--trace`
+//! The file of `--trace`: a timeline that is written as the search runs.
 
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde_json::json;
 
-use super::files;
+use super::files::{self, OutputFile};
 use super::provenance::Provenance;
 use crate::Settings;
 use crate::cli::exit::Failure;
@@ -14,35 +13,24 @@ use crate::engine::Trace;
 use crate::engine::scale::Machine;
 use crate::puzzle::Puzzle;
 
-/// Unlike other outputs it is written in place, so that a search that is killed leaves its trace.
-pub struct TraceFile<'a> {
-    path: &'a Path,
+pub struct TraceFile {
+    path: PathBuf,
     trace: Arc<Trace>,
 }
 
-impl<'a> TraceFile<'a> {
-    /// Starts the file, and has `settings` write to it.
-    pub fn create(
-        path: &'a PathBuf,
-        inputs: &[PathBuf],
-        puzzle: &Puzzle,
-        settings: &mut Settings,
-    ) -> Result<Self, Failure> {
-        if files::is_dash(path) {
-            return Err(Failure::bad_input("--trace needs a file: standard output has the report"));
-        }
-        files::check_writable(settings.engine.journal.iter().chain([path]), inputs)?;
-        let (Provenance { version, command }, machine) =
-            (Provenance::of_this_run(), Machine::this());
-        let file = File::create(path).map_err(|cause| files::unwritable(path, &cause))?;
+impl TraceFile {
+    /// Starts the timeline, and has `settings` write to it.
+    pub fn start(file: OutputFile, puzzle: &Puzzle, settings: &mut Settings) -> Self {
+        let path = file.path().to_owned();
+        let Provenance { version, command } = Provenance::of_this_run();
+        let details = json!({"machine": Machine::this(), "version": version, "command": command});
         let trace = Arc::new(Trace::new(file));
-        let details = json!({"machine": machine, "version": version, "command": command});
         trace.describe(&puzzle.name, &details);
         settings.engine.trace = Some(trace.clone());
-        Ok(Self { path, trace })
+        Self { path, trace }
     }
 
     pub fn finish(self) -> Result<(), Failure> {
-        self.trace.finish().map_err(|cause| files::unwritable(self.path, &cause))
+        self.trace.finish().map_err(|cause| files::unwritable(&self.path, &cause))
     }
 }

@@ -122,6 +122,8 @@ impl Page<'_> {
         let how = if self.is_towers() { "blurred to ?" } else { "erased" };
         if suspects.is_empty() && self.explanation.stopped.is_some() {
             return writeln!(f, "No suspect has been found so far.");
+        } else if self.puzzle.clues().is_empty() {
+            return writeln!(f, "No square holds a clue, so there is no typo to look for there.");
         } else if suspects.is_empty() {
             let other = match self.is_towers() {
                 true => {

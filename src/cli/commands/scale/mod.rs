@@ -17,6 +17,7 @@ use crate::cli::args::flags::{Clock, Intervals, MethodName, StrategyName};
 use crate::cli::args::input::Source;
 use crate::cli::exit::{Exit, Failure, Outcome};
 use crate::cli::output;
+use crate::cli::output::files::{OutputFile, OutputFiles};
 use crate::cli::output::progress::Counter;
 use crate::cli::output::provenance::Provenance;
 use crate::cli::output::{Output, files};
@@ -69,8 +70,10 @@ pub struct Scale {
 impl Scale {
     pub fn run(self) -> Outcome {
         let puzzle = self.intervals.narrow(self.source.puzzle(self.puzzle.as_ref())?)?;
-        files::check_writable(self.csv.iter().chain(&self.plot), &self.puzzle)?;
         self.plot.as_deref().map_or(Ok(()), files::check_svg)?;
+        let mut outputs = OutputFiles::new(&self.puzzle);
+        let csv = self.csv.as_ref().map(|path| outputs.open(path)).transpose()?;
+        let plot = self.plot.as_ref().map(|path| outputs.open(path)).transpose()?;
         let mut settings = self.clock.settings();
         settings.method = self.method.into();
         let strategies: Vec<_> = self.strategy.iter().map(|&name| name.into()).collect();
@@ -95,14 +98,12 @@ impl Scale {
         scaling.warnings.iter().for_each(output::warn);
         let made = Provenance::of_this_run();
         // Each output is tried whatever becomes of the others: the runs may have taken hours.
-        let save = |path: &Option<PathBuf>, make: &dyn Fn() -> io::Result<Vec<u8>>| {
-            path.as_ref().map_or(Ok(Exit::Done), |path| {
-                files::save(path, &make().map_err(Failure::bad_input)?)
-            })
+        let save = |file: OutputFile, content: io::Result<Vec<u8>>| {
+            file.save(&content.map_err(Failure::bad_input)?[..])
         };
         let saved = [
-            save(&self.csv, &|| export::csv(&puzzle, &scaling, &made)),
-            save(&self.plot, &|| plot::svg(&puzzle, &scaling, &made)),
+            csv.map(|file| save(file, export::csv(&puzzle, &scaling, &made))),
+            plot.map(|file| save(file, plot::svg(&puzzle, &scaling, &made))),
         ];
         let print = |out: &mut output::Writer| {
             if self.json {
@@ -112,6 +113,6 @@ impl Scale {
             }
         };
         let printed = Output::new().conclude(Exit::Done, print);
-        saved.into_iter().try_for_each(|outcome| outcome.map(drop)).and(printed)
+        saved.into_iter().flatten().collect::<Result<(), _>>().and(printed)
     }
 }
