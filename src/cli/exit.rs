@@ -3,7 +3,8 @@
 use std::fmt::Display;
 use std::process::ExitCode;
 
-use crate::engine::Stopped;
+use crate::Report;
+use crate::engine::{Stopped, Verdict};
 use crate::setter::SetterError;
 
 /// In rising order of precedence, for a batch.
@@ -18,6 +19,15 @@ pub(super) enum Exit {
 }
 
 impl Exit {
+    /// Finding no solution is a failure of `solve`, but a count of 0 is a result like any other.
+    pub fn of(report: &Report) -> Self {
+        match report.stopped() {
+            Some(stopped) => stopped.into(),
+            None if report.has_solutions() && report.verdict() == Verdict::None => Self::Negative,
+            None => Self::Done,
+        }
+    }
+
     pub fn code(self) -> u8 {
         match self {
             Self::Done => 0,

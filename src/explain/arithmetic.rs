@@ -1,5 +1,5 @@
-//! The orders in which a tower puzzle's clues could be written, followed write by write as a person
-//! would: by the scores alone, with no thought for the board.
+//! Finds the orders in which a tower puzzle's clues could be written, by the scores alone and
+//! ignoring the board. If there is none, it says at which write every order fails.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,14 +7,14 @@ use crate::puzzle::{Clue, Height, Towers};
 use crate::render::words::{grouped, listed};
 use crate::solvers::towers::score_after;
 
-/// The scores worked out for one K before it is called too much.
-const MOST_WORK: usize = 200_000;
+/// How many scores are computed for one K before giving up.
+const MAX_WORK: usize = 200_000;
 /// The orders, and the scores after each, that a reason spells out.
-const MOST_ORDERS: usize = 3;
-const MOST_SCORES: usize = 16;
+const MAX_ORDERS: usize = 3;
+const MAX_SCORES: usize = 16;
 
 /// The clues written so far, with `None` for a `?` or an erased write.
-type Order = Vec<Option<u64>>;
+type WriteOrder = Vec<Option<u64>>;
 /// The scores and heights that the knight may have.
 type States = BTreeSet<(u64, Height)>;
 
@@ -28,9 +28,9 @@ pub(super) enum Finding {
     TooMany,
 }
 
-/// An order, carried on to the next write.
+/// The scores that can follow an order at the next write.
 struct Attempt {
-    order: Order,
+    order: WriteOrder,
     from: States,
     to: States,
     unused: Vec<u64>,
@@ -48,7 +48,9 @@ pub(super) fn follow(towers: &Towers, k: Option<usize>) -> Finding {
     let wild_writes = writes.len() - clues.len();
 
     let start = States::from(Height::BOTH.map(|height| (0, height)));
-    let (mut orders, mut previous, mut work) = (BTreeMap::from([(Order::new(), start)]), 0, 0);
+    let mut orders = BTreeMap::from([(WriteOrder::new(), start)]);
+    let mut previous = 0;
+    let mut work = 0;
     for write in writes {
         let mut attempts = Vec::new();
         for (order, from) in std::mem::take(&mut orders) {
@@ -56,7 +58,7 @@ pub(super) fn follow(towers: &Towers, k: Option<usize>) -> Finding {
             for number in previous + 1..=write {
                 to = after_move(&to, number);
                 work += to.len();
-                if work > MOST_WORK {
+                if work > MAX_WORK {
                     return Finding::TooMany;
                 }
             }
@@ -85,7 +87,7 @@ fn after_move(states: &States, number: usize) -> States {
         .collect()
 }
 
-fn unused(clues: &[u64], order: &Order) -> Vec<u64> {
+fn unused(clues: &[u64], order: &WriteOrder) -> Vec<u64> {
     let mut unused = clues.to_vec();
     for written in order.iter().flatten() {
         unused.binary_search(written).map(|index| unused.remove(index)).expect("it is a clue");
@@ -93,7 +95,7 @@ fn unused(clues: &[u64], order: &Order) -> Vec<u64> {
     unused
 }
 
-/// Scores are not grouped, since commas part them.
+/// Without thousands separators, since commas separate the scores.
 pub(super) fn in_words(order: &[Option<u64>]) -> String {
     let word = |write: &Option<u64>| write.map_or("?".to_owned(), |score| score.to_string());
     if order.is_empty() {
@@ -112,7 +114,7 @@ fn dead_end(attempts: &[Attempt], previous: usize, write: usize) -> String {
             let order = in_words(&only.order);
             format!("Up to move {previous}, the writes can only be {order}. From {}", failure(only))
         }
-        few if few.len() <= MOST_ORDERS => {
+        few if few.len() <= MAX_ORDERS => {
             let cases = few.iter().map(case).collect::<Vec<_>>().join(" ");
             format!("Up to move {previous}, only {} orders of the writes fit. {cases}", few.len())
         }
@@ -142,10 +144,10 @@ impl Attempt {
         let small: Vec<_> = scores.range(..=largest).collect();
         let outcome = match small.len() {
             0 => format!("can only overshoot {largest}"),
-            few @ 1..=MOST_SCORES if few < scores.len() => {
+            few @ 1..=MAX_SCORES if few < scores.len() => {
                 format!("can only give {}, or overshoot {largest}", listed(small, "or"))
             }
-            1..=MOST_SCORES => format!("can only give {}", listed(small, "or")),
+            1..=MAX_SCORES => format!("can only give {}", listed(small, "or")),
             _ => format!("can give {} scores", grouped(scores.len())),
         };
         format!(

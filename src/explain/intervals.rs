@@ -1,4 +1,4 @@
-//! What becomes of each K of a tower puzzle.
+//! Explains, for each interval K of a tower puzzle, why it does or does not have a solution.
 
 use serde::Serialize;
 
@@ -17,7 +17,7 @@ pub struct IntervalReason {
     pub k: Option<usize>,
     /// The reason, in sentences.
     pub why: String,
-    /// If it has a solution, the way of one from write to write.
+    /// If it has a solution, one such route from write to write.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub legs: Vec<Leg>,
 }
@@ -44,14 +44,16 @@ pub(super) fn reasons(
     allowance: &Allowance,
 ) -> Result<Vec<IntervalReason>, Error> {
     let reason = |mut interval: Interval| {
-        let (k, mut route) = (interval.k, route_of(report, interval.k));
+        let k = interval.k;
+        let mut route = route_of(report, interval.k);
         // A search that ended at its second solution may have left this K open.
         if route.is_none()
             && interval.status == Status::Partial
             && let Some(Ok(alone)) = k.map(|k| towers.with_intervals(k..=k))
         {
             let report = allowance.solve(&Puzzle::new("", alone), 1)?;
-            (interval, route) = (report.intervals()[0], route_of(&report, k));
+            interval = report.intervals()[0];
+            route = route_of(&report, k);
         }
         Ok(match route {
             Some(route) => success(towers, &route, interval),
@@ -78,9 +80,11 @@ fn success(towers: &Towers, route: &Route, interval: Interval) -> IntervalReason
     };
     let leg = |moves: &[usize]| {
         let (first, last) = (moves[0], moves[moves.len() - 1]);
-        let (terms, score) = (moves.iter().map(term).collect::<String>(), route.scores[last]);
+        let terms = moves.iter().map(term).collect::<String>();
+        let score = route.scores[last];
         let arithmetic = format!("{}{terms} = {score}", route.scores[first - 1]);
-        let (square, written) = (route.squares[last], is_write(last));
+        let square = route.squares[last];
+        let written = is_write(last);
         Leg { moves: [first, last], square, score, written, arithmetic }
     };
     let legs: Vec<_> = moves.split_inclusive(|&at| is_write(at)).map(leg).collect();

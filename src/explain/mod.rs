@@ -13,7 +13,7 @@
 //! # Ok::<(), knightsweep::Error>(())
 //! ```
 
-/// Evaluates `$body` with `$width` as the words that a set of the instance's squares takes.
+/// Evaluates `$body` with `$width` as the 64-bit words that a bit set of the instance's squares needs.
 macro_rules! with_width {
     ($instance:expr, |$width:ident| $body:expr) => {
         match $instance.graph.len() {
@@ -28,27 +28,31 @@ macro_rules! with_width {
     }};
 }
 
+mod alternatives;
 mod arithmetic;
+mod candidate_grid;
+mod chain;
+mod fixpoint;
 mod grade;
+mod grading;
 mod intervals;
-mod lesson;
-mod notes;
-mod objections;
 mod settled;
+mod step_solver;
 mod stretch;
+mod supposition;
 mod suspects;
 mod techniques;
-mod trail;
-mod tutor;
-mod voice;
+mod walkthrough;
+mod wording;
 
-pub use grade::{Grade, grade, grade_up_to};
-pub(crate) use grade::{doubt, grade_until};
+pub use grade::Grade;
+pub(crate) use grading::{entropy, grade_until};
+pub use grading::{grade, grade_up_to};
 pub use intervals::{IntervalReason, Leg};
 use serde::Serialize;
 pub use settled::{Fork, Settled};
+pub use step_solver::Step;
 pub use suspects::Suspect;
-pub use tutor::Step;
 
 use crate::board::Square;
 use crate::engine::{Stopped, Verdict};
@@ -94,10 +98,10 @@ pub struct Explanation {
     /// What all of several solutions share. `None` if a tower puzzle has too many to compare.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub settled: Option<Settled>,
-    /// Where they part.
+    /// Where they first differ.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fork: Option<Fork>,
-    /// What becomes of each K of a tower puzzle.
+    /// Why each K of a tower puzzle does or does not work.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub intervals: Option<Vec<IntervalReason>>,
 }
@@ -127,7 +131,7 @@ pub fn explain(
     }
     match (report.verdict(), &puzzle.rules, report.solutions().next()) {
         (Verdict::Unique, Rules::Tour(tour), Some(Solution::Numbering(solution))) => {
-            lesson::give(&mut explanation, tour, &solution, options, &allowance);
+            walkthrough::add_to(&mut explanation, tour, &solution, options, &allowance);
         }
         _ if options.filled.is_some() => {}
         (Verdict::None, ..) => explanation.suspects = Some(suspects::find(puzzle, &allowance)?),

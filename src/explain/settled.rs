@@ -1,4 +1,4 @@
-//! What all the solutions of a puzzle share, and where they part.
+//! Finds what all of a puzzle's solutions share (its backbone), and where they first differ.
 
 use std::collections::BTreeSet;
 
@@ -13,8 +13,8 @@ use crate::solvers::tours::{self, Goal, Search};
 use crate::{Error, Report, check};
 
 /// A tower puzzle's solutions are compared only if there are fewer than this.
-const MOST_ROUTES: usize = 100_000;
-/// A tour's first few settle most squares, and each of the others gets a search of its own.
+const MAX_ROUTES: usize = 100_000;
+/// A sample of a tour's solutions shows most squares to vary. Each other gets a search of its own.
 const SAMPLED_TOURS: usize = 16;
 
 /// What every solution has.
@@ -69,9 +69,10 @@ pub(super) fn compare(
     report: &Report,
     allowance: &Allowance,
 ) -> Result<(Option<Settled>, Option<Fork>), Error> {
-    let (puzzle, mut seen) = (report.puzzle(), Seen::default());
+    let puzzle = report.puzzle();
+    let mut seen = Seen::default();
     let is_tour = matches!(puzzle.rules, Rules::Tour(_));
-    let more = allowance.solve(puzzle, if is_tour { SAMPLED_TOURS } else { MOST_ROUTES })?;
+    let more = allowance.solve(puzzle, if is_tour { SAMPLED_TOURS } else { MAX_ROUTES })?;
     for solution in report.solutions().chain(more.solutions()) {
         match solution {
             Solution::Route(route) => seen.add(&route.squares),
@@ -95,7 +96,8 @@ fn grid(
     has_seen_all: bool,
     allowance: &Allowance,
 ) -> Result<Vec<Vec<i32>>, Error> {
-    let (shape, search) = (tour.shape(), tours::fast(tour, Goal::Hunt, None));
+    let shape = tour.shape();
+    let search = tours::fast(tour, Goal::Hunt, None);
     let mut grid: Vec<_> = tour.cells().iter().map(|&it| -i32::from(it == Cell::Hole)).collect();
     let mut facts = Vec::new();
     for (position, number) in (0..seen.squares.len()).zip(1..) {
@@ -107,8 +109,8 @@ fn grid(
                 continue;
             }
             let facts_of_rival = [&facts[..], &[Fact::NotAt(number, square)]].concat();
-            let rival: Search = Box::new(Restricted { search: &search, facts: facts_of_rival });
-            let outcome = engine::solve(&*rival, Some(1), &allowance.settings().engine)?;
+            let other: Search = Box::new(Restricted { search: &search, facts: facts_of_rival });
+            let outcome = engine::solve(&*other, Some(1), &allowance.settings().engine)?;
             allowance.note(outcome.stopped);
             for path in &outcome.solutions {
                 check::verify(puzzle, &Solution::Numbering(Numbering::new(path.to_vec())).into())?;

@@ -1,11 +1,11 @@
-//! The runs of missing numbers between those on the board.
+//! Stretches: the runs of missing numbers between those on the board.
 
-use super::notes::{Notes, Numbers, Squares};
-use super::voice::Names;
+use super::candidate_grid::{CandidateGrid, Numbers, Squares};
+use super::wording::Names;
 use crate::solvers::tours::instance::{Number, Vertex};
 
-/// Nobody sees every route of a longer stretch at a glance.
-const MOST_IN_SIGHT: usize = 12;
+/// The patterns skip a longer stretch, since a person could not survey its routes.
+const MAX_PATTERN_LENGTH: usize = 12;
 
 /// Consecutive missing numbers, with a placed number at one end or both.
 pub(super) struct Stretch<const W: usize> {
@@ -20,25 +20,26 @@ pub(super) struct Stretch<const W: usize> {
 }
 
 impl<const W: usize> Stretch<W> {
-    /// One number of each stretch.
-    pub fn leaders(notes: &Notes<W>) -> Numbers<W> {
-        let [after_a_missing_one, _] = notes.beside(notes.missing);
-        notes.missing - after_a_missing_one
+    /// The first number of each stretch.
+    pub fn first_numbers(grid: &CandidateGrid<W>) -> Numbers<W> {
+        let [after_a_missing_one, _] = grid.beside(grid.missing);
+        grid.missing - after_a_missing_one
     }
 
     /// `None` if `number` is on the board, or no number is.
-    pub fn around(notes: &Notes<W>, number: Number) -> Option<Self> {
-        Self::of_at_most(notes, number, usize::MAX)
+    pub fn around(grid: &CandidateGrid<W>, number: Number) -> Option<Self> {
+        Self::of_at_most(grid, number, usize::MAX)
     }
 
     /// The same, if it is short enough for a pattern.
-    pub fn in_sight(notes: &Notes<W>, number: Number) -> Option<Self> {
-        Self::of_at_most(notes, number, MOST_IN_SIGHT)
+    pub fn short_around(grid: &CandidateGrid<W>, number: Number) -> Option<Self> {
+        Self::of_at_most(grid, number, MAX_PATTERN_LENGTH)
     }
 
-    fn of_at_most(notes: &Notes<W>, number: Number, most: usize) -> Option<Self> {
-        let (length, is_closed) = (notes.placed.len(), notes.ends.is_empty());
-        let placed = Numbers::below(length) - notes.missing;
+    fn of_at_most(grid: &CandidateGrid<W>, number: Number, most: usize) -> Option<Self> {
+        let length = grid.placed.len();
+        let is_closed = grid.ends.is_empty();
+        let placed = Numbers::below(length) - grid.missing;
         let lower = placed & Numbers::below(number.index());
         let below = lower.last().or(placed.last().filter(|_| is_closed));
         let above = (placed - lower).first().or(placed.first().filter(|_| is_closed));
@@ -48,32 +49,31 @@ impl<const W: usize> Stretch<W> {
             (Some(from), None) => (from, 1, length - 1 - from.index()),
             (None, to) => (to?, length - 1, to?.index()),
         };
-        let start = notes.placed[anchor].filter(|_| size <= most)?;
-        let order: Vec<_> =
-            (1..=size).map(|it| notes.instance.after(anchor, it * stride)).collect();
+        let start = grid.placed[anchor].filter(|_| size <= most)?;
+        let order: Vec<_> = (1..=size).map(|it| grid.instance.after(anchor, it * stride)).collect();
         let numbers = order.iter().copied().collect();
         Some(Self { anchor, start, order, numbers, goal: below.and(above) })
     }
 
     /// The squares that may hold one of its numbers.
-    pub fn reach(&self, notes: &Notes<W>) -> Squares<W> {
-        notes.empty.into_iter().filter(|&at| notes.numbers(at).meets(self.numbers)).collect()
+    pub fn reach(&self, grid: &CandidateGrid<W>) -> Squares<W> {
+        grid.empty.into_iter().filter(|&at| grid.numbers(at).meets(self.numbers)).collect()
     }
 
     /// The squares that must be filled, and that only one stretch can reach.
-    pub fn duties(notes: &Notes<W>) -> Squares<W> {
-        let is_duty = |&square: &Vertex| {
-            let numbers = notes.numbers(square);
+    pub fn forced_squares(grid: &CandidateGrid<W>) -> Squares<W> {
+        let is_forced = |&square: &Vertex| {
+            let numbers = grid.numbers(square);
             let (first, last) = (numbers.first()?, numbers.last()?);
-            let placed = Numbers::below(notes.placed.len()) - notes.missing;
+            let placed = Numbers::below(grid.placed.len()) - grid.missing;
             let between = (Numbers::below(last.index()) - Numbers::below(first.index())) & placed;
             // Only a loop has a stretch that runs on from the last number to the first.
             let spanned =
                 Numbers::below(placed.last()?.index()) - Numbers::below(placed.first()?.index());
-            Some(between.is_empty() || (notes.ends.is_empty() && !numbers.meets(spanned)))
+            Some(between.is_empty() || (grid.ends.is_empty() && !numbers.meets(spanned)))
         };
-        let squares = notes.empty.when(notes.fills_board()).into_iter();
-        squares.filter(|square| is_duty(square) == Some(true)).collect()
+        let squares = grid.empty.when(grid.fills_board()).into_iter();
+        squares.filter(|square| is_forced(square) == Some(true)).collect()
     }
 
     /// `from 12 to 17`, where the second may be an end of the path.

@@ -1,4 +1,4 @@
-//! Many puzzles on pages to print.
+//! Lays out many puzzles, and then their solutions, as HTML pages to print.
 
 use std::fmt::Write;
 
@@ -10,7 +10,7 @@ use super::rules::{clue_rules, rules, schedule, task};
 use super::words::{printable, route_summary};
 use crate::puzzle::{Puzzle, Rules, Solution};
 
-/// A page's box fits within the margins of both A4 and Letter. Contained, it is never cut in two.
+/// A page's box fits within the margins of both A4 and Letter. `contain` stops it being split.
 const STYLE: &str = "
 @page { margin: 12mm }
 body { margin: 0; font: 10pt/1.3 Helvetica, Arial, 'Liberation Sans', sans-serif; color: #000 }
@@ -38,7 +38,7 @@ pub struct Entry {
     pub puzzle: Puzzle,
     /// For the pages at the back.
     pub solution: Option<Solution>,
-    /// A word on how hard it is.
+    /// A remark beside its name, such as how hard it is.
     pub grade: Option<String>,
 }
 
@@ -53,9 +53,10 @@ pub(super) fn html(entries: &[Entry], per_page: usize, options: &Options) -> Str
     let numbered: Vec<_> = (1..).zip(entries).collect();
     let solved: Vec<_> = numbered.iter().copied().filter(|(_, it)| it.solution.is_some()).collect();
     // Solutions are only looked up, so they may be smaller, unless their print is small already.
-    let is_fine =
+    let has_small_print =
         |entry: &Entry| entry.puzzle.kind() == "towers" || entry.puzzle.shape().area() > 150;
-    let per_solution_page = if entries.iter().any(is_fine) { per_page } else { per_page.max(6) };
+    let per_solution_page =
+        if entries.iter().any(has_small_print) { per_page } else { per_page.max(6) };
     let pages = (numbered.chunks(per_page).map(|page| (page, per_page, false)))
         .chain(solved.chunks(per_solution_page).map(|page| (page, per_solution_page, true)));
 

@@ -1,11 +1,11 @@
-//! Shapes and labels in one style. Strides differ in weight and dashes as well as colour, so they
-//! survive printing in grey.
+//! Drawing primitives over the `svg` crate, and the palette. Lines differ in weight and dashes as
+//! well as colour, so they survive printing in grey.
 
 use svg::Node;
 use svg::node::element::{Group, Path, Rectangle, Text};
 
 use super::layout::{Point, between, distance};
-use super::scene::{Gait, Tile};
+use super::scene::{LineStyle, Tile};
 
 /// On a screen, and in print.
 pub(super) type Colour = [&'static str; 2];
@@ -54,7 +54,7 @@ impl Font {
 #[derive(Clone, Copy)]
 pub(super) struct Pen(pub Colour, pub f64, pub &'static str);
 
-impl Gait {
+impl LineStyle {
     fn pen(self) -> Pen {
         match self {
             Self::Level => Pen(ROUTE, 1.8, "none"),
@@ -76,7 +76,7 @@ pub(super) fn round(length: f64) -> f64 {
     (length * 10.0).round() / 10.0
 }
 
-fn course(points: &[Point], joint: &str) -> String {
+fn path_data(points: &[Point], joint: &str) -> String {
     let points: Vec<_> =
         points.iter().map(|&(x, y)| format!("{} {}", round(x), round(y))).collect();
     format!("M{} {joint}{}", points[0], points[1..].join(" "))
@@ -93,30 +93,35 @@ impl Canvas {
 
     pub fn polygon(&mut self, corners: &[Point], fill: Colour, outline: Colour) {
         let path =
-            Path::new().set("d", course(corners, "L") + " Z").set("stroke-linejoin", "round");
+            Path::new().set("d", path_data(corners, "L") + " Z").set("stroke-linejoin", "round");
         self.group.append(path.set("fill", self.paint(fill)).set("stroke", self.paint(outline)));
     }
 
-    fn stroke(&mut self, course: String, Pen(colour, width, dashes): Pen) {
+    fn stroke(&mut self, path_data: String, Pen(colour, width, dashes): Pen) {
         let path =
-            Path::new().set("d", course).set("fill", "none").set("stroke", self.paint(colour));
+            Path::new().set("d", path_data).set("fill", "none").set("stroke", self.paint(colour));
         let path = path.set("stroke-width", width).set("stroke-dasharray", dashes);
         self.group.append(path.set("stroke-linecap", "round"));
     }
 
     pub fn lines(&mut self, lines: impl IntoIterator<Item = [Point; 2]>, pen: Pen) {
-        let all: String = lines.into_iter().map(|ends| course(&ends, "L")).collect();
+        let all: String = lines.into_iter().map(|ends| path_data(&ends, "L")).collect();
         if !all.is_empty() {
             self.stroke(all, pen);
         }
     }
 
     /// A line that bends towards `via`. With a `target`, it ends in an arrowhead at the edge of a
-    /// label of that size, and is cased so that it can be followed where lines cross.
-    pub fn stride(&mut self, [from, via, to]: [Point; 3], gait: Gait, target: Option<Point>) {
-        let pen @ Pen(colour, width, _) = gait.pen();
+    /// label of that size, and has a white outline so that it can be followed where lines cross.
+    pub fn segment(
+        &mut self,
+        [from, via, to]: [Point; 3],
+        style: LineStyle,
+        target: Option<Point>,
+    ) {
+        let pen @ Pen(colour, width, _) = style.pen();
         let Some((across, down)) = target else {
-            return self.stroke(course(&[from, via, to], "Q"), pen);
+            return self.stroke(path_data(&[from, via, to], "Q"), pen);
         };
         let at = |share| between(between(from, via, share), between(via, to, share), share);
         let last = |is_clear: &dyn Fn(Point) -> bool| {
@@ -128,7 +133,8 @@ impl Canvas {
         let share = last(&|point| {
             distance(point, tip) > 6.0 + 1.5 * width && distance(point, to) > distance(tip, to)
         });
-        let (neck, shaft) = (at(share), course(&[from, between(from, via, share), at(share)], "Q"));
+        let neck = at(share);
+        let shaft = path_data(&[from, between(from, via, share), at(share)], "Q");
         self.stroke(shaft.clone(), Pen(PAPER, width + 2.5, "none"));
         self.stroke(shaft, pen);
         let barb = |side: f64| (neck.0 + side * (tip.1 - neck.1), neck.1 - side * (tip.0 - neck.0));
@@ -152,17 +158,24 @@ impl Canvas {
     }
 
     /// A rounded rectangle.
-    pub fn patch(&mut self, (x, y): Point, (width, height): Point, fill: Colour, outline: Colour) {
-        let patch =
+    pub fn rounded_rect(
+        &mut self,
+        (x, y): Point,
+        (width, height): Point,
+        fill: Colour,
+        outline: Colour,
+    ) {
+        let rounded_rect =
             Rectangle::new().set("x", round(x - width / 2.0)).set("y", round(y - height / 2.0));
-        let patch = patch.set("width", round(width)).set("height", round(height));
-        let patch = patch.set("rx", round((height / 2.0).min(11.0)));
-        self.group.append(patch.set("fill", self.paint(fill)).set("stroke", self.paint(outline)));
+        let rounded_rect = rounded_rect.set("width", round(width)).set("height", round(height));
+        let rounded_rect = rounded_rect.set("rx", round((height / 2.0).min(11.0)));
+        self.group
+            .append(rounded_rect.set("fill", self.paint(fill)).set("stroke", self.paint(outline)));
     }
 
-    /// Text on a patch, which keeps lines out of it.
+    /// Text on a rounded rectangle, which hides the lines under it.
     pub fn pill(&mut self, centre: Point, text: &str, font: Font, fill: Colour, outline: Colour) {
-        self.patch(centre, pill_size(text, font, outline != NONE), fill, outline);
+        self.rounded_rect(centre, pill_size(text, font, outline != NONE), fill, outline);
         self.text(centre, text, font);
     }
 

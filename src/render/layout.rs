@@ -9,8 +9,8 @@ pub(super) type Point = (f64, f64);
 
 /// From a hexagon's centre to a corner, if its flat sides are a cell apart.
 const HEX_RADIUS: f64 = 0.577_350_269;
-/// A box's layers go side by side up to about this many cells.
-const MOST_WIDTH: u16 = 20;
+/// A box's layers are drawn side by side, in rows about this many cells wide.
+const MAX_WIDTH: u16 = 20;
 
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
@@ -76,7 +76,7 @@ impl Layout {
 
 fn layer_corner(cuboid: Cuboid, layer: u16) -> Point {
     let (width, height) = (cuboid.columns + 1, cuboid.rows + 1);
-    let abreast = (MOST_WIDTH / width).max(1);
+    let abreast = (MAX_WIDTH / width).max(1);
     (f64::from(layer % abreast * width), f64::from(layer / abreast * height))
 }
 

@@ -1,19 +1,17 @@
 //! Pictures of puzzles and their solutions, as SVG, and booklets of them, as HTML.
+//!
+//! A puzzle first becomes a scene, which says what to show. A view then draws that on a canvas.
 
 mod booklet;
 mod canvas;
-mod flat;
-mod floor;
-mod isometric;
 mod layout;
 mod page;
 mod rules;
 mod scene;
 #[cfg(feature = "cli")]
-pub mod terminal;
-mod tour_scene;
-mod tower_scene;
-pub mod words;
+pub(crate) mod terminal;
+mod views;
+pub(crate) mod words;
 
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
@@ -21,6 +19,7 @@ use std::ops::RangeInclusive;
 pub use self::booklet::Entry;
 use self::canvas::Canvas;
 use self::scene::Scene;
+use self::views::{isometric, top_down};
 use crate::puzzle::{Puzzle, Rules, Solution};
 
 /// How a picture looks at the board.
@@ -68,7 +67,7 @@ fn bare_svg(puzzle: &Puzzle, solution: Option<&Solution>, options: &Options) -> 
 
 fn draw(scene: &Scene, options: &Options) -> Canvas {
     match options.view {
-        View::Board => flat::draw(scene, options.for_print),
+        View::Board => top_down::draw(scene, options.for_print),
         View::Isometric => isometric::draw(scene, options.for_print),
     }
 }
@@ -77,13 +76,13 @@ fn scene(puzzle: &Puzzle, solution: Option<&Solution>, options: &Options) -> Sce
     let steps = options.steps.clone().unwrap_or(0..=usize::MAX);
     let scene = match (&puzzle.rules, solution) {
         (Rules::Towers(towers), Some(Solution::Route(route))) => {
-            tower_scene::solved(towers, route, &steps)
+            scene::towers::solved(towers, route, &steps)
         }
-        (Rules::Towers(towers), _) => tower_scene::blank(towers),
+        (Rules::Towers(towers), _) => scene::towers::blank(towers),
         (Rules::Tour(tour), Some(Solution::Numbering(numbering))) => {
-            tour_scene::solved(tour, numbering, &steps, options.letters)
+            scene::tour::solved(tour, numbering, &steps, options.letters)
         }
-        (Rules::Tour(tour), _) => tour_scene::blank(tour, options.letters),
+        (Rules::Tour(tour), _) => scene::tour::blank(tour, options.letters),
     };
     Scene { title: words::printable(&puzzle.name), ..scene }
 }

@@ -45,7 +45,8 @@ fn known_step(tour: &Tour) -> &Step {
 
 /// When the score is written.
 pub(super) fn schedule(towers: &Towers) -> String {
-    let (schedule, erased) = (towers.schedule(), towers.erased());
+    let schedule = towers.schedule();
+    let erased = towers.erased();
     let early =
         if schedule.every == 1 { "move".to_owned() } else { format!("{} moves", schedule.every) };
     let late = if towers.fitting_intervals().is_some() { ", then every K" } else { "" };
@@ -80,7 +81,8 @@ pub(super) fn task(tour: &Tour, letters: bool) -> String {
 
 /// What its other marks mean.
 pub(super) fn clue_rules(tour: &Tour) -> Vec<String> {
-    let (clues, mut rules) = (tour.clues(), Vec::new());
+    let clues = tour.clues();
+    let mut rules = Vec::new();
     let mut add = |applies: bool, rule: &str| rules.extend(applies.then(|| rule.to_owned()));
     add(tour.wrap() == Some(Wrap::Rows), "The top and bottom edges meet.");
     add(tour.wrap() == Some(Wrap::Columns), "The left and right edges meet.");

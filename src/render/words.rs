@@ -1,4 +1,4 @@
-//! Numbers and names as pictures and reports both spell them.
+//! Formats numbers, lists and names, the same way in pictures, explanations and reports.
 
 use std::fmt::Display;
 

@@ -1,4 +1,5 @@
-//! Making puzzles with exactly one solution.
+//! Generates a batch of distinct puzzles in parallel. Each has its own random stream, so the batch
+//! does not depend on the number of threads.
 
 use std::collections::HashSet;
 use std::num::NonZeroUsize;
@@ -6,7 +7,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::workshop::Workshop;
+use super::context::GeneratorContext;
 use super::{Board, Request, SetterError, tour, towers};
 use crate::Settings;
 use crate::engine::ThreadPool;
@@ -14,7 +15,7 @@ use crate::puzzle::{Puzzle, Rules};
 use crate::render::words::{board_name, counted};
 
 /// After this many repeats in a row, a small board is taken to have no more puzzles.
-const MOST_REPEATS: usize = 200;
+const MAX_REPEATS: usize = 200;
 
 /// Makes puzzles, each proved unique, and gives them to `emit` until it breaks or all are made.
 /// A time limit applies to each puzzle.
@@ -24,14 +25,16 @@ pub fn generate(
     mut emit: impl FnMut(Puzzle) -> ControlFlow<()>,
 ) -> Result<(), SetterError> {
     request.check()?;
-    // Many puzzles share the cores out. A few take turns, with all the cores for each proof.
+    // Many puzzles get a thread each. A few are made in turn, with all threads for each proof.
     let pool = ThreadPool::new(&settings.engine);
     let threads = pool.size();
     let is_batch = request.count >= 2 * threads;
     let mut each = settings.clone();
     each.engine.threads = NonZeroUsize::new(if is_batch { 1 } else { threads });
 
-    let (mut seen, mut repeats, mut next) = (HashSet::new(), 0, 0);
+    let mut seen = HashSet::new();
+    let mut repeats = 0;
+    let mut next = 0;
     while seen.len() < request.count {
         let streams =
             next..next + if is_batch { (request.count - seen.len()).min(32 * threads) } else { 1 };
@@ -39,7 +42,7 @@ pub fn generate(
         // Nothing after a failure is used, and each may take long to fail.
         let first_failure = AtomicUsize::new(usize::MAX);
         let make = |stream| {
-            let make = || one(&mut Workshop::new(request, stream, &each));
+            let make = || generate_one(&mut GeneratorContext::new(request, stream, &each));
             let made = (stream < first_failure.load(Relaxed)).then(make)?;
             Some(made.inspect_err(|_| _ = first_failure.fetch_min(stream, Relaxed)))
         };
@@ -50,7 +53,7 @@ pub fn generate(
             } else {
                 repeats + 1
             };
-            if repeats == MOST_REPEATS {
+            if repeats == MAX_REPEATS {
                 return Err(SetterError::Impossible(format!(
                     "only {} could be found on this board",
                     counted(seen.len(), "different puzzle")
@@ -69,11 +72,11 @@ pub fn generate(
     Ok(())
 }
 
-fn one(shop: &mut Workshop) -> Result<Puzzle, SetterError> {
-    let rules: Rules = match &shop.request.board {
-        Board::Towers(shape) => towers::set(shop, *shape, None)?.into(),
-        Board::TowersLike(like) => towers::set(shop, like.shape(), Some(like))?.into(),
-        Board::Tour(board) => tour::set(shop, board)?.into(),
+fn generate_one(cx: &mut GeneratorContext) -> Result<Puzzle, SetterError> {
+    let rules: Rules = match &cx.request.board {
+        Board::Towers(shape) => towers::generate(cx, *shape, None)?.into(),
+        Board::TowersLike(like) => towers::generate(cx, like.shape(), Some(like))?.into(),
+        Board::Tour(board) => tour::generate(cx, board)?.into(),
     };
     Ok(Puzzle::new("", rules))
 }

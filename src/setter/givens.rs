@@ -1,15 +1,15 @@
-//! Taking a filled tour's givens away, in symmetric pairs if asked.
+//! Removes givens from a filled tour while it stays unique, in symmetric pairs if asked.
 
 use rand::seq::SliceRandom;
 
-use super::workshop::Workshop;
+use super::context::GeneratorContext;
 use super::{Layout, SetterError};
 use crate::board::Square;
 use crate::explain::Grade;
 use crate::puzzle::{Cell, Step, Tour};
 
-/// Each given that only suppositions can spare costs a slow test, and a few make a puzzle hard.
-const MOST_HARD_REMOVALS: usize = 3;
+/// Removals that need suppositions are slow to test, and a few are enough to make a puzzle hard.
+const MAX_HARD_REMOVALS: usize = 3;
 
 /// Squares that are givens together or not at all.
 pub(super) type Orbit = Vec<Square>;
@@ -36,7 +36,8 @@ pub(super) fn orbits(board: &Tour, layout: &Layout) -> Result<Vec<Orbit>, Setter
         let values = || centres.iter().map(axis);
         values().min().unwrap_or(0) + values().max().unwrap_or(0)
     };
-    let (down, across) = (span(|it| it.0), span(|it| it.1));
+    let down = span(|it| it.0);
+    let across = span(|it| it.1);
     let mut orbits = Vec::new();
     for (&square, &(y, x)) in squares.iter().zip(&centres) {
         let image = (if *layout == Layout::HalfTurn { down - y } else { y }, across - x);
@@ -55,8 +56,8 @@ pub(super) fn orbits(board: &Tour, layout: &Layout) -> Result<Vec<Orbit>, Setter
 
 /// Tries each orbit once, in random order. For uniqueness one pass is enough: a given that is
 /// needed stays needed when others go. `None` if this order does not meet the request.
-pub(super) fn thinned(
-    shop: &mut Workshop,
+pub(super) fn minimised(
+    cx: &mut GeneratorContext,
     filled: &Tour,
     orbits: &[Orbit],
     ends: &[Square],
@@ -64,32 +65,35 @@ pub(super) fn thinned(
     let is_visited = |&square: &Square| filled.cell(square) != Cell::Empty;
     let (mut spare, broken): (Vec<_>, Vec<_>) =
         orbits.iter().cloned().partition(|orbit| orbit.iter().all(is_visited));
-    let (mut tour, mut left) = (filled.erasing(&broken.concat()), spare.concat().len());
+    let mut tour = filled.erasing(&broken.concat());
+    let mut left = spare.concat().len();
     if ends.iter().any(|&end| tour.cell(end) == Cell::Empty) {
         return Ok(None);
     }
     spare.retain(|orbit| !orbit.iter().any(|square| ends.contains(square)));
-    spare.shuffle(&mut shop.random);
+    spare.shuffle(&mut cx.random);
 
-    let passes = match shop.request.grade {
+    let passes = match cx.request.grade {
         Some(Grade::Hard) => {
-            vec![(Some(Grade::Medium), usize::MAX), (Some(Grade::Hard), MOST_HARD_REMOVALS)]
+            vec![(Some(Grade::Medium), usize::MAX), (Some(Grade::Hard), MAX_HARD_REMOVALS)]
         }
         Some(Grade::Search) | None => vec![(None, usize::MAX)],
         grade => vec![(grade, usize::MAX)],
     };
     for (hardest, mut removals) in passes {
         for orbit in std::mem::take(&mut spare) {
-            if removals == 0 || left - orbit.len() < shop.request.clues {
+            if removals == 0 || left - orbit.len() < cx.request.clues {
                 continue;
             }
             let fewer = tour.erasing(&orbit);
-            if shop.can_spare(&fewer, hardest)? {
-                (tour, left, removals) = (fewer, left - orbit.len(), removals - 1);
+            if cx.stays_solvable(&fewer, hardest)? {
+                tour = fewer;
+                left -= orbit.len();
+                removals -= 1;
             } else {
                 spare.push(orbit);
             }
         }
     }
-    Ok(shop.is_finished(&tour)?.then_some(tour))
+    Ok(cx.meets_request(&tour)?.then_some(tour))
 }

@@ -1,16 +1,17 @@
-//! Tools for puzzle setters, built on the uniqueness proof.
+//! Tools for puzzle setters: [`generate`](fn@generate) makes unique puzzles, and [`clues`](fn@clues) says
+//! which clues a unique puzzle needs.
 
 mod clues;
+mod context;
+mod derived_clues;
 mod generate;
 mod givens;
 mod pattern;
 mod request;
-mod restate;
 mod tour;
 mod towers;
-mod workshop;
 
-pub use clues::{ClueUse, Remaining, SideClueUse, clues, count_erasing, side_clues};
+pub use clues::{CluePlace, ClueUse, clues};
 pub use generate::generate;
 pub use request::{Board, Layout, Request};
 
@@ -42,7 +43,7 @@ impl From<Invalid> for SetterError {
     }
 }
 
-/// A search that ends in a verdict, or an error.
+/// Solves the puzzle, and treats a search that was cut short as an error.
 fn decide(puzzle: &Puzzle, limit: usize, settings: &Settings) -> Result<Report, SetterError> {
     let report = crate::solve(puzzle, Some(limit), settings)?;
     match report.stopped() {

@@ -77,7 +77,7 @@ impl Request {
         }
     }
 
-    /// Refuses wishes that do not go together.
+    /// Refuses options that do not go together.
     pub(super) fn check(&self) -> Result<(), SetterError> {
         let is_pattern = matches!(self.layout, Layout::Pattern(_));
         let refusal = match &self.board {

@@ -1,12 +1,12 @@
-//! Tours: a path first, and then the givens that settle it.
+//! Generates a tour: draws a random path, then chooses givens that make it the only solution.
 
 use std::num::NonZeroUsize;
 
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-use super::restate::{renumbered, restated};
-use super::workshop::Workshop;
+use super::context::GeneratorContext;
+use super::derived_clues::{renumbered, with_clues_of_path};
 use super::{Layout, SetterError, decide, givens, pattern};
 use crate::board::Square;
 use crate::puzzle::{Cell, Length, PathClues, Puzzle, Solution, Step, Tour};
@@ -14,33 +14,33 @@ use crate::render::words::counted;
 use crate::solvers::tours;
 use crate::{Settings, check};
 
-/// How many tours the search lists, to draw from, on a board where luck finds none.
+/// How many tours the search lists, to draw from, where the random walk finds none.
 const FALLBACK_TOURS: usize = 64;
-/// An attempt tests each square's given, at a cost that grows with the board. So many tests of
-/// one square are made before a request is given up.
-const PATIENCE: usize = 1_500_000;
+/// An attempt costs about the square of the board's area, so this over that square is the number of
+/// attempts before a request is given up.
+const EFFORT: usize = 1_500_000;
 
-pub(super) fn set(shop: &mut Workshop, board: &Tour) -> Result<Tour, SetterError> {
-    let request = shop.request;
+pub(super) fn generate(cx: &mut GeneratorContext, board: &Tour) -> Result<Tour, SetterError> {
+    let request = cx.request;
     // Zip's first and last numbers say where its path ends.
     let shows_ends = request.ends || *board.step() == Step::Zip;
     let orbits = givens::orbits(board, &request.layout)?;
     if let Layout::Pattern(pattern) = &request.layout {
-        return patterned(shop, board, pattern, shows_ends).map(renumbered);
+        return with_pattern(cx, board, pattern, shows_ends).map(renumbered);
     }
-    let attempts = (PATIENCE / board.squares().pow(2)).clamp(8, 1000);
+    let attempts = (EFFORT / board.squares().pow(2)).clamp(8, 1000);
     for _ in 0..attempts {
-        let (path, board) = drawn(shop, board)?;
+        let (path, board) = choose_path(cx, board)?;
         let ends = [path[0], path[path.len() - 1]];
-        let filled = restated(&board, path, &mut shop.random)?;
+        let filled = with_clues_of_path(&board, path, &mut cx.random)?;
         if let Some(grade) = request.grade
-            && shop.grade(&filled, grade)? > grade
+            && cx.grade(&filled, grade)? > grade
         {
             let cause = format!("even with every number given, this kind is harder than {grade}");
             return Err(SetterError::Impossible(cause));
         }
         let ends = if shows_ends { &ends[..] } else { &[] };
-        if let Some(tour) = givens::thinned(shop, &filled, &orbits, ends)? {
+        if let Some(tour) = givens::minimised(cx, &filled, &orbits, ends)? {
             return Ok(renumbered(tour));
         }
     }
@@ -49,16 +49,16 @@ pub(super) fn set(shop: &mut Workshop, board: &Tour) -> Result<Tour, SetterError
         (Some(_), 0) => "they all came out easier, so try a larger board",
         (Some(_), _) => "they all came out easier, so keep fewer clues",
     };
-    let wanted = wanted(shop);
+    let wanted = wanted(cx);
     Err(SetterError::Impossible(format!("no {wanted} was found in {attempts} tries: {advice}")))
 }
 
-fn wanted(shop: &Workshop) -> String {
-    shop.request.grade.map_or("unique puzzle".to_owned(), |grade| format!("{grade} puzzle"))
+fn wanted(cx: &GeneratorContext) -> String {
+    cx.request.grade.map_or("unique puzzle".to_owned(), |grade| format!("{grade} puzzle"))
 }
 
-fn patterned(
-    shop: &mut Workshop,
+fn with_pattern(
+    cx: &mut GeneratorContext,
     board: &Tour,
     pattern: &[Square],
     shows_ends: bool,
@@ -71,12 +71,13 @@ fn patterned(
     if let Some(square) = pattern.iter().find(|&&square| board.cell(square) == Cell::Hole) {
         return refusal(format!("the pattern has a given on {square}, which is not on the board"));
     }
-    let (wanted, is_own) = (wanted(shop), shop.request.solution.is_some());
+    let wanted = wanted(cx);
+    let is_own = cx.request.solution.is_some();
     for _ in 0..if is_own { 1 } else { DRAWS } {
-        let (path, board) = drawn(shop, board)?;
-        let Some(tour) = pattern::shown(shop, &board, &path, &pattern)? else { continue };
+        let (path, board) = choose_path(cx, board)?;
+        let Some(tour) = pattern::shown(cx, &board, &path, &pattern)? else { continue };
         let has_ends = [path[0], path[path.len() - 1]].iter().all(|end| pattern.contains(end));
-        if (has_ends || !shows_ends) && shop.is_finished(&tour)? {
+        if (has_ends || !shows_ends) && cx.meets_request(&tour)? {
             return Ok(tour);
         } else if is_own && shows_ends && !has_ends {
             return refusal("the ends of this solution are not on the pattern".to_owned());
@@ -84,7 +85,7 @@ fn patterned(
             return refusal(format!("this solution's numbers on the pattern make no {wanted}"));
         }
         let givens = counted(pattern.len(), "given");
-        return pattern::anneal(shop, &board, &path, &pattern, shows_ends)?.map_or_else(
+        return pattern::anneal(cx, &board, &path, &pattern, shows_ends)?.map_or_else(
             || refusal(format!("no {wanted} was found with the pattern's {givens}; more make a puzzle unique and easier, and fewer make it harder")),
             Ok,
         );
@@ -92,15 +93,18 @@ fn patterned(
     refusal("no path was found that visits every square of the pattern".to_owned())
 }
 
-/// A path, and the board to set it on. If the path could go on, only its length can tell the
-/// solver to stop, and the board then states it.
-fn drawn(shop: &mut Workshop, board: &Tour) -> Result<(Vec<Square>, Tour), SetterError> {
+/// A path, and the board to set it on. If the board allows several lengths and even the fully
+/// numbered path could be extended, the board is made to state this path's length.
+fn choose_path(
+    cx: &mut GeneratorContext,
+    board: &Tour,
+) -> Result<(Vec<Square>, Tour), SetterError> {
     let bare = |length: Option<Length>| {
         let emptied = board.erasing(&board.shape().squares().collect::<Vec<_>>());
         emptied.with_clues(PathClues { length, ..PathClues::default() })
     };
     let exactly = |length| board.clues().length.map(|_| Length::Between(length, length));
-    let path = if let Some(own) = &shop.request.solution {
+    let path = if let Some(own) = &cx.request.solution {
         check::verify(&Puzzle::new("", bare(board.clues().length)?), &own.clone().into())
             .map_err(|rule| SetterError::Impossible(format!("this is no solution: {rule}")))?;
         own.clone()
@@ -109,21 +113,21 @@ fn drawn(shop: &mut Workshop, board: &Tour) -> Result<(Vec<Square>, Tour), Sette
         let letters = board.clues().spells.chars().count();
         let mut lengths: Vec<_> = board.lengths().filter(|&it| it >= letters).rev().collect();
         if let longer @ 2.. = lengths.len().div_ceil(2) {
-            lengths[..longer].shuffle(&mut shop.random);
+            lengths[..longer].shuffle(&mut cx.random);
         }
         let cause = "no length leaves room for what the path spells";
         let mut path = Err(SetterError::Impossible(cause.to_owned()));
         for length in lengths {
             if let Err(SetterError::Impossible(_)) = path {
-                let settings = shop.allowance.settings();
-                path = random_path(&bare(exactly(length))?, &mut shop.random, &settings);
+                let settings = cx.allowance.settings();
+                path = random_path(&bare(exactly(length))?, &mut cx.random, &settings);
             }
         }
         path?
     };
     let is_pinned = board.lengths().count() == 1 || {
-        let filled = restated(board, path.clone(), &mut shop.random)?;
-        shop.is_unique(&filled)?
+        let filled = with_clues_of_path(board, path.clone(), &mut cx.random)?;
+        cx.is_unique(&filled)?
     };
     let clues = PathClues { length: exactly(path.len()), ..board.clues().clone() };
     Ok((path, if is_pinned { board.clone() } else { board.clone().with_clues(clues)? }))

@@ -1,4 +1,4 @@
-//! The flags that say what `generate` makes.
+//! The flags that say what `generate` makes, and the request that they amount to.
 
 use std::path::{Path, PathBuf};
 
@@ -15,7 +15,7 @@ use crate::puzzle::{
 use crate::setter::{Board, Layout, Request};
 
 #[derive(Args)]
-pub struct Wishes {
+pub struct GeneratorArgs {
     /// A puzzle whose board and kinds of clue to use, instead of --board; its numbers are ignored
     template: Option<PathBuf>,
     /// Keep at least this many clues, for an easier puzzle
@@ -78,12 +78,13 @@ fn groups(text: &str) -> Result<Groups, &'static str> {
     named.ok_or("expected rows, columns or regions")
 }
 
-impl Wishes {
+impl GeneratorArgs {
     pub fn request(&self, source: &Source) -> Result<Request, Failure> {
         let pattern = self.pattern.as_ref().map(|path| source.pattern(path)).transpose()?;
         let (board, solution) = self.board(source, pattern.as_deref())?;
         let mut request = Request::new(board);
-        (request.solution, request.clues) = (solution, self.clues.unwrap_or(0));
+        request.solution = solution;
+        request.clues = self.clues.unwrap_or(0);
         request.grade = self.difficulty.map(|it| match it {
             Difficulty::Easy => Grade::Easy,
             Difficulty::Medium => Grade::Medium,
@@ -97,6 +98,7 @@ impl Wishes {
             (None, None) => Layout::Free,
         };
         request.schedule = self.every.zip(self.until).map(|(it, until)| Schedule::new(it, until));
+        // Those who ask for a certain puzzle's style expect every write to be shown.
         let is_styled = match request.board {
             Board::Towers(_) => request.schedule.is_some() || request.solution.is_some(),
             Board::TowersLike(_) => true,
@@ -106,13 +108,15 @@ impl Wishes {
         Ok(request)
     }
 
-    /// With no other board named, the solution or else the pattern is one.
+    /// The board, and the solution to hide. If no flag names a board, the file of `--solution` or
+    /// else of `--pattern` supplies it.
     fn board(
         &self,
         source: &Source,
         pattern: Option<&[Vec<Cell>]>,
     ) -> Result<(Board, Option<Vec<Square>>), Failure> {
-        let (hints, file) = (source.hints(), self.like.as_ref().or(self.template.as_ref()));
+        let hints = source.hints();
+        let file = self.like.as_ref().or(self.template.as_ref());
         let is_named = file.is_some() || source.board.is_some() || source.example.is_some();
         let is_towers = hints.kind.as_ref().is_some_and(|kind| kind.eq_ignore_ascii_case("towers"));
         let has_tour_flags = hints.closed
@@ -122,10 +126,11 @@ impl Wishes {
         let is_plain =
             |rows: &[Vec<Cell>]| hints.kind.is_some() && !rows.concat().contains(&Cell::Hole);
         let (board, puzzle) = match (shape, &self.solution, pattern) {
-            _ if is_towers && (has_tour_flags || !is_named) => return Err(towers_need()),
-            (Some(shape), ..) if is_towers && file.is_none() => {
-                (Board::Towers(shape), self.solution.as_ref().map(|_| bare(shape)).transpose()?)
-            }
+            _ if is_towers && (has_tour_flags || !is_named) => return Err(tower_flags_refusal()),
+            (Some(shape), ..) if is_towers && file.is_none() => (
+                Board::Towers(shape),
+                self.solution.as_ref().map(|_| blank_towers(shape)).transpose()?,
+            ),
             (_, Some(path), _) if !is_named => return self.of_solved(source, path),
             (_, _, Some(rows)) if !is_named && is_plain(rows) => {
                 let shape = Shape::new(rows.len() as u16, rows[0].len() as u16);
@@ -135,7 +140,7 @@ impl Wishes {
             _ => {
                 let puzzle = source.puzzle(if is_named { file } else { self.pattern.as_ref() })?;
                 let board = match puzzle.rules.clone() {
-                    Rules::Towers(_) if has_tour_flags => return Err(towers_need()),
+                    Rules::Towers(_) if has_tour_flags => return Err(tower_flags_refusal()),
                     Rules::Towers(towers) => Board::TowersLike(towers),
                     Rules::Tour(tour) if self.like.is_none() => {
                         Board::Tour(self.with_totals(tour)?)
@@ -149,6 +154,7 @@ impl Wishes {
         Ok((board, solution.map(|(path, puzzle)| squares(source, path, &puzzle)).transpose()?))
     }
 
+    /// The board and the path of a filled grid.
     fn of_solved(
         &self,
         source: &Source,
@@ -185,20 +191,20 @@ impl Wishes {
     }
 }
 
-fn towers_need() -> Failure {
+fn tower_flags_refusal() -> Failure {
     Failure::bad_input(
         "a tower puzzle needs --board RxC or --like FILE, and has no holes, --closed, --moves, --wrap, --length, --sums or --counts",
     )
 }
 
 /// A tower puzzle with nothing on it, for which a route can be read.
-fn bare(shape: Shape) -> Result<Puzzle, Failure> {
+fn blank_towers(shape: Shape) -> Result<Puzzle, Failure> {
     let (rows, columns) = (usize::from(shape.rows), usize::from(shape.columns));
     if shape.area() > Towers::MAX_SQUARES {
         return Err(Failure::bad_input("the limit for towers is 256 squares"));
     }
-    let (regions, clues) =
-        (vec![vec!["A".to_owned(); columns]; rows], vec![vec![Clue::Blank; columns]; rows]);
+    let regions = vec![vec!["A".to_owned(); columns]; rows];
+    let clues = vec![vec![Clue::Blank; columns]; rows];
     let towers = Towers::new(&regions, &clues, Square::new(0, 0), Schedule::new(1, 0), 0);
     Ok(Puzzle::new("", towers.map_err(Failure::bad_input)?))
 }
@@ -220,7 +226,7 @@ fn squares(source: &Source, path: &Path, puzzle: &Puzzle) -> Result<Vec<Square>,
     }
 }
 
-/// Marks on the board's holes are taken to draw those holes.
+/// The squares that a pattern marks. A mark on one of the board's holes only draws that hole.
 fn givens(path: &Path, rows: &[Vec<Cell>], board: &Board) -> Result<Vec<Square>, Failure> {
     let Board::Tour(tour) = board else { return Ok(Vec::new()) };
     let numbered = numbered(rows, tour.shape())

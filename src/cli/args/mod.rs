@@ -1,8 +1,8 @@
 //! Flags that several commands share, and the puzzles that they name.
 
 pub mod boards;
-pub mod flags;
 pub mod generator;
-pub mod help;
 pub mod input;
+pub mod running;
+pub mod search;
 pub mod variant;

@@ -1,4 +1,4 @@
-//! `clues`
+//! `clues` says which clues uniqueness needs, and counts the solutions without them.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -6,19 +6,20 @@ use std::path::PathBuf;
 use clap::Args;
 use serde::Serialize;
 
+use crate::Settings;
 use crate::board::Square;
-use crate::cli::args::flags::Workers;
 use crate::cli::args::input::Source;
+use crate::cli::args::running::RunArgs;
 use crate::cli::args::variant;
+use crate::cli::batch::Analysis;
 use crate::cli::exit::{Exit, Failure, Outcome};
-use crate::cli::in_turn::Study;
-use crate::cli::output;
 use crate::cli::output::figures::table;
-use crate::cli::output::{Writer, progress};
+use crate::cli::output::{self, Writer};
+use crate::engine::{BigUint, Stopped, integer};
 use crate::puzzle::{Puzzle, Rules};
 use crate::render::words::{counted, grouped, printable};
-use crate::setter;
-use crate::setter::{ClueUse, Remaining, SetterError, SideClueUse};
+use crate::setter::{self, CluePlace, ClueUse, SetterError};
+use crate::solve::search_each;
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -40,14 +41,14 @@ pub struct Clues {
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
-    workers: Workers,
+    running: RunArgs,
 }
 
 #[derive(Serialize)]
 pub struct Findings {
     clues: Vec<Single>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    side_clues: Vec<SideClueUse>,
+    side_clues: Vec<Single>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pairs: Option<Vec<Pair>>,
 }
@@ -68,34 +69,58 @@ struct Pair {
     left: Remaining,
 }
 
+/// The solutions that are left when some clues are erased: a lower bound if the count was stopped.
+#[derive(Serialize)]
+struct Remaining {
+    #[serde(serialize_with = "integer::serialize")]
+    count: BigUint,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stopped: Option<Stopped>,
+}
+
+/// Counts the solutions of each item's variant of the puzzle.
+fn count_each<T: Sync>(
+    items: &[T],
+    variant: impl Fn(&T) -> Puzzle + Sync,
+    settings: &Settings,
+) -> Result<Vec<Remaining>, crate::Error> {
+    let count = |item: &T, settings: &Settings| crate::count(&variant(item), settings);
+    let reports = search_each(items, &|| settings.clone(), count)?.into_iter();
+    Ok(reports
+        .map(|it| Remaining { count: it.exact_count().clone(), stopped: it.stopped() })
+        .collect())
+}
+
+/// Every two clues on squares, erased together.
+fn pairs(puzzle: &Puzzle, settings: &Settings) -> Result<Vec<Pair>, crate::Error> {
+    let clues = puzzle.clues();
+    let with_later = |(index, &a)| clues[index + 1..].iter().map(move |&b| [a, b]);
+    let pairs: Vec<[(Square, _); 2]> = clues.iter().enumerate().flat_map(with_later).collect();
+    let counts = count_each(&pairs, |[a, b]| puzzle.erasing(&[a.0, b.0]), settings)?;
+    let pairs = pairs.into_iter().zip(counts);
+    Ok(pairs.map(|([a, b], left)| Pair { squares: [a.0, b.0], values: [a.1, b.1], left }).collect())
+}
+
+impl Findings {
+    fn singles(&self) -> impl Iterator<Item = &Single> {
+        self.clues.iter().chain(&self.side_clues)
+    }
+}
+
 impl Clues {
     pub fn run(self) -> Outcome {
         self.run_on(&self.source, &self.files, self.json, false)
     }
 
     fn find(&self, puzzle: &Puzzle) -> Result<Findings, SetterError> {
-        let settings =
-            progress::shown(&self.workers.settings(), self.workers.clock.progress(), None);
+        let settings = self.running.settings_with_progress();
         let clues = setter::clues(puzzle, &settings)?;
-        let alone: Vec<_> = clues.iter().filter(|_| self.count).map(|it| [it.square]).collect();
-        let mut counts = setter::count_erasing(puzzle, &alone, &settings)?.into_iter();
-        let pairs = || -> Result<_, SetterError> {
-            let with_later = |(index, a)| clues[index + 1..].iter().map(move |b| [a, b]);
-            let pairs: Vec<[&ClueUse; 2]> = clues.iter().enumerate().flat_map(with_later).collect();
-            let squares: Vec<_> = pairs.iter().map(|pair| pair.map(|it| it.square)).collect();
-            let counts = setter::count_erasing(puzzle, &squares, &settings)?;
-            let pair = |([a, b], left): ([&ClueUse; 2], _)| Pair {
-                squares: [a.square, b.square],
-                values: [a.value, b.value],
-                left,
-            };
-            Ok(pairs.into_iter().zip(counts).map(pair).collect())
-        };
-        Ok(Findings {
-            side_clues: setter::side_clues(puzzle, self.count, &settings)?,
-            pairs: self.pairs.then(pairs).transpose()?,
-            clues: clues.into_iter().map(|clue| Single { clue, left: counts.next() }).collect(),
-        })
+        let to_count = if self.count { &clues[..] } else { &[] };
+        let mut counts = count_each(to_count, |it| it.erased_from(puzzle), &settings)?.into_iter();
+        let singles = clues.into_iter().map(|clue| Single { clue, left: counts.next() });
+        let (clues, side_clues) = singles.partition(|single| single.clue.square().is_some());
+        let pairs = self.pairs.then(|| pairs(puzzle, &settings)).transpose()?;
+        Ok(Findings { clues, side_clues, pairs })
     }
 
     fn tables(&self, findings: &Findings) -> String {
@@ -103,20 +128,20 @@ impl Clues {
         let count = |left: &Remaining| {
             format!("{}{}", if left.stopped.is_some() { "≥ " } else { "" }, grouped(&left.count))
         };
-        let row = |place, value, needed, left: &Option<Remaining>| {
-            let cells = [place, value, if needed { "needed" } else { "spare" }.to_owned()];
+        let row = |Single { clue, left }: &Single| {
+            let (place, shown) = match &clue.place {
+                CluePlace::Square { square } => (square.to_string(), value(clue.value)),
+                CluePlace::Outside { key, place } => {
+                    let total = clue.value.map_or(String::new(), |total| total.to_string());
+                    (format!("{key}: {}", printable(place)), total)
+                }
+            };
+            let cells = [place, shown, if clue.needed { "needed" } else { "spare" }.to_owned()];
             cells.into_iter().chain(left.as_ref().map(count)).collect()
-        };
-        let single = |Single { clue, left }: &Single| {
-            row(clue.square.to_string(), value(clue.value), clue.needed, left)
-        };
-        let side = |it: &SideClueUse| {
-            let value = it.value.map_or(String::new(), |value| value.to_string());
-            row(format!("{}: {}", it.key, printable(&it.place)), value, it.needed, &it.left)
         };
         let place = if findings.side_clues.is_empty() { "square" } else { "where" };
         let heads = [place, "clue", "uniqueness", "solutions if erased"];
-        let rows = findings.clues.iter().map(single).chain(findings.side_clues.iter().map(side));
+        let rows = findings.singles().map(row);
         let singles = table(&heads[..3 + usize::from(self.count)], &rows.collect::<Vec<_>>());
         let Some(pairs) = &findings.pairs else { return singles };
         let pair = |Pair { squares: [a, b], values, left }: &Pair| {
@@ -127,18 +152,14 @@ impl Clues {
     }
 }
 
-impl Study for Clues {
+impl Analysis for Clues {
     type Findings = Findings;
 
-    fn study(&self, puzzle: &Puzzle) -> Result<(Findings, Exit), Failure> {
+    fn analyse(&self, puzzle: &Puzzle) -> Result<(Findings, Exit), Failure> {
         let findings = self.find(puzzle).map_err(Failure::from).map_err(|failure| {
             Failure::new(failure.exit, format!("{}: {}", printable(&puzzle.name), failure.message))
         })?;
-        let singles = findings
-            .clues
-            .iter()
-            .flat_map(|single| &single.left)
-            .chain(findings.side_clues.iter().flat_map(|it| &it.left));
+        let singles = findings.singles().flat_map(|single| &single.left);
         let counts = singles.chain(findings.pairs.iter().flatten().map(|pair| &pair.left));
         let exit = counts.filter_map(|left| left.stopped).map(Exit::from).max();
         Ok((findings, exit.unwrap_or(Exit::Done)))
@@ -148,12 +169,10 @@ impl Study for Clues {
         if self.json {
             return output::json_about(out, puzzle, findings);
         }
-        let needs = findings.clues.iter().map(|single| single.clue.needed);
-        let needs = needs.chain(findings.side_clues.iter().map(|it| it.needed));
-        let spare = needs.clone().filter(|needed| !needed).count();
+        let spare = findings.singles().filter(|single| !single.clue.needed).count();
         let caution =
             if spare > 1 { " (one at a time: without one, another may be needed)" } else { "" };
-        let clues = counted(needs.count(), "clue");
+        let clues = counted(findings.singles().count(), "clue");
         writeln!(out, "{}: {spare} of {clues} spare{caution}", printable(&puzzle.name))?;
         if let Rules::Towers(_) = puzzle.rules {
             writeln!(

@@ -1,4 +1,4 @@
-//! `cnf`
+//! `cnf` writes a puzzle as a DIMACS formula.
 
 use std::path::PathBuf;
 
@@ -39,8 +39,8 @@ impl Cnf {
         let formula = Formula::new(&puzzle, &excluded);
         let size = formula.estimated_bytes().div_ceil(1 << 20);
         if size > self.max_size {
-            let (variables, clauses) =
-                (grouped(formula.variables() as u64), grouped(formula.clauses()));
+            let variables = grouped(formula.variables() as u64);
+            let clauses = grouped(formula.clauses());
             return Err(Failure::bad_input(format!(
                 "the formula is too large: {variables} variables and {clauses} clauses, about {size} MiB. The limit is {} MiB; --max-size raises it",
                 self.max_size

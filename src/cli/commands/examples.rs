@@ -1,4 +1,4 @@
-//! `examples`, and the files of `configs/` that are built in.
+//! `examples` lists or prints the files of `configs/`, which are compiled into the program.
 
 use std::io::Write;
 

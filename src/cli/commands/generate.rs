@@ -1,4 +1,4 @@
-//! `generate`
+//! `generate` prints new puzzles with exactly one solution.
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
@@ -6,10 +6,10 @@ use std::ops::ControlFlow;
 
 use clap::Args;
 
-use crate::cli::args::flags;
-use crate::cli::args::flags::Workers;
-use crate::cli::args::generator::Wishes;
+use crate::cli::args::generator::GeneratorArgs;
 use crate::cli::args::input::Source;
+use crate::cli::args::running;
+use crate::cli::args::running::RunArgs;
 use crate::cli::exit::{Exit, Failure, Outcome};
 use crate::cli::output::progress::Counter;
 use crate::cli::output::{Output, Writer};
@@ -37,23 +37,25 @@ pub struct Generate {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    wishes: Wishes,
+    generator: GeneratorArgs,
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
-    workers: Workers,
+    running: RunArgs,
 }
 
 impl Generate {
     pub fn run(self) -> Outcome {
-        let mut request = self.wishes.request(&self.source)?;
+        let mut request = self.generator.request(&self.source)?;
         if self.source.letters {
             self.check_letters(&request.board)?;
         }
-        (request.seed, request.count) = (flags::seed(self.seed), self.count.get());
-        let (output, mut counter) =
-            (Output::new(), Counter::new(self.workers.clock.progress(), "puzzles"));
-        let (mut made, mut outcome) = (0, Ok(Exit::Done));
+        request.seed = running::seed(self.seed);
+        request.count = self.count.get();
+        let output = Output::new();
+        let mut counter = Counter::new(self.running.control.progress(), "puzzles");
+        let mut made = 0;
+        let mut outcome = Ok(Exit::Done);
         let emit = |puzzle| {
             counter.clear();
             outcome = output.conclude(Exit::Done, |out| self.print(out, &puzzle));
@@ -61,7 +63,7 @@ impl Generate {
             counter.show(made, Some(request.count));
             if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
-        signals::watching(|| setter::generate(&request, &self.workers.settings(), emit))?;
+        signals::watching(|| setter::generate(&request, &self.running.settings(), emit))?;
         outcome
     }
 

@@ -1,4 +1,4 @@
-//! `merge`
+//! `merge` adds up the journals of a sweep's shards, and can recheck a sample.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -6,12 +6,11 @@ use std::time::Duration;
 use clap::Args;
 
 use crate::Sample;
-use crate::cli::args::flags;
-use crate::cli::args::flags::Workers;
+use crate::cli::args::running;
+use crate::cli::args::running::RunArgs;
 use crate::cli::exit::{Exit, Outcome};
-use crate::cli::output::{Output, text};
+use crate::cli::output::{Output, report};
 use crate::cli::{output, signals};
-use crate::engine::Verdict;
 
 const RECHECK_TIME: Duration = Duration::from_secs(30);
 
@@ -34,7 +33,7 @@ pub struct Merge {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    workers: Workers,
+    running: RunArgs,
 }
 
 fn percent(text: &str) -> Result<f64, &'static str> {
@@ -47,27 +46,16 @@ fn percent(text: &str) -> Result<f64, &'static str> {
 
 impl Merge {
     pub fn run(self) -> Outcome {
-        let mut options = self.workers.settings().engine;
+        let mut options = self.running.settings().engine;
         options.time_limit.get_or_insert(RECHECK_TIME);
-        let seed = flags::seed(self.seed);
+        let seed = running::seed(self.seed);
         let sample = self.recheck.map(|percent| Sample::new(percent, seed));
         let report = signals::watching(|| crate::merge(&self.journals, sample, &options))?;
-        let exit = match report.stopped() {
-            _ if signals::is_interrupted() => Exit::Interrupted,
-            Some(stopped) => stopped.into(),
-            None if report.has_solutions() && report.verdict() == Verdict::None => Exit::Negative,
-            None => Exit::Done,
-        };
-        if let Some(shortfall) = report.recheck().and_then(text::recheck_shortfall) {
+        let exit = if signals::is_interrupted() { Exit::Interrupted } else { Exit::of(&report) };
+        if let Some(shortfall) = report.recheck().and_then(report::recheck_shortfall) {
             output::warn(format_args!("{shortfall}; allow it more with --time-limit"));
         }
-        let style = text::Style::new(self.workers.clock.quiet, false);
-        Output::new().conclude(exit, |out| {
-            if self.json {
-                output::json_line(out, &report)
-            } else {
-                text::report(out, &report, style)
-            }
-        })
+        let style = report::Style::new(self.running.control.quiet, false);
+        Output::new().conclude(exit, |out| report::print(out, &report, self.json, style))
     }
 }

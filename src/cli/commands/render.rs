@@ -1,4 +1,4 @@
-//! `render`
+//! `render` writes an SVG picture or an HTML booklet.
 
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
@@ -6,12 +6,12 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use crate::cli::args::flags::Workers;
 use crate::cli::args::input::Source;
+use crate::cli::args::running::RunArgs;
 use crate::cli::exit::{Exit, Failure, Outcome};
+use crate::cli::output::files;
 use crate::cli::output::files::OutputFiles;
 use crate::cli::output::progress::Counter;
-use crate::cli::output::{files, progress};
 use crate::cli::{output, signals};
 use crate::engine::Stopped;
 use crate::explain::Grade;
@@ -55,7 +55,7 @@ pub struct Render {
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
-    workers: Workers,
+    running: RunArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -88,7 +88,8 @@ impl Render {
     pub fn run(self) -> Outcome {
         let view = if self.view == ViewName::Board { View::Board } else { View::Isometric };
         let mut options = render::Options { view, ..Default::default() };
-        (options.letters, options.steps) = (self.source.letters, self.steps.clone());
+        options.letters = self.source.letters;
+        options.steps = self.steps.clone();
         options.for_print = self.style == StyleName::Print;
         let file = OutputFiles::new(self.files.iter().chain(&self.report)).open(&self.output)?;
         let text = match files::extension(&self.output).as_str() {
@@ -111,7 +112,7 @@ impl Render {
             return Err(Failure::bad_input(several));
         };
         let solutions = self.solutions(&puzzle, true)?;
-        if solutions.len() > 1 && !self.workers.clock.quiet {
+        if solutions.len() > 1 && !self.running.control.quiet {
             output::note("There are several solutions; the picture shows one of them.");
         }
         Ok(render::svg(&puzzle, solutions.first(), options))
@@ -124,8 +125,8 @@ impl Render {
         if self.report.is_some() && puzzles.len() > 1 {
             return Err(Failure::bad_input("--report solves one puzzle, but there are several"));
         }
-        let (mut counter, total) =
-            (Counter::new(self.workers.clock.progress(), "puzzles"), puzzles.len());
+        let mut counter = Counter::new(self.running.control.progress(), "puzzles");
+        let total = puzzles.len();
         let mut entries = Vec::new();
         for puzzle in puzzles {
             let solutions = self.solutions(&puzzle, false)?;
@@ -157,10 +158,10 @@ impl Render {
             _ if self.blank => return Ok(Vec::new()),
             Some(report) => self.source.solutions(report, puzzle)?,
             None => {
-                let mut settings = self.workers.settings();
-                if is_picture {
-                    settings = progress::shown(&settings, self.workers.clock.progress(), None);
-                }
+                let settings = match is_picture {
+                    true => self.running.settings_with_progress(),
+                    false => self.running.settings(),
+                };
                 let report = signals::watching(|| crate::solve(puzzle, Some(2), &settings))?;
                 match report.stopped() {
                     None | Some(Stopped::SolutionLimit) => report.solutions().collect(),

@@ -1,4 +1,4 @@
-//! `resume`
+//! `resume` carries on the search that a journal records.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::Recorded;
-use crate::cli::args::flags::{StrategyName, Workers};
+use crate::cli::args::running::RunArgs;
+use crate::cli::args::search::StrategyName;
 use crate::cli::exit::{Exit, Failure, Outcome};
-use crate::cli::output::{Output, progress, text};
-use crate::cli::{batch, output, signals};
-use crate::engine::Verdict;
+use crate::cli::output::{Output, progress, report};
+use crate::cli::signals;
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  knightsweep resume parts/2.journal --time-limit 3600")]
@@ -34,7 +34,7 @@ pub struct Resume {
     #[arg(long, conflicts_with = "json")]
     letters: bool,
     #[command(flatten)]
-    workers: Workers,
+    running: RunArgs,
     /// The tuned search, or a plain one that is easy to trust
     #[arg(long, default_value = "fast")]
     strategy: StrategyName,
@@ -42,8 +42,8 @@ pub struct Resume {
 
 impl Resume {
     pub fn run(self) -> Outcome {
-        let (mut recorded, mut settings) =
-            (Recorded::read(&self.journal)?, self.workers.settings());
+        let mut recorded = Recorded::read(&self.journal)?;
+        let mut settings = self.running.settings();
         let sets_limit = self.all || self.limit.is_some();
         if (sets_limit || self.letters) && !recorded.has_solutions() {
             let cause = "this journal was started by `count`, which lists no solutions, so it takes no --limit, --all or --letters";
@@ -57,20 +57,14 @@ impl Resume {
             settings.engine.memory_cap = cap.get().saturating_mul(1 << 20);
             settings.frontier_memory = Some(settings.engine.memory_cap);
         }
-        let clock = &self.workers.clock;
+        let control = &self.running.control;
         let report = signals::watching(|| {
-            recorded.resume(&progress::shown(&settings, clock.progress(), None))
+            recorded.resume(&progress::shown(&settings, control.progress(), None))
         })?;
-        let exit = match report.stopped() {
-            Some(stopped) => stopped.into(),
-            None if report.has_solutions() && report.verdict() == Verdict::None => Exit::Negative,
-            None => Exit::Done,
-        };
-        let exit = Output::new().conclude(exit, |out| match self.json {
-            true => output::json_line(out, &report),
-            false => text::report(out, &report, text::Style::new(clock.quiet, self.letters)),
-        });
-        batch::advise(&report, Some(&self.journal));
+        let style = report::Style::new(control.quiet, self.letters);
+        let exit = Output::new()
+            .conclude(Exit::of(&report), |out| report::print(out, &report, self.json, style));
+        report::advise(&report, Some(&self.journal));
         exit
     }
 }

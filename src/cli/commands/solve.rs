@@ -1,17 +1,16 @@
-//! `solve`
+//! `solve` finds each puzzle's solutions, and decides whether there is exactly one.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::cli::args::flags::Sweep;
 use crate::cli::args::input::Source;
-use crate::cli::batch::{Batch, Form};
-use crate::cli::exit::{Exit, Outcome};
+use crate::cli::args::search::SearchArgs;
+use crate::cli::batch::{Batch, ReportFormat};
+use crate::cli::exit::Outcome;
 use crate::cli::output::csv_table::Rows;
-use crate::cli::output::text::Style;
-use crate::engine::Verdict;
+use crate::cli::output::report::Style;
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -48,7 +47,7 @@ pub struct Solve {
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
-    sweep: Sweep,
+    sweep: SearchArgs,
 }
 
 impl Solve {
@@ -58,22 +57,17 @@ impl Solve {
             (!self.all).then_some(self.limit.get().max(if self.require_unique { 2 } else { 1 }));
         let mut settings = self.sweep.settings();
         settings.engine.memory_cap = self.memory_cap.get().saturating_mul(1 << 20);
-        let judge = |verdict| match verdict {
-            Verdict::None => Exit::Negative,
-            Verdict::Multiple if self.require_unique => Exit::Negative,
-            _ => Exit::Done,
-        };
         let rows = if self.all { Rows::Solutions } else { Rows::Puzzles };
         let batch = Batch {
             sweep: &self.sweep,
             settings,
-            style: Style::new(self.sweep.workers.clock.quiet, self.source.letters),
-            form: Form::new(self.json),
+            style: Style::new(self.sweep.running.control.quiet, self.source.letters),
+            format: ReportFormat::new(self.json),
             csv: self.csv.as_ref().map(|path| (path, rows)),
-            progress: self.sweep.workers.clock.progress(),
+            progress: self.sweep.running.control.progress(),
             runs_in_turn: limit.is_none_or(|limit| limit > 100),
             search: &|puzzle, settings| crate::solve(puzzle, limit, settings),
-            judge: &judge,
+            requires_unique: self.require_unique,
         };
         batch.run(&self.source, &self.files)
     }

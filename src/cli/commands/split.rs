@@ -1,4 +1,4 @@
-//! `split`
+//! `split` divides a journal's remaining work among several new journals.
 
 use std::io::Write;
 use std::num::NonZeroUsize;
@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::Recorded;
-use crate::cli::args::flags::Workers;
+use crate::cli::args::running::RunArgs;
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::output::Output;
 use crate::render::words::counted;
@@ -29,14 +29,14 @@ pub struct Split {
     #[arg(short, long, value_name = "FOLDER")]
     output: PathBuf,
     #[command(flatten)]
-    workers: Workers,
+    running: RunArgs,
 }
 
 impl Split {
     pub fn run(self) -> Outcome {
-        let settings = self.workers.settings();
+        let settings = self.running.settings();
         let parts = Recorded::read(&self.journal)?.split(self.into, &self.output, &settings)?;
-        Output::new().conclude(Exit::Done, |out| match self.workers.clock.quiet {
+        Output::new().conclude(Exit::Done, |out| match self.running.control.quiet {
             true => Ok(()),
             false => writeln!(
                 out,

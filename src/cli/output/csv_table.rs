@@ -1,4 +1,4 @@
-//! `--csv` of `solve` and `count`: a row for each puzzle, or for each solution.
+//! The `--csv` table of `solve` and `count`: a row for each puzzle, or for each solution.
 
 use std::fs::File;
 use std::io::Seek;
@@ -39,7 +39,8 @@ impl CsvTable {
     }
 
     pub fn add(&mut self, report: &Report) -> Result<(), Failure> {
-        let (name, shape) = (inert(&report.puzzle().name), report.puzzle().shape());
+        let name = text_cell(&report.puzzle().name);
+        let shape = report.puzzle().shape();
         let k_and_answer = |solution: Option<&Solution>| match solution {
             Some(Solution::Route(route)) => (route.k, Some(route.answer(shape))),
             _ => (None, None),
@@ -73,7 +74,7 @@ impl CsvTable {
                 squares.len().saturating_sub(1),
                 answer,
                 words.join(" "),
-                message.as_deref().map(inert),
+                message.as_deref().map(text_cell),
             ))
         })
     }
@@ -82,7 +83,7 @@ impl CsvTable {
     pub fn add_failure(&mut self, failure: &Failure) -> Result<(), Failure> {
         let blanks = vec![""; OF_PUZZLES.split(' ').count() - 1];
         if self.rows == Rows::Puzzles {
-            self.row((blanks, inert(&failure.message)))
+            self.row((blanks, text_cell(&failure.message)))
         } else {
             Ok(())
         }
@@ -101,8 +102,8 @@ impl CsvTable {
     }
 }
 
-/// A user's text as a cell. A spreadsheet would run one that starts like a formula.
-pub fn inert(text: &str) -> String {
+/// A user's text as a cell, quoted if a spreadsheet would run it as a formula.
+pub fn text_cell(text: &str) -> String {
     let text = printable(text);
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
 }

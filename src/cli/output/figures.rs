@@ -1,4 +1,4 @@
-//! Tables, and figures rounded for reading.
+//! Lays out text for reading: tables, wrapped paragraphs and rounded figures.
 
 /// Columns that start with a digit are set to the right.
 pub fn table(heads: &[&str], rows: &[Vec<String>]) -> String {
@@ -18,6 +18,23 @@ pub fn table(heads: &[&str], rows: &[Vec<String>]) -> String {
         row.iter().zip(&layouts).map(cell).collect::<String>().trim_end().to_owned() + "\n"
     };
     [&heads].into_iter().chain(rows).map(line).collect()
+}
+
+/// Breaks `text` into lines at spaces, but never inside a square such as `[2, 3]`.
+pub fn wrapped(text: &str, width: usize) -> Vec<String> {
+    let mut is_in_square = false;
+    let is_break = |c| {
+        is_in_square = c == '[' || (is_in_square && c != ']');
+        c == ' ' && !is_in_square
+    };
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(is_break) {
+        match lines.last_mut().filter(|line| line.chars().count() + word.chars().count() < width) {
+            Some(line) => line.extend([" ", word]),
+            None => lines.push(word.to_owned()),
+        }
+    }
+    lines
 }
 
 /// Three figures and a letter: `12.3M`.

@@ -1,13 +1,11 @@
-//! Standard output and standard error.
+//! Everything that the program writes. This file has standard output and standard error.
 
-pub mod closing;
 pub mod csv_table;
 pub mod figures;
 pub mod files;
-pub mod groups;
 pub mod progress;
 pub mod provenance;
-pub mod text;
+pub mod report;
 pub mod trace;
 
 use std::fmt::Display;
@@ -57,7 +55,7 @@ impl Output {
         })
     }
 
-    /// Writes the last of the output.
+    /// Writes and flushes, and then gives `exit`.
     pub fn conclude(
         &self,
         exit: Exit,

@@ -16,12 +16,13 @@ use crate::cli::output;
 use crate::engine::{Prediction, Progress, Tally};
 
 /// More bars than this would not fit on a screen, so the groups that still have work come first.
-const MOST_BARS: usize = 16;
+const MAX_BARS: usize = 16;
 const BAR_STEPS: f64 = 1000.0;
 const JSON_INTERVAL: Duration = Duration::from_millis(250);
-/// An ETA is shown as a range if its ends are this many times apart, and not at all at the next.
-const DOUBTFUL: f64 = 3.0;
-const UNKNOWN: f64 = 30.0;
+/// An ETA whose high and low ends have a greater ratio is shown as a range.
+const MAX_EXACT_ETA_RATIO: f64 = 3.0;
+/// Beyond this ratio, it is not shown at all.
+const MAX_ETA_RATIO: f64 = 30.0;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Mode {
@@ -40,11 +41,11 @@ impl Mode {
 
 /// Spaces out plain lines: soon at first, then further apart, up to a minute.
 #[derive(Default)]
-struct Pace {
+struct Throttle {
     next: Duration,
 }
 
-impl Pace {
+impl Throttle {
     fn is_due(&mut self, elapsed: Duration) -> bool {
         let is_due = elapsed >= self.next;
         if is_due {
@@ -53,8 +54,8 @@ impl Pace {
         is_due
     }
 
-    /// The same at a steady beat.
-    fn is_on_beat(&mut self, elapsed: Duration) -> bool {
+    /// The same at fixed intervals, for JSON lines.
+    fn is_due_steadily(&mut self, elapsed: Duration) -> bool {
         let is_due = elapsed >= self.next;
         if is_due {
             self.next = (self.next + JSON_INTERVAL).max(elapsed);
@@ -67,7 +68,7 @@ impl Pace {
 struct Screen {
     /// One for each group, then the total, then a line for the ETA.
     bars: Vec<ProgressBar>,
-    pace: Pace,
+    throttle: Throttle,
 }
 
 impl Drop for Screen {
@@ -89,7 +90,7 @@ pub fn shown(settings: &Settings, mode: Mode, pending: Option<Output>) -> Settin
         let screen = &mut *screen.lock();
         match mode {
             Mode::Auto => screen.draw(progress),
-            Mode::Plain if screen.pace.is_due(progress.elapsed) => output::note(format_args!(
+            Mode::Plain if screen.throttle.is_due(progress.elapsed) => output::note(format_args!(
                 "{}: {}, {}{}",
                 duration(progress.elapsed.as_secs_f64()),
                 percent(progress),
@@ -97,7 +98,8 @@ pub fn shown(settings: &Settings, mode: Mode, pending: Option<Output>) -> Settin
                 eta(progress)
             )),
             Mode::Json
-                if screen.pace.is_on_beat(progress.elapsed) || progress.total().waiting == 0 =>
+                if screen.throttle.is_due_steadily(progress.elapsed)
+                    || progress.total().waiting == 0 =>
             {
                 serde_json::to_string(&Tick::of(progress)).into_iter().for_each(output::note)
             }
@@ -121,7 +123,8 @@ struct Tick {
 
 impl Tick {
     fn of(progress: &Progress) -> Self {
-        let (Tally { nodes, count, .. }, left) = (progress.total(), seconds_left(progress));
+        let Tally { nodes, count, .. } = progress.total();
+        let left = seconds_left(progress);
         Self {
             elapsed: progress.elapsed.as_secs_f64(),
             nodes,
@@ -137,21 +140,22 @@ impl Tick {
 impl Screen {
     fn draw(&mut self, progress: &Progress) {
         let mut shown: Vec<_> = (0..progress.names.len()).collect();
-        if shown.len() > MOST_BARS {
+        if shown.len() > MAX_BARS {
             shown.retain(|&it| progress.groups[it].waiting > 0 || progress.groups[it].nodes > 0);
             shown.sort_by_key(|&it| progress.groups[it].waiting == 0);
         }
         if self.bars.is_empty() {
             let all = MultiProgress::new();
             let new = |_| all.add(bar(BAR_STEPS as u64, "{prefix:>5} {bar:10} {wide_msg}"));
-            self.bars = (0..=shown.len().min(MOST_BARS)).map(new).collect();
+            self.bars = (0..=shown.len().min(MAX_BARS)).map(new).collect();
             self.bars.push(all.add(bar(0, "      {wide_msg}")));
         }
-        let [groups @ .., total, outlook] = &self.bars[..] else { return };
+        let [groups @ .., total, eta_line] = &self.bars[..] else { return };
         shown.truncate(groups.len());
         shown.sort_unstable();
         for (bar, group) in groups.iter().zip(shown) {
-            let (tally, fraction) = (progress.groups[group], progress.fractions[group]);
+            let tally = progress.groups[group];
+            let fraction = progress.fractions[group];
             bar.set_prefix(progress.names[group].clone());
             // The whole search's speed, shared out by nodes, is each group's average.
             let speed = progress.nodes_per_second * tally.nodes as f64
@@ -162,7 +166,7 @@ impl Screen {
         total.set_prefix("total");
         total.set_position((progress.fraction * BAR_STEPS) as u64);
         total.set_message(figures(progress.total(), progress.nodes_per_second));
-        outlook.set_message(percent(progress) + &eta(progress));
+        eta_line.set_message(percent(progress) + &eta(progress));
         park_cursor();
     }
 }
@@ -198,13 +202,13 @@ fn percent(progress: &Progress) -> String {
 }
 
 fn seconds_left(progress: &Progress) -> Option<Prediction> {
-    progress.seconds_left.filter(|left| left.high <= UNKNOWN * left.low)
+    progress.seconds_left.filter(|left| left.high <= MAX_ETA_RATIO * left.low)
 }
 
 fn eta(progress: &Progress) -> String {
     let time = |seconds: f64| duration(seconds.ceil().max(1.0));
     match seconds_left(progress) {
-        Some(Prediction { low, high, .. }) if high > DOUBTFUL * low.max(1.0) => {
+        Some(Prediction { low, high, .. }) if high > MAX_EXACT_ETA_RATIO * low.max(1.0) => {
             format!(", ETA {} to {}", time(low), time(high))
         }
         Some(left) => format!(", ETA {}", time(left.estimate)),
@@ -212,12 +216,12 @@ fn eta(progress: &Progress) -> String {
     }
 }
 
-/// Progress through a number of like things: puzzles or runs.
+/// Progress through a list of puzzles or runs.
 pub struct Counter {
     mode: Mode,
     things: &'static str,
     started: Instant,
-    pace: Pace,
+    throttle: Throttle,
     bar: Option<ProgressBar>,
 }
 
@@ -227,7 +231,7 @@ impl Counter {
             mode,
             things,
             started: Instant::now(),
-            pace: Pace { next: Duration::from_millis(200) },
+            throttle: Throttle { next: Duration::from_millis(200) },
             bar: None,
         }
     }
@@ -241,11 +245,11 @@ impl Counter {
             )
         };
         match self.mode {
-            Mode::Auto if self.started.elapsed() >= self.pace.next => {
+            Mode::Auto if self.started.elapsed() >= self.throttle.next => {
                 self.bar.get_or_insert_with(ProgressBar::new_spinner).set_message(text());
                 park_cursor();
             }
-            Mode::Plain if self.pace.is_due(self.started.elapsed()) => output::note(text()),
+            Mode::Plain if self.throttle.is_due(self.started.elapsed()) => output::note(text()),
             _ => {}
         }
     }

@@ -1,4 +1,4 @@
-//! What an export says of how it was made.
+//! The version and command line that an exported file records, so that it can be reproduced.
 
 use serde::Serialize;
 

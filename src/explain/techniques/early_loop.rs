@@ -1,24 +1,22 @@
-//! The two ends of a piece of path are not joined, since that would close a loop.
+//! Subtour elimination: the two ends of a piece of path are not joined, as that would close a loop.
 
-use super::{News, require};
-use crate::explain::notes::{Notes, Squares};
-use crate::explain::voice::Voice;
-use crate::solvers::tours::instance::Vertex;
+use super::{CandidateGrid, Progress, Squares, Vertex, Wording, require};
 
 pub(super) fn apply<const W: usize>(
-    notes: &mut Notes<W>,
+    grid: &mut CandidateGrid<W>,
     square: Vertex,
-    voice: &mut Voice,
-) -> News {
-    require(notes.links(square).len() == 1)?;
-    let (mut piece, mut end) = (Squares::single(square), square);
-    while let Some(next) = (notes.links(end) - piece).first() {
+    wording: &mut Wording,
+) -> Progress {
+    require(grid.links(square).len() == 1)?;
+    let mut piece = Squares::single(square);
+    let mut end = square;
+    while let Some(next) = (grid.links(end) - piece).first() {
         piece.insert(next);
         end = next;
     }
-    let is_whole_tour = notes.ends.is_empty() && piece.len() == notes.instance.length;
-    require(piece.len() > 2 && !is_whole_tour && notes.usable_ways(square).contains(end))?;
-    voice.say(|names| {
+    let is_whole_tour = grid.ends.is_empty() && piece.len() == grid.instance.length;
+    require(piece.len() > 2 && !is_whole_tour && grid.usable_edges(square).contains(end))?;
+    wording.add(|names| {
         let ends = Squares::single(square) | Squares::single(end);
         format!(
             "{} are already joined by way of {}, so a step between them would close a loop.",
@@ -26,6 +24,6 @@ pub(super) fn apply<const W: usize>(
             names.squares(piece - ends, "and")
         )
     });
-    notes.cut(square, end);
+    grid.cut(square, end);
     Some(())
 }

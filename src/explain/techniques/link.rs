@@ -1,20 +1,17 @@
-//! A step that the puzzle draws in itself.
+//! Two squares that the puzzle links hold consecutive numbers.
 
-use super::{News, require};
-use crate::explain::notes::Notes;
-use crate::explain::voice::Voice;
-use crate::solvers::tours::instance::Vertex;
+use super::{CandidateGrid, Progress, Vertex, Wording, require};
 
 pub(super) fn apply<const W: usize>(
-    notes: &mut Notes<W>,
+    grid: &mut CandidateGrid<W>,
     [a, b]: [Vertex; 2],
-    voice: &mut Voice,
-) -> News {
-    require(!notes.links(a).contains(b))?;
-    voice.say(|names| {
+    wording: &mut Wording,
+) -> Progress {
+    require(!grid.links(a).contains(b))?;
+    wording.add(|names| {
         let (a, b) = (names.square(a), names.square(b));
         format!("The puzzle links {a} and {b}, so they hold consecutive numbers.")
     });
-    notes.link(a, b);
+    grid.link(a, b);
     Some(())
 }

@@ -1,5 +1,5 @@
-//! The techniques, one to a file. Each looks at one number or square, changes the marks if it finds
-//! something new, and says why.
+//! The direct solving techniques, one to a file. Each examines one number, square or clue, updates
+//! the candidates if it can deduce something, and words its argument.
 
 mod bottleneck;
 mod dead_end;
@@ -15,20 +15,19 @@ mod pair;
 mod pocket;
 mod routes;
 mod search;
-pub mod supposition;
 mod total;
 mod way_out;
 mod waypoint;
 
+use super::candidate_grid::{CandidateGrid, Numbers, Squares};
 use super::grade::Grade;
-use super::notes::Notes;
 use super::stretch::Stretch;
-use super::voice::Voice;
+use super::wording::{Names, Wording};
 use crate::solvers::tours::instance::{Clue, Constraint, Number, Total, Vertex};
 
 /// A technique, and where to apply it.
 #[derive(Clone, Copy)]
-pub(super) enum Look<'a> {
+pub(super) enum Deduction<'a> {
     Neighbour(Number),
     OnePlace(Number),
     OneNumber(Vertex),
@@ -46,28 +45,27 @@ pub(super) enum Look<'a> {
     Detour(Vertex),
     Pocket(Vertex),
     Routes(Number),
-    /// With the grade of the techniques that may refute it.
-    Supposition(Number, Vertex, Grade),
     Search(Number, Vertex),
 }
 
-impl<'a> Look<'a> {
-    /// Every look that places a number now.
-    pub fn singles<const W: usize>(notes: &Notes<'a, W>) -> Vec<Self> {
-        let [once, twice, _] = notes.census();
+impl<'a> Deduction<'a> {
+    /// The naked and hidden singles: every deduction that places a number now.
+    pub fn singles<const W: usize>(grid: &CandidateGrid<'a, W>) -> Vec<Self> {
+        let [once, twice, _] = grid.place_counts();
         let numbers =
-            (once - twice).into_iter().map(|number| match neighbour::find(notes, number) {
+            (once - twice).into_iter().map(|number| match neighbour::find(grid, number) {
                 Some(_) => Self::Neighbour(number),
                 None => Self::OnePlace(number),
             });
-        let squares = notes.empty.into_iter().filter(|&at| one_number::find(notes, at).is_some());
+        let squares = grid.empty.into_iter().filter(|&at| one_number::find(grid, at).is_some());
         numbers.chain(squares.map(Self::OneNumber)).collect()
     }
 
-    /// The puzzle's links and clues. One with no technique would only leave more to the search.
-    pub fn at_clues<const W: usize>(notes: &Notes<'a, W>) -> Vec<Self> {
-        let (instance, mut looks) = (notes.instance, Vec::new());
-        // The line of sight is listed as the number's places too.
+    /// A deduction for each of the puzzle's links and clues.
+    pub fn at_clues<const W: usize>(grid: &CandidateGrid<'a, W>) -> Vec<Self> {
+        let instance = grid.instance;
+        let mut deductions = Vec::new();
+        // A first-seen clue also compiles to an `Among`, which must not be worded as a letter.
         let is_sight = |number, squares: &[Vertex]| {
             instance.clues().any(|clue| matches!(clue, Clue::FirstSeen(line, seen)
                 if *seen == number && line.len() == squares.len() && line.iter().all(|it| squares.contains(it))))
@@ -75,74 +73,77 @@ impl<'a> Look<'a> {
         for constraint in &instance.constraints {
             match constraint {
                 Constraint::Given(..) | Constraint::Closed | Constraint::Clue(Clue::Unmet(_)) => {}
-                &Constraint::Link(a, b) => looks.push(Self::Link([a, b])),
+                &Constraint::Link(a, b) => deductions.push(Self::Link([a, b])),
                 Constraint::Clue(Clue::Among(number, squares)) if is_sight(*number, squares) => {}
                 Constraint::Clue(Clue::Among(number, squares)) => {
-                    looks.push(Self::Letter(*number, squares))
+                    deductions.push(Self::Letter(*number, squares))
                 }
                 Constraint::Clue(Clue::Waypoints(stops)) => {
-                    looks.extend(stops.windows(2).map(|pair| Self::Waypoint([pair[0], pair[1]])));
+                    deductions
+                        .extend(stops.windows(2).map(|pair| Self::Waypoint([pair[0], pair[1]])));
                 }
                 Constraint::Clue(Clue::FirstSeen(line, seen)) => {
-                    looks.push(Self::FirstSeen(line, *seen))
+                    deductions.push(Self::FirstSeen(line, *seen))
                 }
-                Constraint::Clue(Clue::Total(total)) => looks.push(Self::Total(total)),
+                Constraint::Clue(Clue::Total(total)) => deductions.push(Self::Total(total)),
             }
         }
-        looks
+        deductions
     }
 
     /// Those of the clues that the easy grade allows.
-    pub fn at_easy_clues<const W: usize>(notes: &Notes<'a, W>) -> Vec<Self> {
-        Self::at_clues(notes).into_iter().filter(|look| look.grade() == Grade::Easy).collect()
-    }
-
-    /// Where to look for the patterns that concern a square or two.
-    pub fn at_squares<const W: usize>(notes: &Notes<'a, W>) -> Vec<Self> {
-        let [_, twice, thrice] = notes.census();
-        let mut looks = Vec::with_capacity(5 * notes.empty.len());
-        for look in [Self::DeadEnd, Self::WayOut, Self::EarlyLoop, Self::PairOfSquares] {
-            looks.extend(notes.empty.into_iter().map(look));
-        }
-        looks.extend((twice - thrice).into_iter().map(Self::PairOfNumbers));
-        looks
-    }
-
-    /// Where to look for those that concern whole stretches.
-    pub fn at_stretches<const W: usize>(notes: &Notes<'a, W>) -> Vec<Self> {
-        let leaders = || Stretch::leaders(notes).into_iter();
-        let detours = Stretch::duties(notes).into_iter().map(Self::Detour);
-        let pockets = pocket::seeds(notes).into_iter().map(Self::Pocket);
-        leaders()
-            .map(Self::Bottleneck)
-            .chain(detours)
-            .chain(pockets)
-            .chain(leaders().map(Self::Routes))
+    pub fn at_easy_clues<const W: usize>(grid: &CandidateGrid<'a, W>) -> Vec<Self> {
+        Self::at_clues(grid)
+            .into_iter()
+            .filter(|deduction| deduction.grade() == Grade::Easy)
             .collect()
     }
 
-    /// True if the marks have changed. They then need to be spread.
-    pub fn apply<const W: usize>(self, notes: &mut Notes<W>, voice: &mut Voice) -> bool {
+    /// The patterns to try that concern a square or two.
+    pub fn at_squares<const W: usize>(grid: &CandidateGrid<'a, W>) -> Vec<Self> {
+        let [_, twice, thrice] = grid.place_counts();
+        let mut deductions = Vec::with_capacity(5 * grid.empty.len());
+        for deduction in [Self::DeadEnd, Self::WayOut, Self::EarlyLoop, Self::PairOfSquares] {
+            deductions.extend(grid.empty.into_iter().map(deduction));
+        }
+        deductions.extend((twice - thrice).into_iter().map(Self::PairOfNumbers));
+        deductions
+    }
+
+    /// The patterns to try that concern whole stretches.
+    pub fn at_stretches<const W: usize>(grid: &CandidateGrid<'a, W>) -> Vec<Self> {
+        let first_numbers = || Stretch::first_numbers(grid).into_iter();
+        let detours = Stretch::forced_squares(grid).into_iter().map(Self::Detour);
+        let pockets = pocket::seeds(grid).into_iter().map(Self::Pocket);
+        first_numbers()
+            .map(Self::Bottleneck)
+            .chain(detours)
+            .chain(pockets)
+            .chain(first_numbers().map(Self::Routes))
+            .collect()
+    }
+
+    /// True if the candidates have changed. The caller must then propagate.
+    pub fn apply<const W: usize>(self, grid: &mut CandidateGrid<W>, wording: &mut Wording) -> bool {
         match self {
-            Self::Neighbour(number) => neighbour::apply(notes, number, voice),
-            Self::OnePlace(number) => one_place::apply(notes, number, voice),
-            Self::OneNumber(square) => one_number::apply(notes, square, voice),
-            Self::Letter(number, squares) => letter::apply(notes, number, squares, voice),
-            Self::Link(squares) => link::apply(notes, squares, voice),
-            Self::Waypoint(squares) => waypoint::apply(notes, squares, voice),
-            Self::FirstSeen(line, number) => first_seen::apply(notes, line, number, voice),
-            Self::Total(total) => total::apply(notes, total, voice),
-            Self::DeadEnd(square) => dead_end::apply(notes, square, voice),
-            Self::WayOut(square) => way_out::apply(notes, square, voice),
-            Self::EarlyLoop(square) => early_loop::apply(notes, square, voice),
-            Self::PairOfSquares(square) => pair::of_squares(notes, square, voice),
-            Self::PairOfNumbers(number) => pair::of_numbers(notes, number, voice),
-            Self::Bottleneck(number) => bottleneck::apply(notes, number, voice),
-            Self::Detour(square) => detour::apply(notes, square, voice),
-            Self::Pocket(square) => pocket::apply(notes, square, voice),
-            Self::Routes(number) => routes::apply(notes, number, voice),
-            Self::Supposition(number, at, by) => supposition::apply(notes, number, at, by, voice),
-            Self::Search(number, square) => search::apply(notes, number, square, voice),
+            Self::Neighbour(number) => neighbour::apply(grid, number, wording),
+            Self::OnePlace(number) => one_place::apply(grid, number, wording),
+            Self::OneNumber(square) => one_number::apply(grid, square, wording),
+            Self::Letter(number, squares) => letter::apply(grid, number, squares, wording),
+            Self::Link(squares) => link::apply(grid, squares, wording),
+            Self::Waypoint(squares) => waypoint::apply(grid, squares, wording),
+            Self::FirstSeen(line, number) => first_seen::apply(grid, line, number, wording),
+            Self::Total(total) => total::apply(grid, total, wording),
+            Self::DeadEnd(square) => dead_end::apply(grid, square, wording),
+            Self::WayOut(square) => way_out::apply(grid, square, wording),
+            Self::EarlyLoop(square) => early_loop::apply(grid, square, wording),
+            Self::PairOfSquares(square) => pair::of_squares(grid, square, wording),
+            Self::PairOfNumbers(number) => pair::of_numbers(grid, number, wording),
+            Self::Bottleneck(number) => bottleneck::apply(grid, number, wording),
+            Self::Detour(square) => detour::apply(grid, square, wording),
+            Self::Pocket(square) => pocket::apply(grid, square, wording),
+            Self::Routes(number) => routes::apply(grid, number, wording),
+            Self::Search(number, square) => search::apply(grid, number, square, wording),
         }
         .is_some()
     }
@@ -151,15 +152,12 @@ impl<'a> Look<'a> {
         matches!(self, Self::Neighbour(_) | Self::OnePlace(_) | Self::OneNumber(_))
     }
 
-    pub fn technique(self) -> &'static str {
-        self.entry().0
-    }
-
     pub fn grade(self) -> Grade {
-        self.entry().1
+        self.name_and_grade().1
     }
 
-    fn entry(self) -> (&'static str, Grade) {
+    /// As `docs/explaining.md` lists them.
+    pub fn name_and_grade(self) -> (&'static str, Grade) {
         match self {
             Self::Neighbour(_) => ("neighbour", Grade::Easy),
             Self::OnePlace(_) => ("one_place", Grade::Easy),
@@ -177,16 +175,15 @@ impl<'a> Look<'a> {
             Self::Detour(_) => ("detour", Grade::Medium),
             Self::Pocket(_) => ("pocket", Grade::Medium),
             Self::Routes(_) => ("routes", Grade::Medium),
-            Self::Supposition(..) => ("supposition", Grade::Hard),
             Self::Search(..) => ("search", Grade::Search),
         }
     }
 }
 
 /// What a technique returns: `None` if it finds nothing new.
-type News = Option<()>;
+type Progress = Option<()>;
 
 /// Lets a technique give up with `?`.
-fn require(condition: bool) -> News {
+fn require(condition: bool) -> Progress {
     condition.then_some(())
 }

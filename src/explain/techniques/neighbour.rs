@@ -1,21 +1,18 @@
 //! A number beside one or two on the board, with only one empty square that is a step from them.
 
-use super::{News, require};
-use crate::explain::notes::{Notes, Numbers, Squares};
-use crate::explain::voice::Voice;
-use crate::solvers::tours::instance::{Number, Vertex};
+use super::{CandidateGrid, Number, Numbers, Progress, Squares, Vertex, Wording, require};
 
 /// The square, and the placed numbers that show it. One is better than two.
 pub(super) fn find<const W: usize>(
-    notes: &Notes<W>,
+    grid: &CandidateGrid<W>,
     number: Number,
 ) -> Option<(Vertex, Numbers<W>)> {
-    require(notes.missing.contains(number))?;
+    require(grid.missing.contains(number))?;
     let around = |anchor: Option<Number>| {
-        let squares = notes.instance.graph.neighbours(notes.placed[anchor?]?).iter().copied();
-        Some((Squares::from_iter(squares) & notes.empty, Numbers::single(anchor?)))
+        let squares = grid.instance.graph.neighbours(grid.placed[anchor?]?).iter().copied();
+        Some((Squares::from_iter(squares) & grid.empty, Numbers::single(anchor?)))
     };
-    let [below, above] = notes.neighbours_of(number).map(around);
+    let [below, above] = grid.neighbours_of(number).map(around);
     let both = below.zip(above).map(|((a, below), (b, above))| (a & b, below | above));
     let mut choices = [below, above, both].into_iter().flatten();
     let (squares, anchors) = choices.find(|(squares, _)| squares.len() == 1)?;
@@ -23,12 +20,12 @@ pub(super) fn find<const W: usize>(
 }
 
 pub(super) fn apply<const W: usize>(
-    notes: &mut Notes<W>,
+    grid: &mut CandidateGrid<W>,
     number: Number,
-    voice: &mut Voice,
-) -> News {
-    let (square, anchors) = find(notes, number)?;
-    voice.say(|names| {
+    wording: &mut Wording,
+) -> Progress {
+    let (square, anchors) = find(grid, number)?;
+    wording.add(|names| {
         let both = if anchors.has_several() { "both " } else { "" };
         format!(
             "{} goes on {}, the only empty square a step from {both}{}.",
@@ -37,6 +34,6 @@ pub(super) fn apply<const W: usize>(
             names.numbers(anchors, "and")
         )
     });
-    notes.place(number, square);
+    grid.place(number, square);
     Some(())
 }

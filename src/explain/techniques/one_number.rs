@@ -1,47 +1,44 @@
-//! A square that must be filled, and has only one number left.
+//! A naked single: a square that must be filled has only one candidate left.
 
-use super::{News, require};
-use crate::explain::notes::{Notes, Numbers};
-use crate::explain::objections;
-use crate::explain::voice::Voice;
-use crate::solvers::tours::instance::{Number, Vertex};
+use super::{CandidateGrid, Number, Numbers, Progress, Vertex, Wording, require};
+use crate::explain::alternatives;
 
-pub(super) fn find<const W: usize>(notes: &Notes<W>, square: Vertex) -> Option<Number> {
-    let numbers = notes.numbers(square);
-    require(notes.fills_board() && notes.empty.contains(square) && !numbers.has_several())?;
+pub(super) fn find<const W: usize>(grid: &CandidateGrid<W>, square: Vertex) -> Option<Number> {
+    let numbers = grid.numbers(square);
+    require(grid.fills_board() && grid.empty.contains(square) && !numbers.has_several())?;
     numbers.first()
 }
 
 pub(super) fn apply<const W: usize>(
-    notes: &mut Notes<W>,
+    grid: &mut CandidateGrid<W>,
     square: Vertex,
-    voice: &mut Voice,
-) -> News {
-    let number = find(notes, square)?;
-    voice.say(|names| {
+    wording: &mut Wording,
+) -> Progress {
+    let number = find(grid, square)?;
+    wording.add(|names| {
         let placing = format!("{} goes on {}", names.number(number), names.square(square));
-        let rivals = notes.unmarked().numbers(square) - notes.numbers(square);
-        if rivals.is_empty() {
+        let rejected = grid.placed_only().numbers(square) - grid.numbers(square);
+        if rejected.is_empty() {
             return format!("{placing}, which no other number can reach.");
         }
-        let objection = |(lack, rivals): (Option<String>, Vec<(Number, Vertex)>)| {
-            let numbers: Numbers<W> = rivals.iter().map(|&(number, _)| number).collect();
-            match lack {
-                Some(lack) => format!("{} would leave {lack}", names.numbers(numbers, "or")),
+        let why_not = |(outcome, rejected): (Option<String>, Vec<(Number, Vertex)>)| {
+            let numbers: Numbers<W> = rejected.iter().map(|&(number, _)| number).collect();
+            match outcome {
+                Some(outcome) => format!("{} would leave {outcome}", names.numbers(numbers, "or")),
                 None => format!("the steps above rule out {}", names.numbers(numbers, "and")),
             }
         };
-        let placings = rivals.into_iter().map(|rival| (rival, square)).collect();
-        let objections = objections::against(notes, placings, names);
-        if objections.keys().all(Option::is_none) {
-            let rivals = names.numbers(rivals, "or");
+        let placings = rejected.into_iter().map(|other| (other, square)).collect();
+        let reasons = alternatives::by_contradiction(grid, placings, names);
+        if reasons.keys().all(Option::is_none) {
+            let rejected = names.numbers(rejected, "or");
             return format!(
-                "{placing}: only {rivals} could also reach it, which is ruled out above."
+                "{placing}: only {rejected} could also reach it, which is ruled out above."
             );
         }
-        let objections = Vec::from_iter(objections.into_iter().map(objection)).join("; ");
-        format!("{placing}. Of the others that can reach it, {objections}.")
+        let reasons = Vec::from_iter(reasons.into_iter().map(why_not)).join("; ");
+        format!("{placing}. Of the others that can reach it, {reasons}.")
     });
-    notes.place(number, square);
+    grid.place(number, square);
     Some(())
 }

@@ -1,23 +1,21 @@
-//! Two numbers and two squares that must take each other, in one order or the other.
+//! Naked and hidden pairs: two numbers must take two squares, in one order or the other.
 
-use super::{News, require};
-use crate::explain::notes::{Notes, Numbers, Squares};
-use crate::explain::voice::Voice;
-use crate::solvers::tours::instance::{Number, Vertex};
+use super::{CandidateGrid, Number, Numbers, Progress, Squares, Vertex, Wording, require};
 
 /// Two squares with the same two numbers left.
 pub(super) fn of_squares<const W: usize>(
-    notes: &mut Notes<W>,
+    grid: &mut CandidateGrid<W>,
     square: Vertex,
-    voice: &mut Voice,
-) -> News {
-    let numbers = notes.numbers(square);
-    require(notes.fills_board() && numbers.len() == 2)?;
-    let twin = notes.empty.into_iter().find(|&at| at != square && notes.numbers(at) == numbers)?;
+    wording: &mut Wording,
+) -> Progress {
+    let numbers = grid.numbers(square);
+    require(grid.fills_board() && numbers.len() == 2)?;
+    let twin = grid.empty.into_iter().find(|&at| at != square && grid.numbers(at) == numbers)?;
     let squares = Squares::single(square) | Squares::single(twin);
-    require(notes.strike(notes.empty - squares, numbers))?;
-    voice.say(|names| {
-        let (squares, numbers) = (names.squares(squares, "and"), names.numbers(numbers, "and"));
+    require(grid.eliminate(grid.empty - squares, numbers))?;
+    wording.add(|names| {
+        let squares = names.squares(squares, "and");
+        let numbers = names.numbers(numbers, "and");
         format!("Only {numbers} can fill {squares}, so those two numbers go nowhere else.")
     });
     Some(())
@@ -25,19 +23,20 @@ pub(super) fn of_squares<const W: usize>(
 
 /// Two numbers with the same two places left.
 pub(super) fn of_numbers<const W: usize>(
-    notes: &mut Notes<W>,
+    grid: &mut CandidateGrid<W>,
     number: Number,
-    voice: &mut Voice,
-) -> News {
-    let squares = notes.places(number);
+    wording: &mut Wording,
+) -> Progress {
+    let squares = grid.places(number);
     require(squares.len() == 2)?;
-    let mut twins = squares.into_iter().fold(notes.missing, |all, at| all & notes.numbers(at));
+    let mut twins = squares.into_iter().fold(grid.missing, |all, at| all & grid.numbers(at));
     twins.remove(number);
-    let twin = twins.into_iter().find(|&twin| notes.places(twin) == squares)?;
+    let twin = twins.into_iter().find(|&twin| grid.places(twin) == squares)?;
     let numbers = Numbers::single(number) | Numbers::single(twin);
-    require(notes.strike(squares, Numbers::FULL - numbers))?;
-    voice.say(|names| {
-        let (squares, numbers) = (names.squares(squares, "and"), names.numbers(numbers, "and"));
+    require(grid.eliminate(squares, Numbers::FULL - numbers))?;
+    wording.add(|names| {
+        let squares = names.squares(squares, "and");
+        let numbers = names.numbers(numbers, "and");
         format!("{numbers} have only {squares} between them, so no other number goes there.")
     });
     Some(())

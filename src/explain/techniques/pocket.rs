@@ -1,45 +1,48 @@
 //! Empty squares that are cut off from the others are filled by whole stretches, whose lengths must
 //! add up to their number.
 
-use super::{News, require};
+use super::{CandidateGrid, Numbers, Progress, Squares, Stretch, Vertex, Wording, require};
 use crate::board::Bits;
-use crate::explain::notes::{Notes, Numbers, Squares};
-use crate::explain::stretch::Stretch;
-use crate::explain::voice::Voice;
 use crate::render::words::{counted, listed};
-use crate::solvers::tours::instance::Vertex;
 
-/// With more stretches at its mouth, the sums are no longer plain to see.
-const MOST_STRETCHES: usize = 6;
+/// If more stretches can enter a pocket, a person could not check the sums.
+const MAX_STRETCHES: usize = 6;
 
 /// One square of each pocket.
-pub(super) fn seeds<const W: usize>(notes: &Notes<W>) -> Squares<W> {
-    let (mut unseen, mut seeds) = (notes.empty, Squares::EMPTY);
+pub(super) fn seeds<const W: usize>(grid: &CandidateGrid<W>) -> Squares<W> {
+    let mut unseen = grid.empty;
+    let mut seeds = Squares::EMPTY;
     while let Some(seed) = unseen.first() {
         seeds.insert(seed);
-        unseen -= around(notes, seed);
+        unseen -= around(grid, seed);
     }
     seeds.when(seeds.has_several())
 }
 
-fn around<const W: usize>(notes: &Notes<W>, seed: Vertex) -> Squares<W> {
-    let (mut pocket, mut edge) = (Squares::single(seed), Squares::single(seed));
-    while let Some(square) = edge.pop_first() {
-        let further = (notes.ways(square) & notes.empty) - pocket;
-        (pocket, edge) = (pocket | further, edge | further);
+fn around<const W: usize>(grid: &CandidateGrid<W>, seed: Vertex) -> Squares<W> {
+    let mut pocket = Squares::single(seed);
+    let mut queue = Squares::single(seed);
+    while let Some(square) = queue.pop_first() {
+        let further = (grid.edges(square) & grid.empty) - pocket;
+        pocket |= further;
+        queue |= further;
     }
     pocket
 }
 
-pub(super) fn apply<const W: usize>(notes: &mut Notes<W>, seed: Vertex, voice: &mut Voice) -> News {
-    require(notes.fills_board() && notes.empty.contains(seed))?;
-    let pocket = around(notes, seed);
-    let [inside, outside] = [pocket, notes.empty - pocket]
-        .map(|squares| squares.into_iter().fold(Numbers::EMPTY, |all, at| all | notes.numbers(at)));
-    let leaders = Stretch::leaders(notes) & inside;
-    require(!leaders.is_empty() && leaders.len() <= MOST_STRETCHES)?;
-    let stretch = |leader| Some(Stretch::around(notes, leader)?.numbers);
-    let stretches: Vec<_> = leaders.into_iter().map(stretch).collect::<Option<_>>()?;
+pub(super) fn apply<const W: usize>(
+    grid: &mut CandidateGrid<W>,
+    seed: Vertex,
+    wording: &mut Wording,
+) -> Progress {
+    require(grid.fills_board() && grid.empty.contains(seed))?;
+    let pocket = around(grid, seed);
+    let [inside, outside] = [pocket, grid.empty - pocket]
+        .map(|squares| squares.into_iter().fold(Numbers::EMPTY, |all, at| all | grid.numbers(at)));
+    let first_numbers = Stretch::first_numbers(grid) & inside;
+    require(!first_numbers.is_empty() && first_numbers.len() <= MAX_STRETCHES)?;
+    let stretch = |leader| Some(Stretch::around(grid, leader)?.numbers);
+    let stretches: Vec<_> = first_numbers.into_iter().map(stretch).collect::<Option<_>>()?;
 
     let choices = (0..1 << stretches.len()).map(|choice: usize| {
         let chosen = stretches.iter().enumerate().filter(|(bit, _)| choice >> bit & 1 == 1);
@@ -49,10 +52,11 @@ pub(super) fn apply<const W: usize>(notes: &mut Notes<W>, seed: Vertex, voice: &
     let (always, ever) = choices
         .filter(fits)
         .fold((Bits::FULL, Bits::EMPTY), |(always, ever), it| (always & it, ever | it));
-    let (barred, bound) = (inside - ever, always & outside);
+    let barred = inside - ever;
+    let bound = always & outside;
     require(!barred.is_empty() || !bound.is_empty())?;
 
-    voice.say(|names| {
+    wording.add(|names| {
         let entrant = |&numbers: &Numbers<W>| names.numbers(numbers, "and").replace(" and ", "–");
         let trapped = match inside - outside {
             none if none.is_empty() => String::new(),
@@ -77,10 +81,10 @@ pub(super) fn apply<const W: usize>(notes: &mut Notes<W>, seed: Vertex, voice: &
         )
     });
     if ever.is_empty() {
-        notes.refute();
+        grid.refute();
     } else {
-        notes.strike(pocket, barred);
-        notes.strike(notes.empty - pocket, bound);
+        grid.eliminate(pocket, barred);
+        grid.eliminate(grid.empty - pocket, bound);
     }
     Some(())
 }

@@ -1,17 +1,19 @@
-//! A square's share of a total is what the other squares leave for it.
+//! Bounds reasoning on a sum or a count: a square's share is what the other squares leave for it.
 
-use super::{News, require};
-use crate::explain::notes::{Notes, Numbers, Squares};
-use crate::explain::voice::Voice;
+use super::{CandidateGrid, Numbers, Progress, Squares, Total, Vertex, Wording, require};
 use crate::puzzle::Measure;
 use crate::render::words::{counted, listed};
-use crate::solvers::tours::instance::{Total, Vertex};
 
-pub(super) fn apply<const W: usize>(notes: &mut Notes<W>, clue: &Total, voice: &mut Voice) -> News {
+pub(super) fn apply<const W: usize>(
+    grid: &mut CandidateGrid<W>,
+    clue: &Total,
+    wording: &mut Wording,
+) -> Progress {
     let &Total { ref vertices, measure, total } = clue;
     let share = |&square: &Vertex| {
-        let (numbers, worth) = (notes.numbers(square), |number| measure.worth(number));
-        let is_visited = notes.fills_board() || !notes.empty.contains(square);
+        let numbers = grid.numbers(square);
+        let worth = |number| measure.worth(number);
+        let is_visited = grid.fills_board() || !grid.empty.contains(square);
         [numbers.first().filter(|_| is_visited).map_or(0, worth), numbers.last().map_or(0, worth)]
     };
     let shares: Vec<_> = vertices.iter().map(share).collect();
@@ -21,20 +23,20 @@ pub(super) fn apply<const W: usize>(notes: &mut Notes<W>, clue: &Total, voice: &
         for (&square, [low, high]) in vertices.iter().zip(shares) {
             let allowed = (total + high).saturating_sub(most)..=total + low - least;
             let fits = |&number: &_| allowed.contains(&measure.worth(number));
-            let fitting: Numbers<W> = notes.numbers(square).into_iter().filter(fits).collect();
-            narrowed.insert_if(square, notes.keep(square, fitting));
+            let fitting: Numbers<W> = grid.numbers(square).into_iter().filter(fits).collect();
+            narrowed.insert_if(square, grid.restrict(square, fitting));
         }
         require(!narrowed.is_empty())?;
     } else {
-        notes.refute();
+        grid.refute();
     }
-    voice.say(|names| {
+    wording.add(|names| {
         let group = names.squares(Squares::<W>::from_iter(vertices.iter().copied()), "and");
         let clue = match measure {
             Measure::Sums => format!("The numbers on {group} add up to {total}"),
             Measure::Counts => format!("The path visits {} of {group}", counted(total, "square")),
         };
-        let left = |square| match names.numbers(notes.numbers(square), "or") {
+        let left = |square| match names.numbers(grid.numbers(square), "or") {
             none if none.is_empty() => format!("no number for {}", names.square(square)),
             numbers => format!("only {numbers} for {}", names.square(square)),
         };

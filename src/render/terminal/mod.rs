@@ -1,4 +1,4 @@
-//! Boards as text. Colour only repeats what brackets and marks already say.
+//! Draws solved boards as text. Colour only repeats what brackets and marks already say.
 
 mod tour;
 mod towers;

@@ -13,12 +13,12 @@ use anstyle::Style;
 use super::Palette;
 use crate::board::{Geometry, Indented, Square};
 use crate::puzzle::{Cell, Network, Numbering, Step, Tour};
-use crate::render::tour_scene::wrapped_leap;
+use crate::render::scene::tour::wrapped_leap;
 use crate::render::words::{numeral, printable};
 
 const LINK: char = '◆';
 
-struct Sheet<'a> {
+struct TextGrid<'a> {
     tour: &'a Tour,
     cells: Vec<Cell>,
     others: Option<Vec<Cell>>,
@@ -37,31 +37,33 @@ pub fn grid(
     letters: bool,
     palette: Palette,
 ) -> fmt::Result {
-    let (cells, others) = (numbering.cells(tour), other.map(|other| other.cells(tour)));
+    let cells = numbering.cells(tour);
+    let others = other.map(|other| other.cells(tour));
     let digits = numeral(tour.length() as u16, letters).len();
-    let (sheet, shape) = (Sheet { tour, cells, others, letters, palette, digits }, tour.shape());
+    let text = TextGrid { tour, cells, others, letters, palette, digits };
+    let shape = tour.shape();
     let has_marks = !tour.walls().is_empty() || !tour.clues().links.is_empty();
     match (tour.geometry(), tour.step()) {
         (Geometry::Abstract, Step::Graph(network)) => path(out, network, numbering)?,
-        (Geometry::Hexagons(indented), _) => sheet.hexagons(out, indented)?,
+        (Geometry::Hexagons(indented), _) => text.hexagons(out, indented)?,
         (Geometry::Cuboid(cuboid), _) => {
             for (cube, square) in shape.squares().enumerate() {
                 let [layer, row, column] = cuboid.position(cube as u16);
                 if (row, column) == (0, 0) {
                     writeln!(out, "Layer {layer}")?;
                 }
-                sheet.cell(out, square, digits + 1, column + 1 == cuboid.columns)?;
+                text.cell(out, square, digits + 1, column + 1 == cuboid.columns)?;
             }
         }
-        _ if has_marks => sheet.spaced(out)?,
+        _ if has_marks => text.spaced(out)?,
         _ => shape
             .squares()
-            .try_for_each(|it| sheet.cell(out, it, digits + 1, it.column + 1 == shape.columns))?,
+            .try_for_each(|it| text.cell(out, it, digits + 1, it.column + 1 == shape.columns))?,
     }
     notes(out, tour, numbering)
 }
 
-impl Sheet<'_> {
+impl TextGrid<'_> {
     /// Right-aligned in `width`, and then its star or a space if there is another solution.
     fn cell(&self, out: &mut String, square: Square, width: usize, ends_line: bool) -> fmt::Result {
         let index = self.tour.shape().index(square).expect("the square is on the board");
@@ -95,14 +97,16 @@ impl Sheet<'_> {
 
     /// With room between the squares for walls and links.
     fn spaced(&self, out: &mut String) -> fmt::Result {
-        let (shape, stars) = (self.tour.shape(), usize::from(self.others.is_some()));
+        let shape = self.tour.shape();
+        let stars = usize::from(self.others.is_some());
         for row in 0..shape.rows {
             let mut below = String::new();
             for square in (0..shape.columns).map(|column| Square::new(row, column)) {
                 self.cell(out, square, self.digits + 1, false)?;
                 let side = |by, wall| self.between(Some(square), shape.offset(square, by), wall);
                 out.extend([' ', side((0, 1), '┃').unwrap_or(' ')]);
-                let (mark, width) = (side((1, 0), '━').unwrap_or(' '), self.digits + stars + 2);
+                let mark = side((1, 0), '━').unwrap_or(' ');
+                let width = self.digits + stars + 2;
                 match mark {
                     LINK => write!(below, "{mark:>0$}{1:2$}", self.digits + 1, "", stars + 2)?,
                     _ => below.extend(std::iter::repeat_n(mark, width).chain([' '])),
@@ -117,7 +121,8 @@ impl Sheet<'_> {
     }
 
     fn hexagons(&self, out: &mut String, indented: Indented) -> fmt::Result {
-        let (shape, stars) = (self.tour.shape(), usize::from(self.others.is_some()));
+        let shape = self.tour.shape();
+        let stars = usize::from(self.others.is_some());
         let half = if self.digits + stars <= 3 { 2 } else { 4 };
         // The square that covers this half of a cell, counted from the left.
         let square_at = |row: i32, half_cell: i32| {
@@ -164,7 +169,8 @@ fn end_line(out: &mut String) {
 fn path(out: &mut String, network: &Network, numbering: &Numbering) -> fmt::Result {
     let mut line = String::from(" ");
     for (index, square) in numbering.path.iter().enumerate() {
-        let (name, arrow) = (network.name(square.column), if index > 0 { " →" } else { "" });
+        let name = network.name(square.column);
+        let arrow = if index > 0 { " →" } else { "" };
         if index > 0 && line.chars().count() + name.chars().count() > 75 {
             writeln!(out, "{}", std::mem::replace(&mut line, " ".to_owned()))?;
         }

@@ -23,13 +23,16 @@ pub fn route(
     palette: Palette,
 ) -> fmt::Result {
     let scene_of = |solution| scene(puzzle, Some(solution), &Options::default());
-    let (scene, other, shape) = (scene_of(solution), other.map(scene_of), puzzle.shape());
+    let scene = scene_of(solution);
+    let other = other.map(scene_of);
+    let shape = puzzle.shape();
     let lines = |(square, tile): (Square, &Tile)| {
         let differs = other
             .as_ref()
             .and_then(|other| other.tile(square))
             .is_some_and(|other| (&other.number, other.is_tower) != (&tile.number, tile.is_tower));
-        let (tower, star) = (if tile.is_tower { "▲" } else { "" }, if differs { "*" } else { "" });
+        let tower = if tile.is_tower { "▲" } else { "" };
+        let star = if differs { "*" } else { "" };
         let number = [tower, tile.number.as_deref().unwrap_or("·"), star].concat();
         let score = tile.score.as_deref().unwrap_or("").replace(',', "");
         let style = if differs {
@@ -48,7 +51,8 @@ pub fn route(
     let width = cells.iter().flatten().map(|(text, _)| text.chars().count()).max().unwrap_or(0) + 1;
 
     let (rows, columns) = (i32::from(shape.rows), i32::from(shape.columns));
-    let (wall, spaces) = ("─".repeat(width), " ".repeat(width));
+    let wall = "─".repeat(width);
+    let spaces = " ".repeat(width);
     let region =
         |row, column| Some(scene.tile(shape.offset(Square::new(0, 0), (row, column))?)?.region);
     let wall_left = |row, column| region(row, column - 1) != region(row, column);

@@ -1,21 +1,21 @@
-//! Laying a route one leg at a time, from each write to the next.
+//! Builds a route for a height profile by backtracking, one leg (from a write to the next) at a time.
 //!
-//! A leg that is the only way to its end over the squares still free is forced once the legs before
-//! it are, so a route of such legs has few rivals. On a small board, later legs block most rivals
+//! A leg that is the only way to its end over the free squares is forced once the earlier legs are, so
+//! a route of such legs is likely to be unique. On a small board, later legs block most alternatives
 //! too, and any leg will do.
 
 use rand::Rng;
 
-use super::LARGEST_SMALL_BOARD;
+use super::MAX_SMALL_BOARD_AREA;
 use crate::board::{Leap, Shape, Square};
 use crate::puzzle::{Height, Towers};
 
-/// Steps to spend on a route, for each of its moves, before another climb is tried.
-const STEPS_A_MOVE: usize = 4000;
+/// Steps to spend on a route, for each of its moves, before another profile is tried.
+const STEPS_PER_MOVE: usize = 4000;
 /// How many ends of a leg are tried before the leg before it is changed.
 const CHOICES: usize = 3;
 
-pub(super) struct Course<'a> {
+pub(super) struct RouteSpec<'a> {
     pub shape: Shape,
     /// The puzzle whose start and regions the route must keep to.
     pub like: Option<&'a Towers>,
@@ -23,8 +23,8 @@ pub(super) struct Course<'a> {
     pub writes: &'a [usize],
 }
 
-struct Layer<'a> {
-    course: &'a Course<'a>,
+struct RouteBuilder<'a> {
+    spec: &'a RouteSpec<'a>,
     heights: &'a [Height],
     /// From each square: the knight's moves, and the straight ones that change height.
     targets: Vec<[Vec<usize>; 2]>,
@@ -41,21 +41,22 @@ struct Arrivals {
     first: Vec<usize>,
 }
 
-impl Course<'_> {
+impl RouteSpec<'_> {
     pub fn route(
         &self,
         heights: &[Height],
         steps_left: &mut usize,
         random: &mut impl Rng,
     ) -> Option<Vec<Square>> {
-        let (shape, steps) = (self.shape, (STEPS_A_MOVE * heights.len()).min(*steps_left));
+        let shape = self.shape;
+        let steps = (STEPS_PER_MOVE * heights.len()).min(*steps_left);
         let offsets = [Leap::KNIGHT, Leap::new(0, 2)].map(|leap| Leap::offsets(&[leap]));
         let targets = |from| {
             let target = |&by| shape.index(shape.offset(from, by)?);
             offsets.each_ref().map(|offsets| offsets.iter().filter_map(target).collect())
         };
-        let mut layer = Layer {
-            course: self,
+        let mut builder = RouteBuilder {
+            spec: self,
             heights,
             targets: shape.squares().map(targets).collect(),
             route: Vec::new(),
@@ -63,19 +64,19 @@ impl Course<'_> {
             has_tower: vec![false; Towers::MAX_REGIONS],
             steps_left: steps,
         };
-        layer.enter(self.like.map_or(random.random_range(0..shape.area()), Towers::start_index));
-        let is_laid = layer.lay(self.writes, random);
-        *steps_left -= steps - layer.steps_left;
-        is_laid.then(|| layer.route.iter().map(|&index| shape.square(index)).collect())
+        builder.enter(self.like.map_or(random.random_range(0..shape.area()), Towers::start_index));
+        let is_complete = builder.add_legs(self.writes, random);
+        *steps_left -= steps - builder.steps_left;
+        is_complete.then(|| builder.route.iter().map(|&index| shape.square(index)).collect())
     }
 }
 
-impl Layer<'_> {
-    fn lay(&mut self, writes: &[usize], random: &mut impl Rng) -> bool {
+impl RouteBuilder<'_> {
+    fn add_legs(&mut self, writes: &[usize], random: &mut impl Rng) -> bool {
         let Some((&write, later)) = writes.split_first() else { return true };
         let mut ends = vec![Arrivals::default(); self.is_free.len()];
         self.walk(self.route.len(), write, &mut ends);
-        let most = if self.is_free.len() > LARGEST_SMALL_BOARD { 1 } else { usize::MAX };
+        let most = if self.is_free.len() > MAX_SMALL_BOARD_AREA { 1 } else { usize::MAX };
         let mut legs = Vec::new();
         for Arrivals { count, first } in ends.iter().filter(|it| (1..=most).contains(&it.count)) {
             // As Warnsdorff's rule does, take the squares that are hardest to come back to.
@@ -86,15 +87,16 @@ impl Layer<'_> {
         legs.sort_unstable();
         legs.into_iter().take(CHOICES).any(|(_, leg)| {
             leg.iter().for_each(|&square| self.enter(square));
-            let is_laid = self.steps_left > 0 && self.lay(later, random);
-            (0..if is_laid { 0 } else { leg.len() }).for_each(|_| self.retreat());
-            is_laid
+            let is_complete = self.steps_left > 0 && self.add_legs(later, random);
+            (0..if is_complete { 0 } else { leg.len() }).for_each(|_| self.retreat());
+            is_complete
         })
     }
 
     /// Tries every way to make the moves from `first` to `last`.
     fn walk(&mut self, first: usize, last: usize, ends: &mut [Arrivals]) {
-        let (number, from) = (self.route.len(), self.route[self.route.len() - 1]);
+        let number = self.route.len();
+        let from = self.route[self.route.len() - 1];
         if number > last {
             if ends[from].count == 0 {
                 ends[from].first = self.route[first..].to_vec();
@@ -118,7 +120,7 @@ impl Layer<'_> {
 
     /// The region that gets its tower if this move lands on `square`, where regions are known.
     fn tower_region(&self, number: usize, square: usize) -> Option<usize> {
-        let like = self.course.like.filter(|_| self.heights[number] == Height::Tower)?;
+        let like = self.spec.like.filter(|_| self.heights[number] == Height::Tower)?;
         Some(like.regions()[square])
     }
 

@@ -1,16 +1,16 @@
-//! Tower puzzles: heights first, then a route, then regions round its towers. Most drafts fail at
-//! some stage, so many are drawn until the search proves one unique.
+//! Generates a tower puzzle: heights first, then a route, then regions round its towers. Most drafts
+//! fail at some stage, so many are drawn until the search proves one unique.
 
-mod climb;
 mod legs;
+mod profile;
 mod regions;
 
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-use self::climb::Climb;
+use self::profile::Profile;
 use super::SetterError;
-use super::workshop::Workshop;
+use super::context::GeneratorContext;
 use crate::board::{Shape, Square};
 use crate::puzzle::{Clue, Height, Schedule, Towers};
 
@@ -21,15 +21,15 @@ const EARLY_INTERVALS: [usize; 3] = [3, 2, 1];
 const STEPS: usize = 30_000_000;
 /// On a larger board, a route is unique only by design, and erasing many of its writes makes the
 /// proof too slow. So a puzzle with no write to spare gets a short route with dense clues there.
-const LARGEST_SMALL_BOARD: usize = 64;
+const MAX_SMALL_BOARD_AREA: usize = 64;
 const SHORT_ROUTE: usize = 24;
 
 struct Drafter<'a> {
     shape: Shape,
     like: Option<&'a Towers>,
     schedule: Option<Schedule>,
-    /// The setter's own route.
-    own: Option<(&'a [Square], Climb)>,
+    /// The route that the user gave, if any.
+    own: Option<(&'a [Square], Profile)>,
     /// The fewest writes that leave the clues and erasures asked for.
     writes: usize,
     /// The squares that a route may take.
@@ -37,13 +37,13 @@ struct Drafter<'a> {
     steps_left: usize,
 }
 
-pub(super) fn set(
-    shop: &mut Workshop,
+pub(super) fn generate(
+    cx: &mut GeneratorContext,
     shape: Shape,
     like: Option<&Towers>,
 ) -> Result<Towers, SetterError> {
-    let request = shop.request;
-    let is_short = request.erased.is_none() && shape.area() > LARGEST_SMALL_BOARD;
+    let request = cx.request;
+    let is_short = request.erased.is_none() && shape.area() > MAX_SMALL_BOARD_AREA;
     let is_short = is_short && like.is_none() && request.solution.is_none();
     let short_route = SHORT_ROUTE.max(request.clues.saturating_mul(2));
     let mut drafter = Drafter {
@@ -53,7 +53,7 @@ pub(super) fn set(
         own: request
             .solution
             .as_deref()
-            .map(|it| Ok((it, Climb::along(it, shape)?)))
+            .map(|it| Ok((it, Profile::along(it, shape)?)))
             .transpose()
             .map_err(SetterError::Impossible)?,
         writes: request.clues.saturating_add(request.erased.unwrap_or(0)),
@@ -70,16 +70,16 @@ pub(super) fn set(
         drafter.steps_left = STEPS;
         let longest_k = match drafter.own {
             Some(_) => 2 * every + 2,
-            None => every + shop.random.random_range(1..=every + 1),
+            None => every + cx.random.random_range(1..=every + 1),
         };
         for number in 0..DRAFTS {
-            shop.carry_on()?;
-            // A long K and a full board are the hardest to make unique, so they are given up slowly.
+            cx.check_stop()?;
+            // A long K and a full board are the hardest to make unique, so both shrink as drafts fail.
             let spent = (number as f64 / DRAFTS as f64).max(drafter.spent());
             let k = longest_k.saturating_sub((spent * 8.0) as usize).max(every + 1);
-            if let Some(draft) = drafter.draft(every, k, spent, &mut shop.random)
-                && shop.is_unique(&draft)?
-                && let Some(puzzle) = erased(shop, draft)?
+            if let Some(draft) = drafter.draft(every, k, spent, &mut cx.random)
+                && cx.is_unique(&draft)?
+                && let Some(puzzle) = erased(cx, draft)?
             {
                 return Ok(puzzle);
             }
@@ -88,18 +88,19 @@ pub(super) fn set(
             }
         }
     }
-    Err(SetterError::Impossible(drafter.excuse()))
+    Err(SetterError::Impossible(drafter.failure_message()))
 }
 
 /// Tries each clue once, in random order. `None` if fewer can go than were asked for.
-fn erased(shop: &mut Workshop, mut puzzle: Towers) -> Result<Option<Towers>, SetterError> {
-    let (wanted, clues) = (shop.request.erased, puzzle.clues().iter().enumerate());
+fn erased(cx: &mut GeneratorContext, mut puzzle: Towers) -> Result<Option<Towers>, SetterError> {
+    let wanted = cx.request.erased;
+    let clues = puzzle.clues().iter().enumerate();
     let mut clues: Vec<_> = clues.filter(|(_, it)| **it != Clue::Blank).map(|(at, _)| at).collect();
-    clues.shuffle(&mut shop.random);
-    let most = wanted.unwrap_or(clues.len() - shop.request.clues);
+    clues.shuffle(&mut cx.random);
+    let most = wanted.unwrap_or(clues.len() - cx.request.clues);
     for index in clues {
         let fewer = puzzle.without_clue(index);
-        if fewer.erased() <= most && shop.is_unique(&fewer)? {
+        if fewer.erased() <= most && cx.is_unique(&fewer)? {
             puzzle = fewer;
         }
     }
@@ -108,7 +109,8 @@ fn erased(shop: &mut Workshop, mut puzzle: Towers) -> Result<Option<Towers>, Set
 
 impl Drafter<'_> {
     fn check(&self) -> Result<(), String> {
-        let (area, own) = (self.shape.area(), self.own.as_ref());
+        let area = self.shape.area();
+        let own = self.own.as_ref();
         if area > Towers::MAX_SQUARES {
             return Err(format!("the board has {area} squares; the limit for towers is 256"));
         }
@@ -125,7 +127,7 @@ impl Drafter<'_> {
             return Err(format!("the knight cannot write {} times in {moves} moves", self.writes));
         }
         match (self.like, own) {
-            (Some(like), Some((route, climb))) => regions::check(like, route, &climb.heights),
+            (Some(like), Some((route, profile))) => regions::check(like, route, &profile.heights),
             _ => Ok(()),
         }
     }
@@ -155,32 +157,33 @@ impl Drafter<'_> {
         let writes: Vec<_> = early.chain((until + k..=most).step_by(k)).collect();
         let last = *writes.last().filter(|_| writes.len() >= self.writes)?;
 
-        let (route, climb) = match &self.own {
-            Some((route, climb)) => {
+        let (route, profile) = match &self.own {
+            Some((route, profile)) => {
                 self.steps_left = self.steps_left.saturating_sub(STEPS / 500);
-                (route.to_vec(), climb.clone())
+                (route.to_vec(), profile.clone())
             }
             None => {
-                let climb = Climb::random(last, self.like.map(|it| it.labels().len()), random)?;
+                let profile = Profile::random(last, self.like.map(|it| it.labels().len()), random)?;
                 // A 0 among the clues would look like the start.
-                (spent > 0.25 || writes.iter().all(|&at| climb.scores[at] > 0)).then_some(())?;
-                let course = legs::Course { shape: self.shape, like: self.like, writes: &writes };
-                (course.route(&climb.heights, &mut self.steps_left, random)?, climb)
+                (spent > 0.25 || writes.iter().all(|&at| profile.scores[at] > 0)).then_some(())?;
+                let spec = legs::RouteSpec { shape: self.shape, like: self.like, writes: &writes };
+                (spec.route(&profile.heights, &mut self.steps_left, random)?, profile)
             }
         };
         let mut clues = vec![Clue::Blank; self.shape.area()];
         for &at in &writes {
-            clues[self.shape.index(route[at])?] = Clue::Score(climb.scores[at].try_into().ok()?);
+            clues[self.shape.index(route[at])?] = Clue::Score(profile.scores[at].try_into().ok()?);
         }
         let labels = match self.like {
             Some(like) => like.regions().iter().map(|&it| like.labels()[it].clone()).collect(),
             None => {
-                let visits = route.iter().zip(&climb.heights);
+                let visits = route.iter().zip(&profile.heights);
                 let towers = visits.filter(|(_, it)| **it == Height::Tower).map(|(&at, _)| at);
                 regions::grown(self.shape, towers.collect(), random)
             }
         };
-        let (labels, clues) = (rows(self.shape, &labels), rows(self.shape, &clues));
+        let labels = rows(self.shape, &labels);
+        let clues = rows(self.shape, &clues);
         let puzzle = Towers::new(&labels, &clues, route[0], Schedule::new(every, until), 0).ok()?;
         // Finding K is part of the puzzle, unless the setter has left no room for that.
         let has_choice = puzzle.fitting_intervals().is_some_and(|fitting| fitting.count() > 1);
@@ -188,13 +191,15 @@ impl Drafter<'_> {
         (has_choice || (is_bound && spent > 0.5)).then_some(puzzle)
     }
 
-    fn excuse(&self) -> String {
+    fn failure_message(&self) -> String {
         let writes = match self.writes {
             0 => String::new(),
             writes => format!(" and {writes} clues or erased writes"),
         };
         let advice = match (&self.own, self.schedule) {
-            (Some(_), _) => "for this route; one that leaves fewer squares free has fewer rivals",
+            (Some(_), _) => {
+                "for this route; one that leaves fewer squares free is more often unique"
+            }
             (None, Some(_)) => "with this schedule; try more frequent writes",
             (None, None) => "on this board; try a squarer or larger one",
         };

@@ -1,4 +1,4 @@
-//! Regions with one tower each.
+//! Divides a board into regions with one tower each, or checks a route against given regions.
 
 use indexmap::IndexSet;
 use rand::Rng;
@@ -10,7 +10,8 @@ use crate::puzzle::{Height, Towers};
 /// Grows a connected region round each tower, and names them in reading order.
 pub(super) fn grown(shape: Shape, towers: Vec<Square>, random: &mut impl Rng) -> Vec<String> {
     let index = |square| shape.index(square).expect("a side is on the board");
-    let (mut owners, mut rim) = (vec![None; shape.area()], Vec::new());
+    let mut owners = vec![None; shape.area()];
+    let mut rim = Vec::new();
     for (region, &tower) in towers.iter().enumerate() {
         owners[index(tower)] = Some(region);
         rim.extend(shape.sides(tower).map(|side| (side, region)));
@@ -30,7 +31,7 @@ pub(super) fn grown(shape: Shape, towers: Vec<Square>, random: &mut impl Rng) ->
     owners.into_iter().map(&mut label).collect()
 }
 
-/// Whether the setter's own route keeps to another puzzle's start and regions.
+/// Whether the user's route keeps to another puzzle's start and regions.
 pub(super) fn check(like: &Towers, route: &[Square], heights: &[Height]) -> Result<(), String> {
     if route[0] != like.start() {
         return Err(format!("the route must start on {}, not on {}", like.start(), route[0]));

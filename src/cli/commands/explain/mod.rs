@@ -1,4 +1,4 @@
-//! `explain`
+//! `explain` says why each puzzle has its verdict.
 
 mod text;
 
@@ -7,12 +7,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use self::text::Page;
-use crate::cli::args::flags::Workers;
+use self::text::ExplanationText;
 use crate::cli::args::input::Source;
+use crate::cli::args::running::RunArgs;
+use crate::cli::batch::Analysis;
 use crate::cli::exit::{Exit, Failure, Outcome};
-use crate::cli::in_turn::Study;
-use crate::cli::output::{Output, Writer, files, progress};
+use crate::cli::output::{Output, Writer, files};
 use crate::cli::{output, signals};
 use crate::engine::Verdict;
 use crate::explain;
@@ -37,7 +37,7 @@ pub struct Explain {
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
-    workers: Workers,
+    running: RunArgs,
 }
 
 impl Explain {
@@ -52,21 +52,20 @@ impl Explain {
                 return Err(Failure::bad_input("the puzzle and --filled cannot both be -"));
             }
             let puzzle = self.source.puzzle(self.files.first())?;
-            let (explanation, exit) = signals::watching(|| self.study(&puzzle))?;
+            let (explanation, exit) = signals::watching(|| self.analyse(&puzzle))?;
             return Output::new().conclude(exit, |it| self.print(it, &puzzle, &explanation));
         }
-        self.run_on(&self.source, &self.files, self.json, self.workers.clock.quiet)
+        self.run_on(&self.source, &self.files, self.json, self.running.control.quiet)
     }
 }
 
-impl Study for Explain {
+impl Analysis for Explain {
     type Findings = Explanation;
 
-    fn study(&self, puzzle: &Puzzle) -> Result<(Explanation, Exit), Failure> {
+    fn analyse(&self, puzzle: &Puzzle) -> Result<(Explanation, Exit), Failure> {
         let filled = self.filled.as_ref().map(|it| self.source.filled(it, puzzle)).transpose()?;
         let options = Options { letters: self.source.letters, filled };
-        let settings =
-            progress::shown(&self.workers.settings(), self.workers.clock.progress(), None);
+        let settings = self.running.settings_with_progress();
         let explanation = explain::explain(puzzle, &options, &settings)?;
         let exit = match (explanation.stopped, explanation.verdict) {
             (Some(stopped), _) => stopped.into(),
@@ -85,8 +84,9 @@ impl Study for Explain {
         if self.json {
             return output::json_about(out, puzzle, explanation);
         }
-        let (letters, is_hint) = (self.source.letters, self.filled.is_some());
-        let is_brief = self.workers.clock.quiet && !is_hint;
-        write!(out, "{}", Page { puzzle, explanation, letters, is_hint, is_brief })
+        let letters = self.source.letters;
+        let is_hint = self.filled.is_some();
+        let is_brief = self.running.control.quiet && !is_hint;
+        write!(out, "{}", ExplanationText { puzzle, explanation, letters, is_hint, is_brief })
     }
 }

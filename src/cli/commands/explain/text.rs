@@ -1,10 +1,10 @@
-//! An explanation in words.
+//! Prints an explanation as text.
 
 use std::fmt::{self, Display, Formatter};
 
 use crate::board::Square;
 use crate::cli::args::variant;
-use crate::cli::output::figures::table;
+use crate::cli::output::figures::{table, wrapped};
 use crate::engine::{Stopped, Verdict};
 use crate::explain::{Explanation, Fork, Grade, IntervalReason, Leg, Settled, Step, Suspect};
 use crate::puzzle;
@@ -13,7 +13,7 @@ use crate::render::words::{counted, listed, printable, square_name};
 
 const WIDTH: usize = 100;
 
-pub(super) struct Page<'a> {
+pub(super) struct ExplanationText<'a> {
     pub puzzle: &'a Puzzle,
     pub explanation: &'a Explanation,
     pub letters: bool,
@@ -23,7 +23,7 @@ pub(super) struct Page<'a> {
     pub is_brief: bool,
 }
 
-impl Display for Page<'_> {
+impl Display for ExplanationText<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let it = self.explanation;
         writeln!(f, "{}: {}", printable(&self.puzzle.name), self.headline())?;
@@ -45,7 +45,7 @@ impl Display for Page<'_> {
     }
 }
 
-impl Page<'_> {
+impl ExplanationText<'_> {
     fn is_towers(&self) -> bool {
         matches!(self.puzzle.rules, Rules::Towers(_))
     }
@@ -243,24 +243,8 @@ fn intervals(f: &mut Formatter<'_>, intervals: &[IntervalReason]) -> fmt::Result
     Ok(())
 }
 
-/// Wraps `text` under `lead`, and never inside a square.
+/// Wraps `text`, with `lead` hanging to the left of it.
 fn paragraph(f: &mut Formatter<'_>, lead: &str, text: &str) -> fmt::Result {
-    let (indent, mut is_in_square) = (lead.chars().count(), false);
-    let is_break = |c| {
-        is_in_square = c == '[' || (is_in_square && c != ']');
-        c == ' ' && !is_in_square
-    };
-    f.write_str(lead)?;
-    let mut column = indent;
-    for word in text.split(is_break) {
-        let length = word.chars().count();
-        if column > indent && column + 1 + length > WIDTH {
-            write!(f, "\n{:indent$}", "")?;
-            column = indent;
-        }
-        let space = if column > indent { " " } else { "" };
-        write!(f, "{space}{word}")?;
-        column += space.len() + length;
-    }
-    writeln!(f)
+    let indent = lead.chars().count();
+    writeln!(f, "{lead}{}", wrapped(text, WIDTH - indent).join(&format!("\n{:indent$}", "")))
 }

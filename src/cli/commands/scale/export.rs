@@ -4,7 +4,7 @@ use std::io;
 
 use serde::Serialize;
 
-use crate::cli::output::csv_table::inert;
+use crate::cli::output::csv_table::text_cell;
 use crate::cli::output::provenance::Provenance;
 use crate::puzzle::Puzzle;
 use crate::scale::{Machine, Run, Scaling, Setting};
@@ -12,8 +12,12 @@ use crate::scale::{Machine, Run, Scaling, Setting};
 const COLUMNS: &str = "puzzle strategy node_budget threads split_depth run seconds nodes count \
                        cpu cores os arch version cpu_seconds command";
 
-pub(super) fn csv(puzzle: &Puzzle, scaling: &Scaling, made: &Provenance) -> io::Result<Vec<u8>> {
-    let name = inert(&puzzle.name);
+pub(super) fn csv(
+    puzzle: &Puzzle,
+    scaling: &Scaling,
+    provenance: &Provenance,
+) -> io::Result<Vec<u8>> {
+    let name = text_cell(&puzzle.name);
     let Machine { cpu, cores, os, arch, .. } = &scaling.machine;
 
     let mut table = csv::Writer::from_writer(Vec::new());
@@ -23,20 +27,20 @@ pub(super) fn csv(puzzle: &Puzzle, scaling: &Scaling, made: &Provenance) -> io::
             table.serialize((
                 (&name, run.strategy, run.node_budget, run.threads, run.split_depth),
                 (number, seconds, run.nodes, run.exact_count.to_string()),
-                (cpu, cores, os, arch, made.version, cpu_seconds, &made.command),
+                (cpu, cores, os, arch, provenance.version, cpu_seconds, &provenance.command),
             ))?;
         }
     }
     table.into_inner().map_err(csv::IntoInnerError::into_error)
 }
 
-pub(super) fn json<'a>(scaling: &'a Scaling, made: &'a Provenance) -> impl Serialize {
+pub(super) fn json<'a>(scaling: &'a Scaling, provenance: &'a Provenance) -> impl Serialize {
     #[derive(Serialize)]
     struct Export<'a> {
         #[serde(flatten)]
         scaling: &'a Scaling,
         #[serde(flatten)]
-        made: &'a Provenance,
+        provenance: &'a Provenance,
         fastest: Option<Choice>,
         baseline: Option<Choice>,
     }
@@ -47,6 +51,7 @@ pub(super) fn json<'a>(scaling: &'a Scaling, made: &'a Provenance) -> impl Seria
         setting: Setting,
     }
     let choice = |run: &Run| Choice { threads: run.threads, setting: run.setting() };
-    let (fastest, baseline) = (scaling.fastest().map(choice), scaling.baseline().map(choice));
-    Export { scaling, made, fastest, baseline }
+    let fastest = scaling.fastest().map(choice);
+    let baseline = scaling.baseline().map(choice);
+    Export { scaling, provenance, fastest, baseline }
 }

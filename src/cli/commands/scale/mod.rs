@@ -1,4 +1,4 @@
-//! `scale`
+//! `scale` times a count over thread counts and settings, and reports the speed-ups.
 
 mod chart;
 mod export;
@@ -12,15 +12,16 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::cli::args::flags;
-use crate::cli::args::flags::{Clock, Intervals, MethodName, StrategyName};
 use crate::cli::args::input::Source;
+use crate::cli::args::running::ControlArgs;
+use crate::cli::args::search::{IntervalArgs, MethodName, StrategyName};
+use crate::cli::args::{running, search};
 use crate::cli::exit::{Exit, Failure, Outcome};
-use crate::cli::output;
 use crate::cli::output::files::{OutputFile, OutputFiles};
 use crate::cli::output::progress::Counter;
 use crate::cli::output::provenance::Provenance;
 use crate::cli::output::{Output, files};
+use crate::cli::{output, signals};
 use crate::engine::Budget;
 use crate::scale;
 use crate::scale::{Experiment, ScaleError};
@@ -33,7 +34,7 @@ pub struct Scale {
     /// The puzzle file, or - for standard input
     puzzle: Option<PathBuf>,
     /// Thread counts; 1 is always added [default: 1, 2, 4, ... up to all cores]
-    #[arg(short = 'j', long, value_name = "LIST", value_delimiter = ',', value_parser = flags::threads)]
+    #[arg(short = 'j', long, value_name = "LIST", value_delimiter = ',', value_parser = running::threads)]
     threads: Vec<NonZeroUsize>,
     /// Split depths [default: chosen from the puzzle]
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
@@ -45,7 +46,7 @@ pub struct Scale {
     #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "fast")]
     strategy: Vec<StrategyName>,
     /// Node budgets: numbers, auto (chosen from the puzzle) or off (only the first split)
-    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "auto", value_parser = flags::budget)]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "auto", value_parser = search::budget)]
     node_budget: Vec<Budget>,
     /// Timed runs of each combination, after a warm-up
     #[arg(long, value_name = "N", default_value = "3")]
@@ -62,9 +63,9 @@ pub struct Scale {
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
-    intervals: Intervals,
+    intervals: IntervalArgs,
     #[command(flatten)]
-    clock: Clock,
+    control: ControlArgs,
 }
 
 impl Scale {
@@ -74,17 +75,20 @@ impl Scale {
         let mut outputs = OutputFiles::new(&self.puzzle);
         let csv = self.csv.as_ref().map(|path| outputs.open(path)).transpose()?;
         let plot = self.plot.as_ref().map(|path| outputs.open(path)).transpose()?;
-        let mut settings = self.clock.settings();
+        let mut settings = self.control.settings();
         settings.method = self.method.into();
         let strategies: Vec<_> = self.strategy.iter().map(|&name| name.into()).collect();
-        let mut experiment = Experiment::default();
-        (experiment.split_depths, experiment.runs) = (self.split_depth.clone(), self.runs);
-        experiment.node_budgets = self.node_budget.clone();
+        let mut experiment = Experiment {
+            split_depths: self.split_depth,
+            node_budgets: self.node_budget,
+            runs: self.runs,
+            ..Experiment::default()
+        };
         if !self.threads.is_empty() {
-            experiment.threads = self.threads.clone();
+            experiment.threads = self.threads;
         }
-        let mut counter = Counter::new(self.clock.progress(), "runs");
-        let scaling = crate::cli::signals::watching(|| {
+        let mut counter = Counter::new(self.control.progress(), "runs");
+        let scaling = signals::watching(|| {
             scale::compare(&puzzle, &strategies, &experiment, &settings, move |done, total| {
                 counter.show(done, Some(total))
             })
@@ -96,18 +100,18 @@ impl Scale {
         })?;
 
         scaling.warnings.iter().for_each(output::warn);
-        let made = Provenance::of_this_run();
+        let provenance = Provenance::of_this_run();
         // Each output is tried whatever becomes of the others: the runs may have taken hours.
         let save = |file: OutputFile, content: io::Result<Vec<u8>>| {
             file.save(&content.map_err(Failure::bad_input)?[..])
         };
         let saved = [
-            csv.map(|file| save(file, export::csv(&puzzle, &scaling, &made))),
-            plot.map(|file| save(file, plot::svg(&puzzle, &scaling, &made))),
+            csv.map(|file| save(file, export::csv(&puzzle, &scaling, &provenance))),
+            plot.map(|file| save(file, plot::svg(&puzzle, &scaling, &provenance))),
         ];
         let print = |out: &mut output::Writer| {
             if self.json {
-                output::json_about(out, &puzzle, export::json(&scaling, &made))
+                output::json_about(out, &puzzle, export::json(&scaling, &provenance))
             } else {
                 text::text(out, &puzzle, &scaling)
             }

@@ -1,12 +1,13 @@
-//! The plot of a scaling experiment: a page that can be read without the text beside it.
+//! The SVG page of `scale --plot`: heading, legend, panels, where the time went, and notes.
 
 use std::io;
 
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::chart::{Area, Drawn, GREY, Panel, Pen, Point, Spot};
+use super::chart::{Area, Drawn, GREY, Panel, Pen, Pixel, Point};
 use super::summary::{CAUSES, by_setting, projections, shares, verdict};
+use crate::cli::output::figures::wrapped;
 use crate::cli::output::provenance::Provenance;
 use crate::puzzle::Puzzle;
 use crate::render::words::{counted, printable};
@@ -34,12 +35,16 @@ type Bounded = (f64, Option<f64>, Option<f64>);
 /// A band across the page: its height, and how to draw it.
 type Band<'a> = (i32, Box<dyn Fn(&Area) -> Drawn + 'a>);
 
-pub(super) fn svg(puzzle: &Puzzle, scaling: &Scaling, made: &Provenance) -> io::Result<Vec<u8>> {
+pub(super) fn svg(
+    puzzle: &Puzzle,
+    scaling: &Scaling,
+    provenance: &Provenance,
+) -> io::Result<Vec<u8>> {
     let panels = panels(scaling);
     let mut bands = vec![heading(puzzle, scaling), legend(scaling)];
     bands.extend(panels.chunks(2).map(side_by_side));
     bands.extend(breakdowns(scaling));
-    bands.push(notes(scaling, made));
+    bands.push(notes(scaling, provenance));
 
     let height: i32 = bands.iter().map(|(height, _)| height).sum();
     let draw = |mut page: Area| {
@@ -152,7 +157,8 @@ fn breakdowns<'a>(scaling: &Scaling) -> Option<Band<'a>> {
             x += 40 + 7 * cause.len() as i32;
         }
         for ((setting, shares), row) in bars.iter().zip(0..) {
-            let (y, mut before) = (72 + LINE * row, 0.0);
+            let y = 72 + LINE * row;
+            let mut before = 0.0;
             write(band, &setting.to_string(), (BARS.start - 10, y), 16, HPos::Right)?;
             for (share, colour) in shares.iter().zip(CAUSE_COLOURS) {
                 let [from, to] = [before, before + share]
@@ -178,7 +184,7 @@ fn drawable([useful, serial, longest, idle, extra, slower]: [f64; 6]) -> [f64; 6
     [useful + extra + slower - loss, serial, longest, idle, extra_shown, loss - extra_shown]
 }
 
-fn notes<'a>(scaling: &Scaling, made: &Provenance) -> Band<'a> {
+fn notes<'a>(scaling: &Scaling, provenance: &Provenance) -> Band<'a> {
     let runs = scaling.runs[0].samples.len();
     let mut key = match runs {
         1 => "Solid: one measured run.".to_owned(),
@@ -194,11 +200,11 @@ fn notes<'a>(scaling: &Scaling, made: &Provenance) -> Band<'a> {
         .chain(scaling.warnings.iter().map(|warning| format!("Warning: {warning}.")))
         .chain([format!(
             "knightsweep {} on {}",
-            made.version,
+            provenance.version,
             printable(&scaling.machine.to_string())
         )])
-        .chain([made.command.clone()]);
-    let lines: Vec<_> = notes.flat_map(|note| wrapped(&note)).collect();
+        .chain([provenance.command.clone()]);
+    let lines: Vec<_> = notes.flat_map(|note| wrapped(&note, NOTE_WIDTH)).collect();
     let height = 24 + 17 * lines.len() as i32;
     let draw = move |band: &Area| {
         band.draw(&PathElement::new([(MARGIN, 2), (WIDTH - MARGIN, 2)], GREY))?;
@@ -208,18 +214,7 @@ fn notes<'a>(scaling: &Scaling, made: &Provenance) -> Band<'a> {
     (height, Box::new(draw))
 }
 
-fn wrapped(note: &str) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in note.split_inclusive(' ') {
-        match lines.last_mut().filter(|line| line.len() + word.len() <= NOTE_WIDTH) {
-            Some(line) => *line += word,
-            None => lines.push(word.to_owned()),
-        }
-    }
-    lines
-}
-
-fn write(area: &Area, text: &str, at: Spot, size: i32, anchor: HPos) -> Drawn {
+fn write(area: &Area, text: &str, at: Pixel, size: i32, anchor: HPos) -> Drawn {
     let style = TextStyle::from(("sans-serif", size)).pos(Pos::new(anchor, VPos::Center));
     area.draw_text(text, &style, at)
 }

@@ -33,13 +33,14 @@ pub(super) fn verdict(scaling: &Scaling) -> Vec<String> {
     let overlaps = |run: &&Run| {
         run.seconds_low.zip(fastest.seconds_high).is_some_and(|(low, high)| low <= high)
     };
-    let doubt = match scaling.runs.iter().filter(overlaps).count() {
+    let caveat = match scaling.runs.iter().filter(overlaps).count() {
         0 | 1 => String::new(),
         close => format!(", within the noise of {}", counted(close - 1, "other")),
     };
-    let (threads, time) = (counted(fastest.threads, "thread"), duration(fastest.seconds));
+    let threads = counted(fastest.threads, "thread");
+    let time = duration(fastest.seconds);
     vec![
-        format!("Fastest: {}, on {threads}: {time}{doubt}", fastest.setting()),
+        format!("Fastest: {}, on {threads}: {time}{caveat}", fastest.setting()),
         format!("Best on one thread: {}: {}", baseline.setting(), duration(baseline.seconds)),
     ]
 }

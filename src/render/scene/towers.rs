@@ -1,15 +1,15 @@
-//! A tower puzzle as a scene.
+//! Builds the scene of a tower puzzle, blank or solved.
 
 use std::ops::RangeInclusive;
 
-use super::layout::Layout;
-use super::rules::schedule;
-use super::scene::{Gait, Scene, Stride, Tile};
-use super::words::{grouped, route_summary};
+use super::{LineStyle, Scene, Segment, Tile};
 use crate::board::Geometry;
 use crate::puzzle::{Clue, Height, Route, Towers};
+use crate::render::layout::Layout;
+use crate::render::rules::schedule;
+use crate::render::words::{grouped, route_summary};
 
-pub(super) fn blank(towers: &Towers) -> Scene {
+pub(in crate::render) fn blank(towers: &Towers) -> Scene {
     let tile = |(&region, clue): (&usize, &Clue)| {
         let score = match *clue {
             Clue::Blank => None,
@@ -18,7 +18,8 @@ pub(super) fn blank(towers: &Towers) -> Scene {
         };
         Tile { region, is_clue: score.is_some(), score, ..Tile::default() }
     };
-    let (shape, tiles) = (towers.shape(), towers.regions().iter().zip(towers.clues()).map(tile));
+    let shape = towers.shape();
+    let tiles = towers.regions().iter().zip(towers.clues()).map(tile);
     let layout = Layout { geometry: Geometry::Grid(None), shape };
     let caption = format!("Start on the unshaded 0. {}", schedule(towers));
     let mut scene = Scene::new(layout, shape.squares().zip(tiles).collect(), caption);
@@ -26,21 +27,27 @@ pub(super) fn blank(towers: &Towers) -> Scene {
     Scene { has_towers: true, ..scene }
 }
 
-pub(super) fn solved(towers: &Towers, route: &Route, steps: &RangeInclusive<usize>) -> Scene {
-    let (mut scene, shape) = (blank(towers), towers.shape());
+pub(in crate::render) fn solved(
+    towers: &Towers,
+    route: &Route,
+    steps: &RangeInclusive<usize>,
+) -> Scene {
+    let mut scene = blank(towers);
+    let shape = towers.shape();
     let stops = route.squares.iter().zip(&route.heights).zip(&route.scores).enumerate();
     let mut previous = None;
     for (number, ((&square, &height), &score)) in stops.filter(|(at, _)| steps.contains(at)) {
         let Some(tile) = scene.tiles.get_mut(&square) else { continue };
-        (tile.number, tile.score) = (Some(number.to_string()), Some(grouped(score)));
+        tile.number = Some(number.to_string());
+        tile.score = Some(grouped(score));
         tile.is_tower = height == Height::Tower;
         if let Some((from, before)) = previous.replace((square, height)) {
-            let gait = match (before, height) {
-                (Height::Ground, Height::Tower) => Gait::Up,
-                (Height::Tower, Height::Ground) => Gait::Down,
-                _ => Gait::Level,
+            let style = match (before, height) {
+                (Height::Ground, Height::Tower) => LineStyle::Up,
+                (Height::Tower, Height::Ground) => LineStyle::Down,
+                _ => LineStyle::Level,
             };
-            scene.strides.push(Stride { from, to: square, gait, wrapped: None });
+            scene.segments.push(Segment { from, to: square, style, wrapped: None });
         }
     }
     scene.caption = route_summary(route, shape) + ".";
@@ -51,7 +58,8 @@ pub(super) fn solved(towers: &Towers, route: &Route, steps: &RangeInclusive<usiz
     }
     for (square, sum) in route.neighbour_sums(shape) {
         let tile = scene.tiles.entry(square).or_default();
-        (tile.sum, tile.is_unvisited) = (Some(grouped(sum)), true);
+        tile.sum = Some(grouped(sum));
+        tile.is_unvisited = true;
     }
     scene
 }

@@ -1,4 +1,4 @@
-//! Making a template's clues true of a new path.
+//! Recomputes a template's clues (givens, totals, links, numbers seen, letters) for a new path.
 
 use rand::Rng;
 use rand::seq::IndexedRandom;
@@ -8,12 +8,13 @@ use crate::puzzle::{Cell, Group, Groups, Invalid, Measure, Numbering, Step, Tota
 
 /// Every number is given, every total is stated, and there are as many links as before. Where the
 /// path must spell something, the labels under it change.
-pub(super) fn restated(
+pub(super) fn with_clues_of_path(
     template: &Tour,
     path: Vec<Square>,
     random: &mut impl Rng,
 ) -> Result<Tour, Invalid> {
-    let (mut clues, numbering) = (template.clues().clone(), Numbering::new(path));
+    let mut clues = template.clues().clone();
+    let numbering = Numbering::new(path);
     let tour = template.with_cells(numbering.cells(template));
     let numbers = |group: &Group| -> Vec<u16> {
         let number =
@@ -46,7 +47,7 @@ pub(super) fn restated(
     tour.with_clues(clues)
 }
 
-/// Zip's numbers are only an order, so they close up.
+/// Zip's numbers are only an order, so they are renumbered 1, 2, 3 without gaps.
 pub(super) fn renumbered(tour: Tour) -> Tour {
     let rank = |number| {
         tour.cells()

@@ -1,5 +1,5 @@
-//! A solver's pencil marks: the numbers that each square may hold, and the steps that are drawn in
-//! or crossed out.
+//! The state of a human-style solver: each square's candidate numbers, and which edges the path may
+//! or must use.
 
 use index_vec::{IndexVec, index_vec};
 
@@ -10,90 +10,91 @@ pub(super) type Numbers<const W: usize> = Bits<W, Number>;
 pub(super) type Squares<const W: usize> = Bits<W, Vertex>;
 
 #[derive(Clone, Copy)]
-struct Marks<const W: usize> {
+struct Domain<const W: usize> {
     numbers: Numbers<W>,
-    /// Those that a technique has ruled out, rather than mere distance.
-    struck: Numbers<W>,
+    /// The candidates that a technique has eliminated, as opposed to propagation.
+    eliminated: Numbers<W>,
     /// The neighbours that the path may still step to.
-    ways: Squares<W>,
+    edges: Squares<W>,
     /// Those that it must step to.
     links: Squares<W>,
 }
 
-/// Why the marks allow no solution.
+/// Why the candidates allow no solution.
 #[derive(Clone, Copy)]
-pub(super) enum Fault {
+pub(super) enum Contradiction {
     NoPlace(Number),
     NoNumber(Vertex),
     /// The number on this square cannot be joined to the one before or after.
     Stranded(Vertex),
     /// A technique found it, and has said what it is.
-    Argued,
+    Deduced,
 }
 
-/// Every solution agrees with the marks.
+/// Invariant: every solution agrees with it.
 #[derive(Clone)]
-pub(super) struct Notes<'a, const W: usize> {
+pub(super) struct CandidateGrid<'a, const W: usize> {
     pub instance: &'a Instance,
-    marks: IndexVec<Vertex, Marks<W>>,
+    domains: IndexVec<Vertex, Domain<W>>,
     pub placed: IndexVec<Number, Option<Vertex>>,
     pub empty: Squares<W>,
     pub missing: Numbers<W>,
     /// 1 and N, unless the path is closed.
     pub ends: Numbers<W>,
-    /// Squares beside which something has changed since the last [`spread`](Self::spread).
+    /// Squares beside which something has changed since the last [`propagate`](Self::propagate).
     stale: Squares<W>,
-    fault: Option<Fault>,
+    contradiction: Option<Contradiction>,
 }
 
-impl<'a, const W: usize> Notes<'a, W> {
+impl<'a, const W: usize> CandidateGrid<'a, W> {
     /// Links and clues are left to techniques, so that a step can name them when it needs them.
     pub fn new(instance: &'a Instance) -> Self {
         let Instance { graph: _, length: _, constraints, classes: _ } = instance;
-        let mut notes = Self::blank(instance);
+        let mut grid = Self::blank(instance);
         for constraint in constraints {
             match *constraint {
-                Constraint::Given(number, square) => notes.place(number, square),
-                Constraint::Closed => notes.ends = Bits::EMPTY,
+                Constraint::Given(number, square) => grid.place(number, square),
+                Constraint::Closed => grid.ends = Bits::EMPTY,
                 Constraint::Link(..) | Constraint::Clue(_) => {}
             }
         }
-        notes.spread();
-        notes
+        grid.propagate();
+        grid
     }
 
     fn blank(instance: &'a Instance) -> Self {
-        let (numbers, squares) = (Bits::below(instance.length), Bits::below(instance.graph.len()));
-        let marks = |ways| Marks { numbers, struck: Bits::EMPTY, ways, links: Bits::EMPTY };
+        let numbers = Bits::below(instance.length);
+        let squares = Bits::below(instance.graph.len());
+        let domain = |edges| Domain { numbers, eliminated: Bits::EMPTY, edges, links: Bits::EMPTY };
         Self {
             instance,
-            marks: instance.graph.neighbour_sets().into_iter().map(marks).collect(),
+            domains: instance.graph.neighbour_sets().into_iter().map(domain).collect(),
             placed: index_vec![None; instance.length],
             empty: squares,
             missing: numbers,
             ends: [Number::FIRST, instance.last()].into_iter().collect(),
             stale: squares,
-            fault: None,
+            contradiction: None,
         }
     }
 
-    /// What the numbers on the board show by themselves, with all other marks rubbed out.
-    pub fn unmarked(&self) -> Self {
-        let mut notes = Self { ends: self.ends, ..Self::blank(self.instance) };
+    /// What the numbers on the board show by themselves, with every other deduction forgotten.
+    pub fn placed_only(&self) -> Self {
+        let mut grid = Self { ends: self.ends, ..Self::blank(self.instance) };
         for (number, square) in self.placed.iter_enumerated() {
-            square.iter().for_each(|&square| notes.place(number, square));
+            square.iter().for_each(|&square| grid.place(number, square));
         }
-        notes.spread();
-        notes
+        grid.propagate();
+        grid
     }
 
-    /// The marks that techniques have made, without any that were spread from them.
+    /// The eliminations that techniques have stated, without what was propagated from them.
     pub fn as_stated(&self) -> Self {
-        let mut notes = Self { stale: Bits::below(self.marks.len()), ..self.clone() };
+        let mut grid = Self { stale: Bits::below(self.domains.len()), ..self.clone() };
         for square in self.empty {
-            notes.marks[square].numbers = self.missing - self.marks[square].struck;
+            grid.domains[square].numbers = self.missing - self.domains[square].eliminated;
         }
-        notes
+        grid
     }
 
     /// Whether the path visits every square.
@@ -105,22 +106,22 @@ impl<'a, const W: usize> Notes<'a, W> {
         self.missing.is_empty()
     }
 
-    /// Whether the numbers are all placed, and also meet the clues that no technique has looked at.
+    /// Whether the numbers are all placed, and also meet the clues that no technique has checked.
     pub fn is_solution(&self) -> bool {
         self.is_solved()
             && self.instance.allows(&Vec::from_iter(self.placed.iter().flatten().copied()))
     }
 
     pub fn numbers(&self, square: Vertex) -> Numbers<W> {
-        self.marks[square].numbers
+        self.domains[square].numbers
     }
 
-    pub fn ways(&self, square: Vertex) -> Squares<W> {
-        self.marks[square].ways
+    pub fn edges(&self, square: Vertex) -> Squares<W> {
+        self.domains[square].edges
     }
 
     pub fn links(&self, square: Vertex) -> Squares<W> {
-        self.marks[square].links
+        self.domains[square].links
     }
 
     /// The empty squares that may hold `number`.
@@ -137,7 +138,7 @@ impl<'a, const W: usize> Notes<'a, W> {
     }
 
     /// The missing numbers with at least one, two and three places.
-    pub fn census(&self) -> [Numbers<W>; 3] {
+    pub fn place_counts(&self) -> [Numbers<W>; 3] {
         self.empty.into_iter().fold([Bits::EMPTY; 3], |[once, twice, thrice], square| {
             let here = self.numbers(square);
             [once | here, twice | (once & here), thrice | (twice & here)]
@@ -147,7 +148,8 @@ impl<'a, const W: usize> Notes<'a, W> {
     /// The numbers that follow one of `numbers`, and those that precede one.
     #[inline]
     pub fn beside(&self, numbers: Numbers<W>) -> [Numbers<W>; 2] {
-        let (mut after, mut before) = (numbers.raised(1), numbers.lowered(1));
+        let mut after = numbers.raised(1);
+        let mut before = numbers.lowered(1);
         if self.ends.is_empty() {
             after.insert_if(Number::FIRST, numbers.contains(self.instance.last()));
             before.insert_if(self.instance.last(), numbers.contains(Number::FIRST));
@@ -161,78 +163,86 @@ impl<'a, const W: usize> Notes<'a, W> {
         [before.first(), after.first().filter(|&next| next <= self.instance.last())]
     }
 
-    /// The ways from `square` to those neighbours that may hold a number next to its own.
-    pub fn usable_ways(&self, square: Vertex) -> Squares<W> {
+    /// The edges from `square` to those neighbours that may hold a number next to its own.
+    pub fn usable_edges(&self, square: Vertex) -> Squares<W> {
         let [after, before] = self.beside(self.numbers(square));
-        self.ways(square).into_iter().filter(|&to| self.numbers(to).meets(after | before)).collect()
+        self.edges(square)
+            .into_iter()
+            .filter(|&to| self.numbers(to).meets(after | before))
+            .collect()
     }
 
-    /// The fewest steps from one square to another, by ways that are not crossed out.
+    /// The fewest steps from one square to another, by edges that are still allowed.
     pub fn distance(&self, from: Vertex, to: Vertex) -> Option<usize> {
-        let (mut seen, mut edge, mut steps) = (Bits::single(from), Bits::single(from), 0);
-        while !edge.is_empty() && !edge.contains(to) {
-            edge = edge.into_iter().fold(Squares::<W>::EMPTY, |all, at| all | self.ways(at)) - seen;
-            (seen, steps) = (seen | edge, steps + 1);
+        let mut seen = Bits::single(from);
+        let mut layer = Bits::single(from);
+        let mut steps = 0;
+        while !layer.is_empty() && !layer.contains(to) {
+            layer =
+                layer.into_iter().fold(Squares::<W>::EMPTY, |all, at| all | self.edges(at)) - seen;
+            seen |= layer;
+            steps += 1;
         }
-        edge.contains(to).then_some(steps)
+        layer.contains(to).then_some(steps)
     }
 
     pub fn place(&mut self, number: Number, square: Vertex) {
-        self.marks[square].numbers = Bits::single(number);
+        self.domains[square].numbers = Bits::single(number);
         self.placed[number] = Some(square);
         self.empty.remove(square);
         self.missing.remove(number);
-        self.stale |= self.ways(square) | Bits::single(square);
+        self.stale |= self.edges(square) | Bits::single(square);
     }
 
-    /// Leaves an empty square only `numbers`. True if that is news.
-    pub fn keep(&mut self, square: Vertex, numbers: Numbers<W>) -> bool {
-        let marks = &mut self.marks[square];
-        marks.struck |= marks.numbers - numbers;
+    /// Leaves an empty square only `numbers`. True if that changes anything.
+    pub fn restrict(&mut self, square: Vertex, numbers: Numbers<W>) -> bool {
+        let domain = &mut self.domains[square];
+        domain.eliminated |= domain.numbers - numbers;
         self.narrow(square, numbers)
     }
 
     #[inline]
     fn narrow(&mut self, square: Vertex, numbers: Numbers<W>) -> bool {
-        let marks = &mut self.marks[square];
-        let is_news = !(marks.numbers - numbers).is_empty();
-        if is_news {
-            marks.numbers &= numbers;
-            self.stale |= marks.ways;
+        let domain = &mut self.domains[square];
+        let changed = !(domain.numbers - numbers).is_empty();
+        if changed {
+            domain.numbers &= numbers;
+            self.stale |= domain.edges;
         }
-        is_news
+        changed
     }
 
-    /// Rules `numbers` out on empty `squares`. True if that is news.
-    pub fn strike(&mut self, squares: Squares<W>, numbers: Numbers<W>) -> bool {
-        squares.into_iter().fold(false, |news, at| self.keep(at, Bits::FULL - numbers) | news)
+    /// Rules `numbers` out on empty `squares`. True if that changes anything.
+    pub fn eliminate(&mut self, squares: Squares<W>, numbers: Numbers<W>) -> bool {
+        squares.into_iter().fold(false, |any, at| self.restrict(at, Bits::FULL - numbers) | any)
     }
 
-    /// Draws a step in. A square with two such steps has no other.
+    /// Requires an edge. A square with two required edges loses its others.
     pub fn link(&mut self, a: Vertex, b: Vertex) {
         for (from, to) in [(a, b), (b, a)] {
-            self.marks[from].links.insert(to);
+            self.domains[from].links.insert(to);
             self.stale.insert(from);
-            let spare = (self.ways(from) - self.links(from)).when(self.links(from).has_several());
+            let spare = (self.edges(from) - self.links(from)).when(self.links(from).has_several());
             spare.into_iter().for_each(|other| self.cut(from, other));
         }
     }
 
-    /// Crosses a step out.
+    /// Forbids an edge.
     pub fn cut(&mut self, a: Vertex, b: Vertex) {
         for (from, to) in [(a, b), (b, a)] {
-            self.marks[from].ways.remove(to);
+            self.domains[from].edges.remove(to);
             self.stale.insert(from);
         }
     }
 
     pub fn refute(&mut self) {
-        self.fault = Some(Fault::Argued);
+        self.contradiction = Some(Contradiction::Deduced);
     }
 
-    /// Keeps each number a step from a place of the one before, and of the one after. Numbers on the
-    /// board stay, so that a fault shows where it began.
-    pub fn spread(&mut self) {
+    /// Enforces arc consistency between consecutive numbers: a candidate needs its predecessor and
+    /// its successor on neighbouring squares. Placed numbers stay, so that a contradiction shows
+    /// where it began.
+    pub fn propagate(&mut self) {
         for square in self.empty {
             self.narrow(square, self.missing);
         }
@@ -241,8 +251,8 @@ impl<'a, const W: usize> Notes<'a, W> {
         while !self.stale.is_empty() {
             for square in self.stale {
                 self.stale.remove(square);
-                let Marks { numbers, ways, links, .. } = self.marks[square];
-                let near = ways.into_iter().fold(Bits::EMPTY, |all, to| all | self.numbers(to));
+                let Domain { numbers, edges, links, .. } = self.domains[square];
+                let near = edges.into_iter().fold(Bits::EMPTY, |all, to| all | self.numbers(to));
                 let [after, before] = self.beside(near);
                 let mut joined = (after | first) & (before | last);
                 for linked in links {
@@ -252,24 +262,25 @@ impl<'a, const W: usize> Notes<'a, W> {
                 if self.empty.contains(square) {
                     self.narrow(square, joined);
                 } else if !numbers.meets(joined) {
-                    self.fault.get_or_insert(Fault::Stranded(square));
+                    self.contradiction.get_or_insert(Contradiction::Stranded(square));
                 }
             }
         }
     }
 
-    /// The plainest fault of marks that have been spread.
-    pub fn fault(&self) -> Option<Fault> {
-        if let Some(Fault::Argued) = self.fault {
-            return self.fault;
+    /// The contradiction that is easiest to explain, if there is one. Propagate first.
+    pub fn contradiction(&self) -> Option<Contradiction> {
+        if let Some(Contradiction::Deduced) = self.contradiction {
+            return self.contradiction;
         }
-        let (mut homeless, mut bare) = (self.missing, None);
+        let mut placeless = self.missing;
+        let mut bare = None;
         for square in self.empty {
-            homeless -= self.numbers(square);
+            placeless -= self.numbers(square);
             if self.numbers(square).is_empty() && self.fills_board() {
-                bare.get_or_insert(Fault::NoNumber(square));
+                bare.get_or_insert(Contradiction::NoNumber(square));
             }
         }
-        homeless.first().map(Fault::NoPlace).or(bare).or(self.fault)
+        placeless.first().map(Contradiction::NoPlace).or(bare).or(self.contradiction)
     }
 }

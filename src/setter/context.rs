@@ -1,4 +1,5 @@
-//! What the making of one puzzle draws on: its own random numbers, its time, and the tests.
+//! The state for generating one puzzle: its random stream, its time budget, and the tests of
+//! uniqueness and difficulty.
 
 use std::cell::Cell;
 
@@ -13,19 +14,19 @@ use crate::puzzle::{Puzzle, Rules, Step, Tour};
 use crate::solve::Allowance;
 use crate::solvers::tours::{self, Goal};
 
-/// A given stays if doing without it takes more tries than this: too many for a person.
-const MOST_SUPPOSITIONS: usize = 200;
+/// A given stays if solving without it takes more suppositions than this.
+const MAX_SUPPOSITIONS: usize = 200;
 /// Sums, Zip's marks and skipped squares leave so much open that the last few givens would each
 /// take minutes to prove spare. On such a puzzle, one stays if that takes more nodes than this.
-const MOST_NODES: u64 = 4000;
+const MAX_NODES: u64 = 4000;
 
-pub(super) struct Workshop<'a> {
+pub(super) struct GeneratorContext<'a> {
     pub request: &'a Request,
     pub random: ChaCha8Rng,
     pub allowance: Allowance<'a>,
 }
 
-impl<'a> Workshop<'a> {
+impl<'a> GeneratorContext<'a> {
     pub fn new(request: &'a Request, stream: usize, settings: &'a Settings) -> Self {
         let mut random = ChaCha8Rng::seed_from_u64(request.seed);
         random.set_stream(stream as u64);
@@ -33,7 +34,7 @@ impl<'a> Workshop<'a> {
     }
 
     /// An error once time is up, or the user has interrupted.
-    pub fn carry_on(&self) -> Result<(), SetterError> {
+    pub fn check_stop(&self) -> Result<(), SetterError> {
         self.allowance.is_spent();
         self.allowance.cut_short().map_or(Ok(()), |stopped| Err(SetterError::Stopped(stopped)))
     }
@@ -44,22 +45,20 @@ impl<'a> Workshop<'a> {
         Ok(report.verdict() == Verdict::Unique)
     }
 
-    /// Whether a tour that has a solution has no other, and is no harder than `hardest`, with no
-    /// more effort than one given is worth.
-    pub fn can_spare(&self, tour: &Tour, hardest: Option<Grade>) -> Result<bool, SetterError> {
-        self.carry_on()?;
+    /// Whether a tour that has just lost a given is still unique, and no harder than `hardest`. It
+    /// says no if finding out is too costly.
+    pub fn stays_solvable(&self, tour: &Tour, hardest: Option<Grade>) -> Result<bool, SetterError> {
+        self.check_stop()?;
         let is_open_ended = !tour.clues().totals.is_empty()
             || *tour.step() == Step::Zip
             || *tour.lengths().start() < tour.squares();
         let is_unique = || match is_open_ended {
-            true => {
-                Ok(glimpse::is_unique_within(&*tours::fast(tour, Goal::Hunt, None), MOST_NODES))
-            }
+            true => Ok(glimpse::is_unique_within(&*tours::fast(tour, Goal::Hunt, None), MAX_NODES)),
             false => self.is_unique(tour),
         };
         let Some(hardest) = hardest else { return is_unique() };
         let tries = Cell::new(0);
-        let gives_up = || tries.replace(tries.get() + 1) >= MOST_SUPPOSITIONS;
+        let gives_up = || tries.replace(tries.get() + 1) >= MAX_SUPPOSITIONS;
         // Suppositions are slow to give up on a tour with several solutions.
         Ok((hardest < Grade::Hard || is_unique()?)
             && explain::grade_until(tour, hardest, &gives_up) <= hardest)
@@ -67,11 +66,11 @@ impl<'a> Workshop<'a> {
 
     pub fn grade(&self, tour: &Tour, hardest: Grade) -> Result<Grade, SetterError> {
         let grade = explain::grade_until(tour, hardest, &|| self.allowance.is_spent());
-        self.carry_on().map(|()| grade)
+        self.check_stop().map(|()| grade)
     }
 
     /// Whether a tour is proved unique, and has the grade that was asked for.
-    pub fn is_finished(&self, tour: &Tour) -> Result<bool, SetterError> {
+    pub fn meets_request(&self, tour: &Tour) -> Result<bool, SetterError> {
         let has_grade = |wanted| self.grade(tour, wanted).map(|grade| grade == wanted);
         Ok(self.is_unique(tour)? && self.request.grade.map_or(Ok(true), has_grade)?)
     }

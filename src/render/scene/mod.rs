@@ -1,4 +1,7 @@
-//! What a picture shows, whichever family it is of and however it is viewed.
+//! A scene: what a picture shows, independent of the kind of puzzle and of the view.
+
+pub mod tour;
+pub mod towers;
 
 use std::collections::BTreeMap;
 
@@ -10,7 +13,7 @@ pub(super) const OVERSHOOT: f64 = 0.3;
 
 #[derive(Clone, Default)]
 pub(super) struct Tile {
-    /// Thick borders part the regions.
+    /// Tiles of different regions get a thick border between them.
     pub region: usize,
     pub is_clue: bool,
     pub is_tower: bool,
@@ -26,23 +29,24 @@ pub(super) struct Tile {
     pub footer: Option<String>,
 }
 
+/// How a step of the path is drawn.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Gait {
+pub(super) enum LineStyle {
     Level,
     Up,
     Down,
     /// From a closed tour's last number back to 1, or from one layer of a box to another.
     Dotted,
-    /// With no numbers along it to follow.
+    /// Zip's line, which has no numbers along it to follow.
     Bold,
 }
 
 /// One step of the path.
 #[derive(Clone, Copy)]
-pub(super) struct Stride {
+pub(super) struct Segment {
     pub from: Square,
     pub to: Square,
-    pub gait: Gait,
+    pub style: LineStyle,
     /// How far it goes, if that is over an edge that wraps.
     pub wrapped: Option<Point>,
 }
@@ -55,7 +59,7 @@ pub(super) struct Scene {
     pub layout: Layout,
     /// Holes have none, since a grid may hold millions.
     pub tiles: BTreeMap<Square, Tile>,
-    pub strides: Vec<Stride>,
+    pub segments: Vec<Segment>,
     pub has_towers: bool,
     /// The edges of a graph, where the layout does not imply them.
     pub edges: Vec<[Square; 2]>,
@@ -67,19 +71,18 @@ pub(super) struct Scene {
 
 impl Scene {
     pub fn new(layout: Layout, tiles: BTreeMap<Square, Tile>, caption: String) -> Self {
-        let (title, notes, strides, edges, walls, links, margins) = Default::default();
         Self {
-            title,
+            title: String::new(),
             caption,
-            notes,
+            notes: Vec::new(),
             layout,
             tiles,
-            strides,
+            segments: Vec::new(),
             has_towers: false,
-            edges,
-            walls,
-            links,
-            margins,
+            edges: Vec::new(),
+            walls: Vec::new(),
+            links: Vec::new(),
+            margins: Vec::new(),
         }
     }
 
@@ -108,7 +111,8 @@ impl Scene {
 
     /// The corners of all that is drawn.
     pub fn bounds(&self) -> [Point; 2] {
-        let (layout, shape) = (self.layout, self.layout.shape);
+        let layout = self.layout;
+        let shape = self.layout.shape;
         let corners = [Square::new(0, 0), Square::new(shape.rows - 1, shape.columns - 1)];
         let squares = self.tiles.keys().copied().chain(corners);
         let scale = if matches!(layout.geometry, Geometry::Grid(Some(_))) {

@@ -1,76 +1,66 @@
-//! Running `solve` or `count` over one puzzle or thousands, in input order and constant memory.
+//! Runs `solve` or `count` over one puzzle or thousands, in input order and constant memory.
+//!
+//! Puzzles are first tried side by side, on one thread each. One that turns out slow starts again on
+//! all threads when its turn to be printed comes.
 
 use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::args::boards::Boards;
-use super::args::flags::Sweep;
-use super::args::input::Source;
-use super::exit::{Exit, Failure, Outcome};
-use super::output::csv_table::{CsvTable, Rows};
-use super::output::figures::duration;
-use super::output::files::{OutputFile, OutputFiles};
-use super::output::progress::Counter;
-use super::output::trace::TraceFile;
-use super::output::{self, Output, files, progress, text};
-use super::signals;
+use super::tally::Tally;
+use crate::cli::args::boards::Boards;
+use crate::cli::args::input::Source;
+use crate::cli::args::search::SearchArgs;
+use crate::cli::exit::{Exit, Failure, Outcome};
+use crate::cli::output::csv_table::{CsvTable, Rows};
+use crate::cli::output::files::{OutputFile, OutputFiles};
+use crate::cli::output::progress::Counter;
+use crate::cli::output::trace::TraceFile;
+use crate::cli::output::{self, Output, files, progress, report};
+use crate::cli::signals;
 use crate::engine::{Stopped, ThreadPool, Verdict};
 use crate::puzzle::Puzzle;
-use crate::render::words::grouped;
-use crate::{Recorded, Report, Settings};
+use crate::{Report, Settings};
 
-/// A puzzle that needs longer than this on one core gets them all, once its turn comes.
+/// The time that a puzzle gets on one thread.
 const FIRST_TRY: Duration = Duration::from_millis(250);
 const PUZZLES_PER_THREAD: usize = 64;
-/// The verdicts in their order, and then [`SOLVED`] and [`FAILED`].
-const ENDINGS: [&str; 6] = [
-    "with no solution",
-    "unique",
-    "with several solutions",
-    "unknown",
-    "solved (uniqueness not tested)",
-    "unreadable",
-];
-const SOLVED: usize = 4;
-const FAILED: usize = 5;
 
 /// How reports are printed.
 #[derive(Clone, Copy)]
-pub(super) enum Form {
+pub enum ReportFormat {
     Text,
     Json,
     /// A term of an OEIS sequence for each board.
     BFile(Boards),
 }
 
-impl Form {
+impl ReportFormat {
     pub fn new(json: bool) -> Self {
         if json { Self::Json } else { Self::Text }
     }
 }
 
-pub(super) struct Batch<'a> {
-    pub sweep: &'a Sweep,
+pub struct Batch<'a> {
+    pub sweep: &'a SearchArgs,
     pub settings: Settings,
-    pub style: text::Style,
-    pub form: Form,
+    pub style: report::Style,
+    pub format: ReportFormat,
     pub csv: Option<(&'a PathBuf, Rows)>,
     pub progress: progress::Mode,
     /// Whether puzzles run one at a time: their reports may be large, or each builds on the last.
     pub runs_in_turn: bool,
     pub search: &'a (dyn Fn(&Puzzle, &Settings) -> Result<Report, crate::Error> + Sync),
-    /// The exit status for a search that was not cut short.
-    pub judge: &'a (dyn Fn(Verdict) -> Exit + Sync),
+    /// Whether several solutions are a failure.
+    pub requires_unique: bool,
 }
 
 /// What has been reported so far.
 struct Summary {
     csv: Option<CsvTable>,
     exit: Exit,
-    /// How many puzzles had each of the [`ENDINGS`].
-    tally: [usize; ENDINGS.len()],
+    tally: Tally,
 }
 
 impl Batch<'_> {
@@ -81,8 +71,7 @@ impl Batch<'_> {
         let mut output = if is_replaced { Output::nowhere() } else { Output::new() };
         output.outlives_reader = csv.is_some();
         let puzzles = source.puzzles(files, &hints, Some(output.clone()))?;
-        let mut puzzles =
-            puzzles.map(|puzzle| self.sweep.method.intervals.narrow(puzzle?)).peekable();
+        let mut puzzles = puzzles.map(|puzzle| self.sweep.intervals.narrow(puzzle?)).peekable();
         let Some(first) = puzzles.next() else { return Ok(Exit::Done) };
         if puzzles.peek().is_none() {
             return self.run_one(&first?, csv, trace, &output);
@@ -110,7 +99,9 @@ impl Batch<'_> {
         };
         let journal = &self.settings.engine.journal;
         match (self.csv, &self.sweep.trace) {
-            (Some((path, _)), _) if files::is_dash(path) && !matches!(self.form, Form::Text) => {
+            (Some((path, _)), _)
+                if files::is_dash(path) && !matches!(self.format, ReportFormat::Text) =>
+            {
                 is_taken("--csv")
             }
             (_, Some(path)) if files::is_dash(path) => is_taken("--trace"),
@@ -138,7 +129,7 @@ impl Batch<'_> {
         let report = report?;
         let saved = csv.map(|mut csv| csv.add(&report).and_then(|()| csv.save()));
         let exit = output.conclude(self.exit(&report), |out| self.print(out, &report));
-        advise(&report, self.settings.engine.journal.as_ref());
+        report::advise(&report, self.settings.engine.journal.as_ref());
         traced.and(saved.transpose()).and(exit)
     }
 
@@ -148,14 +139,15 @@ impl Batch<'_> {
         csv: Option<CsvTable>,
         output: &Output,
     ) -> Outcome {
-        let (started, pool) = (Instant::now(), ThreadPool::new(&self.settings.engine));
+        let started = Instant::now();
+        let pool = ThreadPool::new(&self.settings.engine);
         let threads = pool.size();
         let pool = (threads > 1 && !self.runs_in_turn).then_some(pool);
         let mut second_try = self.settings.clone();
         if let Some(limit) = second_try.engine.time_limit.as_mut().filter(|_| pool.is_some()) {
             *limit = limit.saturating_sub(FIRST_TRY);
         }
-        let mut summary = Summary { csv, exit: Exit::Done, tally: Default::default() };
+        let mut summary = Summary { csv, exit: Exit::Done, tally: Tally::default() };
         let mut counter = Counter::new(self.progress, "puzzles");
         while !signals::is_interrupted() {
             let chunk: Vec<_> = puzzles
@@ -185,20 +177,16 @@ impl Batch<'_> {
             }
             if pool.is_some() {
                 output.write(summary.exit, |out| out.flush())?;
-                counter.show(summary.tally.iter().sum(), None);
+                counter.show(summary.tally.total(), None);
             }
         }
         counter.clear();
-        let exit = summary.exit.max(if signals::is_interrupted() {
-            Exit::Interrupted
-        } else {
-            Exit::Done
-        });
-        let line = summary.line(started.elapsed());
+        let exit = if signals::is_interrupted() { Exit::Interrupted } else { summary.exit };
+        let line = summary.tally.line(started.elapsed());
         // The table may go to standard output too.
         output.flush();
         let saved = summary.csv.map(CsvTable::save).transpose();
-        let is_text = matches!(self.form, Form::Text);
+        let is_text = matches!(self.format, ReportFormat::Text);
         let exit =
             output.conclude(exit, |out| if is_text { writeln!(out, "{line}") } else { Ok(()) })?;
         if !is_text && !self.style.is_brief {
@@ -241,10 +229,9 @@ impl Batch<'_> {
         match report {
             Ok(report) => {
                 summary.exit = summary.exit.max(self.exit(&report));
-                let is_solved = text::is_solved_untested(&report);
-                summary.tally[if is_solved { SOLVED } else { report.verdict() as usize }] += 1;
+                summary.tally.add(&report);
                 summary.csv.iter_mut().try_for_each(|csv| csv.add(&report))?;
-                let is_spaced = matches!(self.form, Form::Text) && !self.style.is_brief;
+                let is_spaced = matches!(self.format, ReportFormat::Text) && !self.style.is_brief;
                 output.write(summary.exit, |out| {
                     self.print(out, &report)
                         .and_then(|()| if is_spaced { writeln!(out) } else { Ok(()) })
@@ -253,10 +240,10 @@ impl Batch<'_> {
             Err(failure) => {
                 output.flush();
                 summary.exit = summary.exit.max(output::complain(&failure));
-                summary.tally[FAILED] += 1;
+                summary.tally.failed += 1;
                 summary.csv.iter_mut().try_for_each(|csv| csv.add_failure(&failure))?;
                 output.write(summary.exit, |out| {
-                    if let Form::Json = self.form {
+                    if let ReportFormat::Json = self.format {
                         output::json_failure(out, &failure)
                     } else {
                         Ok(())
@@ -267,19 +254,17 @@ impl Batch<'_> {
     }
 
     fn exit(&self, report: &Report) -> Exit {
-        match report.stopped() {
-            None | Some(Stopped::SolutionLimit) => (self.judge)(report.verdict()),
-            Some(stopped) => stopped.into(),
-        }
+        let is_ambiguous = self.requires_unique && report.verdict() == Verdict::Multiple;
+        Exit::of(report).max(if is_ambiguous { Exit::Negative } else { Exit::Done })
     }
 
     fn print(&self, out: &mut output::Writer, report: &Report) -> std::io::Result<()> {
-        match self.form {
-            Form::Text => text::report(out, report, self.style),
-            Form::Json => output::json_line(out, report),
-            Form::BFile(boards) => {
+        match self.format {
+            ReportFormat::Text => report::print(out, report, false, self.style),
+            ReportFormat::Json => output::json_line(out, report),
+            ReportFormat::BFile(boards) => {
                 let side = boards.growing_side(report.puzzle().shape());
-                // Otherwise `count` has seen to it that no tour is counted twice.
+                // Without an undirected count, `count` has made sure that no tour is counted twice.
                 let term =
                     report.exact_undirected().unwrap_or_else(|| report.exact_count().clone());
                 match report.is_exhaustive() {
@@ -288,45 +273,6 @@ impl Batch<'_> {
                 }
             }
         }
-    }
-}
-
-/// Says what to do about a search that was cut short.
-pub(super) fn advise(report: &Report, journal: Option<&PathBuf>) {
-    match (report.stopped(), journal) {
-        (Some(Stopped::MemoryCap), _) if report.has_solutions() => output::note(
-            "The stored solutions reached the memory cap. Use `count` to count them all, or raise --memory-cap.",
-        ),
-        (Some(Stopped::TimeLimit | Stopped::Interrupted), Some(journal)) => {
-            let name = journal.display();
-            output::note(match Recorded::read(journal) {
-                Ok(_) => {
-                    format!("The work so far is in {name}. Run the same command again to resume.")
-                }
-                Err(_) => format!("{name} holds no work, so the same command would start afresh."),
-            });
-        }
-        (Some(Stopped::Interrupted), None) => {
-            output::note("With --journal FILE, an interrupted search can resume.")
-        }
-        _ => {}
-    }
-}
-
-impl Summary {
-    fn line(&self, elapsed: Duration) -> String {
-        let parts = self
-            .tally
-            .iter()
-            .zip(ENDINGS)
-            .filter(|&(&count, _)| count > 0)
-            .map(|(&count, name)| format!("{} {name}", grouped(count as u64)));
-        let total = grouped(self.tally.iter().sum::<usize>() as u64);
-        format!(
-            "{total} puzzles in {}: {}",
-            duration(elapsed.as_secs_f64()),
-            parts.collect::<Vec<_>>().join(", ")
-        )
     }
 }
 
@@ -342,9 +288,10 @@ mod tests {
 
     #[test]
     fn an_unsound_first_try_is_not_tried_again() {
-        let matches = Sweep::augment_args(Command::new("")).get_matches_from(["", "-j2", "-q"]);
-        let (sweep, has_failed) =
-            (Sweep::from_arg_matches(&matches).unwrap(), AtomicBool::new(false));
+        let matches =
+            SearchArgs::augment_args(Command::new("")).get_matches_from(["", "-j2", "-q"]);
+        let sweep = SearchArgs::from_arg_matches(&matches).unwrap();
+        let has_failed = AtomicBool::new(false);
         let unsound_once = |puzzle: &Puzzle, settings: &Settings| {
             if !has_failed.swap(true, SeqCst) {
                 crate::check::verify(puzzle, &Vec::new().into())?;
@@ -354,13 +301,13 @@ mod tests {
         let batch = Batch {
             settings: sweep.settings(),
             sweep: &sweep,
-            style: text::Style::new(true, false),
-            form: Form::Text,
+            style: report::Style::new(true, false),
+            format: ReportFormat::Text,
             csv: None,
             progress: progress::Mode::Off,
             runs_in_turn: false,
             search: &unsound_once,
-            judge: &|_| Exit::Done,
+            requires_unique: false,
         };
         let tour = Tour::empty(Step::Numbrix, false, "2x2".parse().unwrap()).unwrap();
         let puzzles = (0..2).map(|_| Ok(Puzzle::new("", tour.clone())));

@@ -1,19 +1,19 @@
-//! How a sweep went for each K, or for each length.
+//! The table in a report of how the search went for each K, or for each length.
 
 use std::fmt::{self, Write};
 
 use indexmap::IndexMap;
 
-use super::figures;
+use crate::cli::output::figures;
 use crate::render::words::{grouped, printable};
 use crate::{Interval, LengthSearch, Report, Status};
 
-pub fn table(out: &mut String, report: &Report) -> fmt::Result {
+pub(super) fn table(out: &mut String, report: &Report) -> fmt::Result {
     let interval = |Interval { k, status, nodes, count, .. }| {
         row(k.map_or("-".to_owned(), |k| k.to_string()), nodes, count, status)
     };
-    let (mut rows, mut heading): (Vec<_>, _) =
-        (report.intervals().into_iter().map(interval).collect(), "K");
+    let mut rows: Vec<_> = report.intervals().into_iter().map(interval).collect();
+    let mut heading = "K";
     let mut ruled_out: IndexMap<String, Vec<usize>> = IndexMap::new();
     let mut untouched = Vec::new();
     let lengths = Some(report.lengths()).filter(|lengths| lengths.len() > 1);

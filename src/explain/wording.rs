@@ -1,6 +1,6 @@
-//! The words of an explanation, which grading never pays for.
+//! Puts deductions into words. Grading turns it off, and so formats nothing.
 
-use super::notes::{Numbers, Squares};
+use super::candidate_grid::{Numbers, Squares};
 use crate::puzzle::Tour;
 use crate::render::words::{listed, numeral, square_name};
 use crate::solvers::tours::instance::{Graph, Number, Vertex};
@@ -40,15 +40,15 @@ impl Names<'_> {
     }
 }
 
-/// Collects a technique's sentences, unless it is silent.
+/// Collects a technique's sentences. When it is off, the closures that make them are not run.
 #[derive(Default)]
-pub(super) struct Voice<'a> {
+pub(super) struct Wording<'a> {
     names: Option<Names<'a>>,
     sentences: Vec<String>,
 }
 
-impl<'a> Voice<'a> {
-    pub fn silent() -> Self {
+impl<'a> Wording<'a> {
+    pub fn off() -> Self {
         Self::default()
     }
 
@@ -56,7 +56,7 @@ impl<'a> Voice<'a> {
         Self { names: Some(names), sentences: Vec::new() }
     }
 
-    pub fn say(&mut self, sentence: impl FnOnce(&Names) -> String) {
+    pub fn add(&mut self, sentence: impl FnOnce(&Names) -> String) {
         self.sentences.extend(self.names.as_ref().map(sentence));
     }
 

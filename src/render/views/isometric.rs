@@ -1,12 +1,12 @@
-//! The board at an angle, with towers as cubes.
+//! The isometric view, with towers as cubes.
 //!
 //! A cube is about half a square wide. Its top is then halfway to the square behind it, so no
 //! cube hides a square and no two labels meet.
 
-use super::canvas::{Canvas, Colour, Font, GRID, INK, NONE, TOWER, ground, pill_size};
-use super::floor;
-use super::layout::{Point, bounds, middle};
-use super::scene::{Gait, Scene, Tile};
+use super::markings;
+use crate::render::canvas::{Canvas, Colour, Font, GRID, INK, NONE, TOWER, ground, pill_size};
+use crate::render::layout::{Point, bounds, middle};
+use crate::render::scene::{LineStyle, Scene, Tile};
 
 /// A cube's edge, in squares.
 const CUBE: f64 = 0.52;
@@ -14,8 +14,9 @@ const CUBE: f64 = 0.52;
 const SLAB: f64 = 0.16;
 const SLAB_SIDES: [Colour; 2] = [["#d5d9e0", "#d8d8d8"], ["#b4bac6", "#b8b8b8"]];
 
-pub(super) fn draw(scene: &Scene, for_print: bool) -> Canvas {
-    let (layout, edge) = (scene.layout, if scene.has_towers { 88.0 } else { 44.0 });
+pub(in crate::render) fn draw(scene: &Scene, for_print: bool) -> Canvas {
+    let layout = scene.layout;
+    let edge = if scene.has_towers { 88.0 } else { 44.0 };
     let across = edge * 3f64.sqrt() / 2.0;
     let turned = |(x, y): Point| ((x - y) * across, (x + y) / 2.0 * edge);
     let [(west, north), (east, south)] = scene.bounds();
@@ -55,27 +56,27 @@ pub(super) fn draw(scene: &Scene, for_print: bool) -> Canvas {
     let mut canvas = Canvas::new((right - left, bottom - top + (CUBE + SLAB) * edge), for_print);
     let mut squares: Vec<_> = scene.squares().collect();
     squares.sort_by_key(|&(square, _)| at(layout.centre(square)).1 as u64);
-    floor::edges(&mut canvas, scene, &at);
+    markings::edges(&mut canvas, scene, &at);
     for &(square, tile) in &squares {
         let colours = [ground(tile), SLAB_SIDES[0], SLAB_SIDES[1]];
         prism(&mut canvas, layout.outline(square, 1.0), [-SLAB, 0.0], colours, GRID);
     }
-    floor::markings(&mut canvas, scene, &at);
+    markings::draw(&mut canvas, scene, &at);
     for &(square, _) in squares.iter().filter(|(_, tile)| tile.is_tower) {
         prism(&mut canvas, layout.outline(square, CUBE), [0.0, CUBE], TOWER, INK);
     }
-    for &stride in &scene.strides {
-        if stride.wrapped.is_some() {
-            floor::wrapped_stride(&mut canvas, scene, stride, &at);
+    for &segment in &scene.segments {
+        if segment.wrapped.is_some() {
+            markings::wrapped_segment(&mut canvas, scene, segment, &at);
             continue;
         }
-        let ends @ [start, end] = [stride.from, stride.to].map(stop);
-        let lift = if matches!(stride.gait, Gait::Up | Gait::Down) { 0.9 } else { 0.0 };
+        let ends @ [start, end] = [segment.from, segment.to].map(stop);
+        let lift = if matches!(segment.style, LineStyle::Up | LineStyle::Down) { 0.9 } else { 0.0 };
         let via = (middle(ends).0, middle(ends).1 - lift * edge);
-        let target = scene.tile(stride.to).filter(|_| scene.has_towers).and_then(label);
-        canvas.stride(
+        let target = scene.tile(segment.to).filter(|_| scene.has_towers).and_then(label);
+        canvas.segment(
             [start, via, end],
-            stride.gait,
+            segment.style,
             target.map(|(font, text)| pill_size(&text, font, true)),
         );
     }

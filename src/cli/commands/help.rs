@@ -1,4 +1,4 @@
-//! The list of commands, in groups. clap has only one heading for them all.
+//! Lists the commands under several headings in `--help`, where clap has only one.
 
 use clap::Command;
 
@@ -11,7 +11,8 @@ const GROUPS: [(&str, &[&str]); 5] = [
 ];
 
 pub fn grouped(program: Command) -> Command {
-    let (header, literal) = (program.get_styles().get_header(), program.get_styles().get_literal());
+    let header = program.get_styles().get_header();
+    let literal = program.get_styles().get_literal();
     let mut template = "{about-with-newline}\n{usage-heading} {usage}\n".to_owned();
     for (heading, names) in GROUPS {
         template += &format!("\n{header}{heading}:{header:#}\n");

@@ -1,14 +1,14 @@
-//! The board from above. Labels are drawn last, each inside its own square.
+//! The view from above. Labels are drawn last, each inside its own square.
 
-use super::canvas::{Canvas, Font, GRID, HOLE, INK, NONE, PAPER, TOWER, ground};
-use super::floor;
-use super::layout::{Point, distance, middle};
-use super::scene::{Gait, Scene, Tile};
+use super::markings;
 use crate::board::Geometry;
+use crate::render::canvas::{Canvas, Font, GRID, HOLE, INK, NONE, PAPER, TOWER, ground};
+use crate::render::layout::{Point, distance, middle};
+use crate::render::scene::{LineStyle, Scene, Tile};
 
 const MOVE: Font = Font { size: 14.0, is_bold: true };
 
-pub(super) fn draw(scene: &Scene, for_print: bool) -> Canvas {
+pub(in crate::render) fn draw(scene: &Scene, for_print: bool) -> Canvas {
     let has_small_print =
         scene.squares().any(|(_, tile)| tile.header.is_some() || tile.footer.is_some());
     let side = if scene.has_towers {
@@ -18,7 +18,8 @@ pub(super) fn draw(scene: &Scene, for_print: bool) -> Canvas {
     } else {
         46.0
     };
-    let (layout, [(left, top), end]) = (scene.layout, scene.bounds());
+    let layout = scene.layout;
+    let [(left, top), end] = scene.bounds();
     let at = |(x, y): Point| ((x - left) * side, (y - top) * side);
     let centre = |square| at(layout.centre(square));
     let outline =
@@ -33,7 +34,7 @@ pub(super) fn draw(scene: &Scene, for_print: bool) -> Canvas {
             GRID,
         );
     }
-    floor::edges(&mut canvas, scene, &at);
+    markings::edges(&mut canvas, scene, &at);
     let is_graph = layout.geometry == Geometry::Abstract;
     let tiles = |canvas: &mut Canvas| {
         for (square, tile) in scene.squares() {
@@ -46,15 +47,16 @@ pub(super) fn draw(scene: &Scene, for_print: bool) -> Canvas {
     if !is_graph {
         tiles(&mut canvas);
     }
-    floor::markings(&mut canvas, scene, &at);
-    for &stride in &scene.strides {
-        if stride.wrapped.is_some() {
-            floor::wrapped_stride(&mut canvas, scene, stride, &at);
+    markings::draw(&mut canvas, scene, &at);
+    for &segment in &scene.segments {
+        if segment.wrapped.is_some() {
+            markings::wrapped_segment(&mut canvas, scene, segment, &at);
             continue;
         }
-        let ends @ [start, end] = [stride.from, stride.to].map(centre);
+        let ends @ [start, end] = [segment.from, segment.to].map(centre);
         // A straight leap bows, or it would seem to visit the square between.
-        let (across, down) = ((end.0 - start.0).abs(), (end.1 - start.1).abs());
+        let across = (end.0 - start.0).abs();
+        let down = (end.1 - start.1).abs();
         let is_straight_leap = across.min(down) < 1.0 && distance(start, end) > 1.5 * side;
         let bow = if is_straight_leap && !is_graph {
             0.3f64.min(1.2 * side / (across + down))
@@ -62,8 +64,9 @@ pub(super) fn draw(scene: &Scene, for_print: bool) -> Canvas {
             0.0
         };
         let via = (middle(ends).0 + down * bow, middle(ends).1 - across * bow);
-        let target = scene.tile(stride.to).filter(|_| scene.has_towers).map(|it| badge(it, side).0);
-        canvas.stride([start, via, end], stride.gait, target.map(|(x, y)| (x + 2.0, y + 2.0)));
+        let target =
+            scene.tile(segment.to).filter(|_| scene.has_towers).map(|it| badge(it, side).0);
+        canvas.segment([start, via, end], segment.style, target.map(|(x, y)| (x + 2.0, y + 2.0)));
     }
     if is_graph {
         tiles(&mut canvas);
@@ -74,7 +77,7 @@ pub(super) fn draw(scene: &Scene, for_print: bool) -> Canvas {
     canvas
 }
 
-/// The size of the patch that holds a move over its score, and the score's font. Arrows stop at it.
+/// The size of the box that holds a move over its score, and the score's font. Arrows stop at it.
 fn badge(tile: &Tile, side: f64) -> (Point, Font) {
     let score = tile.score.as_deref().unwrap_or("");
     let font = Font { size: 12.0, is_bold: tile.is_clue }.fitted(score, side * 0.56);
@@ -85,21 +88,22 @@ fn labels(canvas: &mut Canvas, scene: &Scene, tile: &Tile, side: f64, centre @ (
     let font = |size, text: &str, room: f64| {
         Font { size, is_bold: tile.is_clue }.fitted(text, side * room)
     };
-    let is_bold_path = scene.strides.first().is_some_and(|stride| stride.gait == Gait::Bold);
+    let is_bold_path =
+        scene.segments.first().is_some_and(|segment| segment.style == LineStyle::Bold);
     match (&tile.number, &tile.score, &tile.sum) {
         (Some(number), Some(score), _) => {
             let (size, score_font) = badge(tile, side);
-            canvas.patch(centre, size, ground(tile), INK);
+            canvas.rounded_rect(centre, size, ground(tile), INK);
             canvas.text((x, y - 7.0), number, MOVE);
             canvas.text((x, y + 8.0), score, score_font);
         }
         (Some(number), None, _) if is_bold_path => {
             canvas.pill(centre, number, font(16.0, number, 0.66), PAPER, INK)
         }
-        (Some(number), None, _) if !scene.strides.is_empty() => {
+        (Some(number), None, _) if !scene.segments.is_empty() => {
             canvas.pill(centre, number, font(16.0, number, 0.66), ground(tile), NONE)
         }
-        (None, Some(text), _) if !scene.strides.is_empty() => {
+        (None, Some(text), _) if !scene.segments.is_empty() => {
             canvas.pill(centre, text, font(16.0, text, 0.7), ground(tile), NONE)
         }
         (Some(text), None, _) | (None, Some(text), _) => {

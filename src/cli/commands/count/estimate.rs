@@ -1,12 +1,12 @@
-//! `count --estimate`
+//! `count --estimate` predicts a count's nodes, time, memory and result without running it.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use serde_json::json;
 
-use crate::cli::args::flags::Sweep;
 use crate::cli::args::input::Source;
+use crate::cli::args::search::SearchArgs;
 use crate::cli::exit::{Exit, Failure, Outcome};
 use crate::cli::output;
 use crate::cli::output::figures::{bytes, duration, rounded};
@@ -15,17 +15,18 @@ use crate::engine::{Estimate, Prediction};
 use crate::puzzle::Puzzle;
 use crate::render::words::{counted, printable};
 
-pub fn run(
+pub(super) fn run(
     source: &Source,
     files: &[PathBuf],
-    sweep: &Sweep,
+    sweep: &SearchArgs,
     settings: &crate::Settings,
     seed: u64,
     json: bool,
 ) -> Outcome {
-    let (hints, output) = (source.hints(), Output::new());
+    let hints = source.hints();
+    let output = Output::new();
     let predict = |puzzle: Puzzle| {
-        let puzzle = sweep.method.intervals.narrow(puzzle)?;
+        let puzzle = sweep.intervals.narrow(puzzle)?;
         let Some(estimate) = crate::estimate(&puzzle, seed, settings)? else {
             let cause = "no probe finished in time; allow more with --time-limit";
             return Err(Failure::new(

@@ -1,15 +1,15 @@
-//! A tour as a scene.
+//! Builds the scene of a tour, blank or solved.
 
 use std::ops::RangeInclusive;
 
-use super::layout::{Layout, Point};
-use super::rules::{clue_rules, task};
-use super::scene::{Gait, Scene, Stride, Tile};
-use super::words::{numeral, printable};
+use super::{LineStyle, Scene, Segment, Tile};
 use crate::board::{Geometry, Leap, Square};
 use crate::puzzle::{Cell, Groups, Measure, Numbering, Side, Step, Tour};
+use crate::render::layout::{Layout, Point};
+use crate::render::rules::{clue_rules, task};
+use crate::render::words::{numeral, printable};
 
-pub(super) fn blank(tour: &Tour, letters: bool) -> Scene {
+pub(in crate::render) fn blank(tour: &Tour, letters: bool) -> Scene {
     let tile = |square: Square| {
         let number = match tour.cell(square) {
             Cell::Hole => return None,
@@ -28,8 +28,10 @@ pub(super) fn blank(tour: &Tour, letters: bool) -> Scene {
     let layout = Layout { geometry: tour.geometry(), shape: tour.shape() };
     let tiles = tour.shape().squares().filter_map(tile).collect();
     let mut scene = Scene::new(layout, tiles, task(tour, letters));
-    (scene.walls, scene.links) = (tour.walls().to_vec(), tour.clues().links.clone());
-    (scene.margins, scene.notes) = (layout.headings(), clue_rules(tour));
+    scene.walls = tour.walls().to_vec();
+    scene.links = tour.clues().links.clone();
+    scene.margins = layout.headings();
+    scene.notes = clue_rules(tour);
     if layout.geometry == Geometry::Abstract {
         scene.edges = tour.edges();
     }
@@ -51,7 +53,8 @@ fn add_regions(scene: &mut Scene, tour: &Tour) {
         let mut header = Some(stated.collect::<Vec<_>>().join(" ")).filter(|it| !it.is_empty());
         for square in &region.squares {
             let tile = scene.tiles.entry(*square).or_default();
-            (tile.region, tile.header) = (index, header.take());
+            tile.region = index;
+            tile.header = header.take();
         }
     }
 }
@@ -72,7 +75,8 @@ fn add_margins(scene: &mut Scene, tour: &Tour) {
         lanes.push((side, (0..lines.into()).map(text).collect()));
     }
     lanes.retain(|(_, texts)| texts.iter().any(Option::is_some));
-    let ([(left, top), (right, bottom)], layout) = (scene.bounds(), scene.layout);
+    let [(left, top), (right, bottom)] = scene.bounds();
+    let layout = scene.layout;
     for (index, (side, texts)) in lanes.iter().enumerate() {
         let lane = 0.5 + lanes[..index].iter().filter(|(other, _)| other == side).count() as f64;
         for (text, line) in
@@ -98,13 +102,14 @@ fn add_margins(scene: &mut Scene, tour: &Tour) {
     }
 }
 
-pub(super) fn solved(
+pub(in crate::render) fn solved(
     tour: &Tour,
     numbering: &Numbering,
     steps: &RangeInclusive<usize>,
     letters: bool,
 ) -> Scene {
-    let (mut scene, path) = (blank(tour, letters), &numbering.path);
+    let mut scene = blank(tour, letters);
+    let path = &numbering.path;
     let is_zip = *tour.step() == Step::Zip;
     scene.tiles.values_mut().for_each(|tile| tile.is_unvisited = true);
     for (&square, number) in path.iter().zip(1..) {
@@ -117,14 +122,14 @@ pub(super) fn solved(
     let layer = |square| scene.layout.geometry.coordinates(square)[0];
     for number in 1..path.len() + usize::from(tour.is_closed() && path.len() > 2) {
         let (from, to) = (path[number - 1], path[number % path.len()]);
-        let gait = match scene.layout.geometry {
-            _ if number == path.len() => Gait::Dotted,
-            Geometry::Cuboid(_) if layer(from) != layer(to) => Gait::Dotted,
-            _ if is_zip => Gait::Bold,
-            _ => Gait::Level,
+        let style = match scene.layout.geometry {
+            _ if number == path.len() => LineStyle::Dotted,
+            Geometry::Cuboid(_) if layer(from) != layer(to) => LineStyle::Dotted,
+            _ if is_zip => LineStyle::Bold,
+            _ => LineStyle::Level,
         };
         if steps.contains(&number) && steps.contains(&(number % path.len() + 1)) {
-            scene.strides.push(Stride { from, to, gait, wrapped: wrapped_leap(tour, from, to) });
+            scene.segments.push(Segment { from, to, style, wrapped: wrapped_leap(tour, from, to) });
         }
     }
     scene.notes.extend(numbering.message(tour).map(|it| format!("Message: {}", printable(&it))));
@@ -132,8 +137,9 @@ pub(super) fn solved(
 }
 
 /// The shortest leap between two squares, if every such leap goes over an edge.
-pub(super) fn wrapped_leap(tour: &Tour, from: Square, to: Square) -> Option<Point> {
-    let (wrap, shape) = (tour.wrap()?, tour.shape());
+pub(in crate::render) fn wrapped_leap(tour: &Tour, from: Square, to: Square) -> Option<Point> {
+    let wrap = tour.wrap()?;
+    let shape = tour.shape();
     let mut leaps = Leap::offsets(tour.step().leaps());
     leaps.retain(|&by| wrap.offset(shape, from, by) == Some(to));
     let is_direct = leaps.iter().any(|&by| shape.offset(from, by).is_some());

@@ -1,64 +1,20 @@
-//! The flags that several commands share.
+//! The flags that shape a search: its strategy, splitting, classes, journal and shard.
 
-use std::hash::{BuildHasher, RandomState};
-use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
+use super::running::RunArgs;
 use crate::cli::exit::Failure;
-use crate::cli::output::progress::Mode;
-use crate::cli::{output, signals};
 use crate::engine::{Budget, Shard};
 use crate::puzzle::{Puzzle, Rules, UpTo};
 use crate::render::words::printable;
 use crate::{Settings, Strategy};
 
-const MOST_THREADS: usize = 4096;
-
-#[derive(Args)]
-#[command(next_help_heading = "Running")]
-pub struct Workers {
-    /// Worker threads [default: all cores]
-    #[arg(short = 'j', long, value_name = "N", value_parser = threads)]
-    threads: Option<NonZeroUsize>,
-    #[command(flatten)]
-    pub clock: Clock,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Running")]
-pub struct Clock {
-    /// Give up on a puzzle after this long
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    pub time_limit: Option<Duration>,
-    /// Progress on standard error: bars on a terminal, a line now and then, JSON Lines, or nothing
-    #[arg(long, value_name = "WHEN", default_value = "auto")]
-    progress: Mode,
-    /// No progress, and as little text as will do
-    #[arg(short, long)]
-    pub quiet: bool,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Tuning and experiments")]
-pub struct Method {
-    /// The tuned search, or a plain one that is easy to trust
-    #[arg(long, default_value = "fast")]
-    pub strategy: StrategyName,
-    /// Split a subproblem again after this many nodes [default: chosen from the puzzle]
-    #[arg(long, value_name = "N|off", value_parser = budget)]
-    pub node_budget: Option<Budget>,
-    #[command(flatten)]
-    pub intervals: Intervals,
-}
-
 #[derive(Args)]
 #[command(next_help_heading = "Puzzle")]
-pub struct Intervals {
+pub struct IntervalArgs {
     /// Search only these intervals of a tower puzzle, such as 7 or 7..9 (inclusive)
     #[arg(long, value_name = "K", value_parser = intervals)]
     k: Option<RangeInclusive<usize>>,
@@ -109,20 +65,26 @@ enum UpToName {
 // The flags of `solve` and `count`. A doc comment here would replace theirs in the help.
 #[derive(Args)]
 #[command(next_help_heading = "Puzzle")]
-pub struct Sweep {
+pub struct SearchArgs {
     /// Take tours as one if they use the same steps, or also if a turn or reflection makes them so
     #[arg(long, value_name = "WHAT")]
     up_to: Option<UpToName>,
     #[command(flatten)]
-    pub workers: Workers,
+    pub running: RunArgs,
     /// Record finished work in this file; the same command again resumes
     #[arg(long, value_name = "F", help_heading = "Long sweeps")]
     journal: Option<PathBuf>,
     /// Run only share I of N, such as 3/8; `merge` adds up the shards' journals
     #[arg(long, value_name = "I/N", help_heading = "Long sweeps")]
     shard: Option<Shard>,
+    /// The tuned search, or a plain one that is easy to trust
+    #[arg(long, default_value = "fast", help_heading = "Tuning and experiments")]
+    strategy: StrategyName,
+    /// Split a subproblem again after this many nodes [default: chosen from the puzzle]
+    #[arg(long, value_name = "N|off", value_parser = budget, help_heading = "Tuning and experiments")]
+    pub node_budget: Option<Budget>,
     #[command(flatten)]
-    pub method: Method,
+    pub intervals: IntervalArgs,
     /// The depth of the first split into subproblems [default: chosen from the puzzle]
     #[arg(long, value_name = "D", help_heading = "Tuning and experiments")]
     split_depth: Option<usize>,
@@ -131,37 +93,7 @@ pub struct Sweep {
     pub trace: Option<PathBuf>,
 }
 
-impl Clock {
-    pub fn settings(&self) -> Settings {
-        let mut settings = Settings::default();
-        settings.engine.time_limit = self.time_limit;
-        settings.engine.interrupt = Some(signals::flag());
-        settings.engine.warner = Some(Arc::new(|warning| output::warn(warning)));
-        settings
-    }
-
-    pub fn progress(&self) -> Mode {
-        if self.quiet { Mode::Off } else { self.progress.resolved() }
-    }
-}
-
-impl Workers {
-    pub fn settings(&self) -> Settings {
-        let mut settings = self.clock.settings();
-        settings.engine.threads = self.threads;
-        settings
-    }
-}
-
-impl Method {
-    pub fn apply(&self, mut settings: Settings) -> Settings {
-        settings.strategy = self.strategy.into();
-        settings.engine.node_budget = self.node_budget.unwrap_or_default();
-        settings
-    }
-}
-
-impl Intervals {
+impl IntervalArgs {
     /// The puzzle, with `--k` applied.
     pub fn narrow(&self, puzzle: Puzzle) -> Result<Puzzle, Failure> {
         let refusal = |cause: &dyn std::fmt::Display| {
@@ -178,9 +110,11 @@ impl Intervals {
     }
 }
 
-impl Sweep {
+impl SearchArgs {
     pub fn settings(&self) -> Settings {
-        let mut settings = self.method.apply(self.workers.settings());
+        let mut settings = self.running.settings();
+        settings.strategy = self.strategy.into();
+        settings.engine.node_budget = self.node_budget.unwrap_or_default();
         settings.up_to = self.up_to.map(|name| match name {
             UpToName::Numbering => UpTo::Numbering,
             UpToName::Symmetry => UpTo::Symmetry,
@@ -190,24 +124,6 @@ impl Sweep {
         settings.engine.shard = self.shard;
         settings
     }
-}
-
-/// The seed that was given, or a random one that is short enough to retype.
-pub fn seed(given: Option<u64>) -> u64 {
-    given.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32)
-}
-
-pub fn threads(text: &str) -> Result<NonZeroUsize, String> {
-    let threads =
-        text.trim().parse::<NonZeroUsize>().ok().filter(|threads| threads.get() <= MOST_THREADS);
-    threads.ok_or_else(|| format!("expected a number of threads from 1 to {MOST_THREADS}"))
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    text.parse()
-        .ok()
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
-        .ok_or("expected seconds, such as 10 or 0.5")
 }
 
 pub fn budget(text: &str) -> Result<Budget, &'static str> {

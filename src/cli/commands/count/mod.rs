@@ -1,18 +1,19 @@
-//! `count`
+//! `count` counts the solutions of each puzzle.
+
+mod estimate;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::Args;
 
-use super::estimate;
 use crate::cli::args::boards::Size;
-use crate::cli::args::flags::{MethodName, Sweep};
 use crate::cli::args::input::Source;
-use crate::cli::batch::{Batch, Form};
-use crate::cli::exit::{Exit, Failure, Outcome};
+use crate::cli::args::search::{MethodName, SearchArgs};
+use crate::cli::batch::{Batch, ReportFormat};
+use crate::cli::exit::{Failure, Outcome};
 use crate::cli::output::csv_table::Rows;
-use crate::cli::output::text::Style;
+use crate::cli::output::report::Style;
 use crate::puzzle::{Puzzle, Rules, UpTo};
 use crate::{Method, Series, Settings, Strategy};
 
@@ -51,7 +52,7 @@ pub struct Count {
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
-    sweep: Sweep,
+    sweep: SearchArgs,
 }
 
 impl Count {
@@ -60,7 +61,7 @@ impl Count {
         settings.method = self.method.into();
         settings.frontier_memory = self.memory_cap.map(|cap| cap.get().saturating_mul(1 << 20));
         if settings.method == Method::Frontier
-            && (settings.strategy == Strategy::Reference || self.sweep.method.node_budget.is_some())
+            && (settings.strategy == Strategy::Reference || self.sweep.node_budget.is_some())
         {
             return Err(Failure::bad_input(
                 "--strategy and --node-budget shape the search, which --method frontier does not use",
@@ -76,7 +77,8 @@ impl Count {
                 self.json,
             );
         }
-        let (series, boards) = (Series::default(), self.source.board.and_then(Size::flat));
+        let series = Series::default();
+        let boards = self.source.board.and_then(Size::flat);
         if self.b_file && boards.is_none() {
             return Err(Failure::bad_input(
                 "--b-file needs a flat --board, since a box cannot grow",
@@ -96,13 +98,15 @@ impl Count {
         let batch = Batch {
             sweep: &self.sweep,
             settings,
-            style: Style::new(self.sweep.workers.clock.quiet, false),
-            form: boards.filter(|_| self.b_file).map_or(Form::new(self.json), Form::BFile),
+            style: Style::new(self.sweep.running.control.quiet, false),
+            format: boards
+                .filter(|_| self.b_file)
+                .map_or(ReportFormat::new(self.json), ReportFormat::BFile),
             csv: self.csv.as_ref().map(|path| (path, Rows::Puzzles)),
-            progress: self.sweep.workers.clock.progress(),
+            progress: self.sweep.running.control.progress(),
             runs_in_turn: is_series,
             search: &search,
-            judge: &|_| Exit::Done,
+            requires_unique: false,
         };
         batch.run(&self.source, &self.files)
     }

@@ -1,53 +1,54 @@
-//! What is said of a unique tour: all its steps, or a hint for a half-done copy.
+//! Explains a unique tour: its grade and all its steps, or a hint for a half-done copy.
 
 use std::iter::from_fn;
 
-use super::grade::{self, Grade};
-use super::notes::Notes;
-use super::tutor::{Step, Tutor};
-use super::voice::Names;
-use super::{Explanation, Options};
+use super::candidate_grid::CandidateGrid;
+use super::grade::Grade;
+use super::step_solver::{Step, StepSolver};
+use super::wording::Names;
+use super::{Explanation, Options, grading};
 use crate::board::Square;
 use crate::puzzle::{self, Cell, Numbering, Tour};
 use crate::render::words::counted;
 use crate::solve::Allowance;
 use crate::solvers::tours::instance::Compiler;
 
-pub(super) fn give(
+pub(super) fn add_to(
     explanation: &mut Explanation,
     tour: &Tour,
     solution: &Numbering,
     options: &Options,
     allowance: &Allowance,
 ) {
-    let (length, should_stop) = (solution.path.len(), &|| allowance.is_spent());
+    let length = solution.path.len();
+    let should_stop = &|| allowance.is_spent();
     let instance = Compiler::new(tour).instance(length);
     let names = Names { tour, graph: &instance.graph, letters: options.letters };
     let path = instance.graph.vertices_at(&solution.path);
     let steps = |entries: &[Square], most_numbers: usize| -> Vec<Step> {
         with_width!(instance, |W| {
-            let mut notes = Notes::<W>::new(&instance);
+            let mut grid = CandidateGrid::<W>::new(&instance);
             for (number, &square) in instance.numbers().zip(&path) {
                 if entries.contains(&instance.graph.squares[square]) {
-                    notes.place(number, square);
+                    grid.place(number, square);
                 }
             }
-            notes.spread();
+            grid.propagate();
             let opening =
-                (tour.lengths().count() > 1 && !notes.is_solved()).then(|| choice_of(length));
-            let mut tutor = Tutor::new(notes, &path, names, should_stop);
+                (tour.lengths().count() > 1 && !grid.is_solved()).then(|| choice_of(length));
+            let mut solver = StepSolver::new(grid, &path, names, should_stop);
             opening
                 .into_iter()
-                .chain(from_fn(|| tutor.next_number()).take(most_numbers).flatten())
+                .chain(from_fn(|| solver.next_number()).take(most_numbers).flatten())
                 .collect()
         })
     };
     if let Some(filled) = &options.filled {
-        let [right, wrong] = marked(tour, solution, filled);
+        let [right, wrong] = right_and_wrong(tour, solution, filled);
         explanation.steps = wrong.is_empty().then(|| steps(&right, 1));
         explanation.wrong = Some(wrong);
     } else {
-        let grade = grade::grade_until(tour, Grade::Hard, should_stop);
+        let grade = grading::grade_until(tour, Grade::Hard, should_stop);
         explanation.grade = allowance.cut_short().is_none().then_some(grade);
         explanation.steps = Some(steps(&[], usize::MAX));
     }
@@ -60,14 +61,14 @@ fn choice_of(length: usize) -> Step {
 }
 
 /// The squares whose entries are right, and those whose entries are wrong.
-fn marked(tour: &Tour, solution: &Numbering, filled: &[Cell]) -> [Vec<Square>; 2] {
-    let mut marked = [Vec::new(), Vec::new()];
+fn right_and_wrong(tour: &Tour, solution: &Numbering, filled: &[Cell]) -> [Vec<Square>; 2] {
+    let mut right_and_wrong = [Vec::new(), Vec::new()];
     for ((square, &entry), truth) in tour.shape().squares().zip(filled).zip(solution.cells(tour)) {
-        // Zip's own numbers are an order, and no entries.
+        // Zip's printed numbers give only an order, so they are not the user's entries.
         let is_mark = *tour.step() == puzzle::Step::Zip && entry == tour.cell(square);
         if matches!(entry, Cell::Given(_)) && !is_mark {
-            marked[usize::from(entry != truth)].push(square);
+            right_and_wrong[usize::from(entry != truth)].push(square);
         }
     }
-    marked
+    right_and_wrong
 }

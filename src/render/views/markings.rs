@@ -1,10 +1,10 @@
-//! What lies on the board itself, drawn the same in every view. `at` takes a point of the layout
-//! to the canvas.
+//! What every view draws flat on the board: edges, borders, walls, links and margins. `at` projects
+//! a point of the layout to the canvas.
 
-use super::canvas::{Canvas, Font, GRID, INK, NONE, PAPER, Pen, WALL};
-use super::layout::{Point, between, distance, middle};
-use super::scene::{OVERSHOOT, Scene, Stride};
 use crate::board::Geometry;
+use crate::render::canvas::{Canvas, Font, GRID, INK, NONE, PAPER, Pen, WALL};
+use crate::render::layout::{Point, between, distance, middle};
+use crate::render::scene::{OVERSHOOT, Scene, Segment};
 
 pub(super) type Projection<'a> = &'a dyn Fn(Point) -> Point;
 
@@ -15,8 +15,9 @@ pub(super) fn edges(canvas: &mut Canvas, scene: &Scene, at: Projection) {
 }
 
 /// Borders, walls, links and margins. The rim is dashed where it wraps.
-pub(super) fn markings(canvas: &mut Canvas, scene: &Scene, at: Projection) {
-    let (layout, shape) = (scene.layout, scene.layout.shape);
+pub(super) fn draw(canvas: &mut Canvas, scene: &Scene, at: Projection) {
+    let layout = scene.layout;
+    let shape = scene.layout.shape;
     let [rows, columns] =
         if let Geometry::Grid(Some(it)) = layout.geometry { it.axes() } else { [false; 2] };
     let wraps = |&side: &[Point; 2]| {
@@ -33,8 +34,10 @@ pub(super) fn markings(canvas: &mut Canvas, scene: &Scene, at: Projection) {
         let bar = layout.side_between(a, b).unwrap_or_else(|| {
             // Squares that share no side get a tie, and a bar across it.
             canvas.lines([ends.map(at)], Pen(WALL, 1.0, "2 4"));
-            let ((x, y), length) = (middle(ends), 5.0 * distance(from, to));
-            let (right, down) = ((to.1 - from.1) / length, (from.0 - to.0) / length);
+            let (x, y) = middle(ends);
+            let length = 5.0 * distance(from, to);
+            let right = (to.1 - from.1) / length;
+            let down = (from.0 - to.0) / length;
             [(x - right, y - down), (x + right, y + down)]
         });
         canvas.lines([bar.map(at)], Pen(WALL, 6.0, "none"));
@@ -54,16 +57,22 @@ pub(super) fn markings(canvas: &mut Canvas, scene: &Scene, at: Projection) {
 }
 
 /// A step over an edge that wraps leaves by one side and comes in by the other.
-pub(super) fn wrapped_stride(canvas: &mut Canvas, scene: &Scene, stride: Stride, at: Projection) {
-    let (Some((right, down)), shape) = (stride.wrapped, scene.layout.shape) else { return };
-    for (square, sign) in [(stride.from, 1.0), (stride.to, -1.0)] {
+pub(super) fn wrapped_segment(
+    canvas: &mut Canvas,
+    scene: &Scene,
+    segment: Segment,
+    at: Projection,
+) {
+    let Some((right, down)) = segment.wrapped else { return };
+    let shape = scene.layout.shape;
+    for (square, sign) in [(segment.from, 1.0), (segment.to, -1.0)] {
         let start @ (x, y) = scene.layout.centre(square);
         let room = |place: f64, by: f64, size: u16| {
             (if by > 0.0 { f64::from(size) - place } else { place } + OVERSHOOT) / by.abs()
         };
         let share = room(x, sign * right, shape.columns).min(room(y, sign * down, shape.rows));
         let end = between(start, (x + sign * right, y + sign * down), share);
-        canvas.stride([start, middle([start, end]), end].map(at), stride.gait, None);
-        canvas.patch(at(end), (5.0, 5.0), INK, NONE);
+        canvas.segment([start, middle([start, end]), end].map(at), segment.style, None);
+        canvas.rounded_rect(at(end), (5.0, 5.0), INK, NONE);
     }
 }

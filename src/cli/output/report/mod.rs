@@ -1,0 +1,168 @@
+//! Prints the report of a search as text: the heading, statistics, and then each solution.
+
+mod advice;
+mod groups;
+mod heading;
+mod solution;
+
+use std::fmt::{self, Write as _};
+use std::io::{self, Write};
+
+pub use self::advice::advise;
+pub use self::heading::{is_solved_untested, recheck_shortfall};
+use super::figures::duration;
+use crate::cli::output;
+use crate::puzzle::{Rules, Step};
+use crate::render::terminal::Palette;
+use crate::render::words::{board_name, counted, grouped, printable};
+use crate::{Method, Remainder, Report, Status};
+
+#[derive(Clone, Copy)]
+pub struct Style {
+    /// The verdict's line alone.
+    pub is_brief: bool,
+    letters: bool,
+    palette: Palette,
+}
+
+impl Style {
+    pub fn new(is_brief: bool, letters: bool) -> Self {
+        let palette = if output::has_colour() { Palette::COLOURED } else { Palette::default() };
+        Self { is_brief, letters, palette }
+    }
+}
+
+/// Prints a report as one line of JSON, or as text.
+pub fn print(
+    out: &mut output::Writer,
+    report: &Report,
+    is_json: bool,
+    style: Style,
+) -> io::Result<()> {
+    if is_json {
+        return output::json_line(out, report);
+    }
+    let mut text = String::new();
+    summary(&mut text, report, style).map_err(io::Error::other)?;
+    out.write_all(text.as_bytes())?;
+    if style.is_brief {
+        return Ok(());
+    }
+    let total = report.solutions().len();
+    for (index, solution) in report.solutions().enumerate() {
+        text.clear();
+        // The first two are compared with each other, and the rest with the first.
+        let other = report.solutions().nth(usize::from(index == 0));
+        if total > 1 {
+            text = format!(
+                "\nSolution {} (* differs from solution {})",
+                grouped(index as u64 + 1),
+                if index == 0 { 2 } else { 1 }
+            );
+        }
+        text.push('\n');
+        solution::write(&mut text, report, &solution, other.as_ref(), style)
+            .map_err(io::Error::other)?;
+        out.write_all(text.as_bytes())?;
+    }
+    out.write_all(solution::answers(report).as_bytes())?;
+    out.write_all(advice::on_no_solution(report).as_bytes())
+}
+
+fn summary(out: &mut String, report: &Report, style: Style) -> fmt::Result {
+    let outcome = report.outcome();
+    let puzzle = report.puzzle();
+    let is_frontier = report.method() == Method::Frontier;
+    heading::write(out, report, style)?;
+    if !report.unfinished_shards().is_empty() {
+        let shards: Vec<_> = report.unfinished_shards().iter().map(ToString::to_string).collect();
+        writeln!(out, "Shards to run again: {}", shards.join(" "))?;
+        report.remainder().map_or(Ok(()), |it| remainder(out, it))?;
+    }
+    if let Some(recheck) = report.recheck() {
+        let checker =
+            if is_frontier { "the frontier in another order" } else { "the reference strategy" };
+        let agreed = recheck.agreed;
+        let differed = recheck.differed;
+        let not_reached = recheck.not_reached;
+        writeln!(
+            out,
+            "Recheck by {checker}: {agreed} agreed, {differed} differed, {not_reached} not reached (seed {})",
+            recheck.seed
+        )?;
+    }
+    if style.is_brief {
+        return Ok(());
+    }
+    // The size that was read lets the user notice a spreadsheet's stray row or column.
+    if let Rules::Tour(tour) = &puzzle.rules {
+        let squares = match tour.step() {
+            Step::Graph(network) => {
+                let vertices = if tour.squares() == 1 { "vertex" } else { "vertices" };
+                format!(
+                    "{} {vertices}, {}",
+                    grouped(tour.squares()),
+                    counted(network.edges().len(), "edge")
+                )
+            }
+            _ => counted(tour.squares(), "square"),
+        };
+        let length = match tour.lengths().into_inner() {
+            _ if tour.clues().length.is_none() => String::new(),
+            (least, most) if least == most => format!("; the path numbers {most}"),
+            (least, most) => format!("; the path numbers {least} to {most}"),
+        };
+        writeln!(out, "Board: {}, {squares}{length}.", board_name(tour))?;
+    } else if let Rules::Towers(towers) = &puzzle.rules
+        && towers.narrowed_intervals().is_none()
+        && report.intervals().iter().all(|interval| interval.status == Status::RuledOut)
+    {
+        writeln!(
+            out,
+            "No scores fit the clues. If one was taken away, blur it (write ?) or erase it (add 1 to `erased`)."
+        )?;
+    }
+    if let Some(reason) = report.reason().filter(|_| report.lengths().len() < 2) {
+        writeln!(out, "Why: {}.", printable(reason))?;
+    }
+    if let (Some(tours), Rules::Tour(tour)) = (report.exact_undirected(), &puzzle.rules)
+        && report.count() > 0
+    {
+        writeln!(
+            out,
+            "That is {}.",
+            counted(tours, if tour.is_closed() { "undirected cycle" } else { "undirected path" })
+        )?;
+    }
+    write!(
+        out,
+        "{} in {}",
+        counted(report.nodes(), if is_frontier { "frontier state" } else { "node" }),
+        counted(outcome.subproblems(), "subproblem")
+    )?;
+    if let Some(resumed @ 1..) = outcome.resumed {
+        write!(out, " ({} from the journal)", grouped(resumed))?;
+    }
+    writeln!(
+        out,
+        ", split at depth {}; {} on {}",
+        outcome.split_depth,
+        duration(report.elapsed().as_secs_f64()),
+        counted(outcome.threads as u64, "thread")
+    )?;
+    groups::table(out, report)
+}
+
+fn remainder(out: &mut String, remainder: &Remainder) -> fmt::Result {
+    if !remainder.journals.is_empty() {
+        let paths: Vec<_> = remainder.journals.iter().map(|path| path.to_string_lossy()).collect();
+        writeln!(out, "Journals to resume: {}", printable(&paths.join(" ")))?;
+    }
+    for place in &remainder.missing_parts {
+        let parts: String =
+            place[1..].iter().rev().map(|part| format!("part {part} of ")).collect();
+        writeln!(out, "Missing: {parts}shard {}", place[0])?;
+    }
+    let percent = remainder.fraction.map(|fraction| (100.0 * fraction).min(99.0));
+    percent.map_or(Ok(()), |percent| writeln!(out, "About {percent:.0}% of the work is done."))
+}
