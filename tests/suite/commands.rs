@@ -72,6 +72,8 @@ fn exit_statuses_are_as_documented() {
             ", up to numbering",
         ),
         ("generate --kind numbrix --board 3x3 --letters --json", "", 2, "only numbers"),
+        ("generate --example numbrix-6x6 --erase 1", "", 2, "chooses the clues"),
+        ("generate --kind towers --board 5x5 --hole x", "", 2, "marks"),
         ("generate --kind numbrix --board 2x2x2 --letters", "", 2, "--letters"),
         ("count --kind knight --board 4x4..6x7", "", 2, "by as much"),
         ("count --example numbrix-6x6 --method frontier", "", 2, "only the ends"),

@@ -122,11 +122,16 @@ impl GeneratorArgs {
         let has_tour_flags = hints.closed
             || (hints.moves.is_some() || hints.wrap.is_some() || hints.length.is_some())
             || !(self.sums.is_empty() && self.counts.is_empty());
+        let has_marks =
+            hints.holes.iter().chain(&hints.empties).chain(&hints.first).chain(&hints.last).count()
+                > 0;
         let shape = source.board.and_then(Size::flat).and_then(Boards::only);
         let is_plain =
             |rows: &[Vec<Cell>]| hints.kind.is_some() && !rows.concat().contains(&Cell::Hole);
         let (board, puzzle) = match (shape, &self.solution, pattern) {
-            _ if is_towers && (has_tour_flags || !is_named) => return Err(tower_flags_refusal()),
+            _ if is_towers && (has_tour_flags || has_marks || !is_named) => {
+                return Err(tower_flags_refusal());
+            }
             (Some(shape), ..) if is_towers && file.is_none() => (
                 Board::Towers(shape),
                 self.solution.as_ref().map(|_| blank_towers(shape)).transpose()?,
@@ -193,7 +198,7 @@ impl GeneratorArgs {
 
 fn tower_flags_refusal() -> Failure {
     Failure::bad_input(
-        "a tower puzzle needs --board RxC or --like FILE, and has no holes, --closed, --moves, --wrap, --length, --sums or --counts",
+        "a tower puzzle needs --board RxC or --like FILE, and has no holes, marks, --closed, --moves, --wrap, --length, --sums or --counts",
     )
 }
 

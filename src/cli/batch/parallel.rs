@@ -43,12 +43,11 @@ impl ReportFormat {
 }
 
 pub struct Batch<'a> {
-    pub sweep: &'a SearchArgs,
+    pub args: &'a SearchArgs,
     pub settings: Settings,
     pub style: report::Style,
     pub format: ReportFormat,
     pub csv: Option<(&'a PathBuf, Rows)>,
-    pub progress: progress::Mode,
     /// Whether puzzles run one at a time: their reports may be large, or each builds on the last.
     pub runs_in_turn: bool,
     pub search: &'a (dyn Fn(&Puzzle, &Settings) -> Result<Report, crate::Error> + Sync),
@@ -71,7 +70,7 @@ impl Batch<'_> {
         let mut output = if is_replaced { Output::nowhere() } else { Output::new() };
         output.outlives_reader = csv.is_some();
         let puzzles = source.puzzles(files, &hints, Some(output.clone()))?;
-        let mut puzzles = puzzles.map(|puzzle| self.sweep.intervals.narrow(puzzle?)).peekable();
+        let mut puzzles = puzzles.map(|puzzle| self.args.intervals.narrow(puzzle?)).peekable();
         let Some(first) = puzzles.next() else { return Ok(Exit::Done) };
         if puzzles.peek().is_none() {
             return self.run_one(&first?, csv, trace, &output);
@@ -79,7 +78,7 @@ impl Batch<'_> {
         if self.settings.engine.journal.is_some() {
             return Err(Failure::bad_input("--journal records one puzzle, but there are several"));
         }
-        if self.sweep.trace.is_some() {
+        if self.args.trace.is_some() {
             return Err(Failure::bad_input("--trace records one puzzle, but there are several"));
         }
         let outcome = signals::watching(|| {
@@ -98,7 +97,7 @@ impl Batch<'_> {
             Err(Failure::bad_input(format!("{flag} needs a file: standard output has the report")))
         };
         let journal = &self.settings.engine.journal;
-        match (self.csv, &self.sweep.trace) {
+        match (self.csv, &self.args.trace) {
             (Some((path, _)), _)
                 if files::is_dash(path) && !matches!(self.format, ReportFormat::Text) =>
             {
@@ -148,7 +147,7 @@ impl Batch<'_> {
             *limit = limit.saturating_sub(FIRST_TRY);
         }
         let mut summary = Summary { csv, exit: Exit::Done, tally: Tally::default() };
-        let mut counter = Counter::new(self.progress, "puzzles");
+        let mut counter = Counter::new(self.args.running.control.progress(), "puzzles");
         while !signals::is_interrupted() {
             let chunk: Vec<_> = puzzles
                 .by_ref()
@@ -195,7 +194,7 @@ impl Batch<'_> {
         saved.and(Ok(exit))
     }
 
-    /// The result, unless one core runs out of time. A failure is final: a second search might
+    /// The result, unless one thread runs out of time. A failure is final: a second search might
     /// miss the solution that the verifier rejected.
     fn first_try(&self, puzzle: &Puzzle) -> Option<Result<Report, Failure>> {
         let mut settings = self.settings.clone();
@@ -217,7 +216,10 @@ impl Batch<'_> {
         settings: &Settings,
         pending: Option<Output>,
     ) -> Result<Report, Failure> {
-        Ok((self.search)(puzzle, &progress::shown(settings, self.progress, pending))?)
+        Ok((self.search)(
+            puzzle,
+            &progress::shown(settings, self.args.running.control.progress(), pending),
+        )?)
     }
 
     fn record(
@@ -290,7 +292,7 @@ mod tests {
     fn an_unsound_first_try_is_not_tried_again() {
         let matches =
             SearchArgs::augment_args(Command::new("")).get_matches_from(["", "-j2", "-q"]);
-        let sweep = SearchArgs::from_arg_matches(&matches).unwrap();
+        let args = SearchArgs::from_arg_matches(&matches).unwrap();
         let has_failed = AtomicBool::new(false);
         let unsound_once = |puzzle: &Puzzle, settings: &Settings| {
             if !has_failed.swap(true, SeqCst) {
@@ -299,12 +301,11 @@ mod tests {
             crate::count(puzzle, settings)
         };
         let batch = Batch {
-            settings: sweep.settings(),
-            sweep: &sweep,
+            settings: args.settings(),
+            args: &args,
             style: report::Style::new(true, false),
             format: ReportFormat::Text,
             csv: None,
-            progress: progress::Mode::Off,
             runs_in_turn: false,
             search: &unsound_once,
             requires_unique: false,

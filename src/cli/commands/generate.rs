@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
-use clap::Args;
+use clap::{Arg, Args};
 
 use crate::cli::args::generator::GeneratorArgs;
 use crate::cli::args::input::Source;
@@ -26,6 +26,7 @@ use crate::{format, setter};
   knightsweep generate --kind knight --board 8x8 --length 28 --sums rows,columns
   knightsweep generate --kind towers --board 8x8 --erased 0
   knightsweep generate shape.txt --kind hidato --clues 20 -n 10 --json")]
+#[command(mut_args(refusing_clue_edits))]
 pub struct Generate {
     /// The same seed gives the same puzzles [default: random, and shown in their names]
     #[arg(long)]
@@ -42,6 +43,16 @@ pub struct Generate {
     source: Source,
     #[command(flatten)]
     running: RunArgs,
+}
+
+/// The shared flags that add or remove a clue would change only a template's, which are ignored.
+fn refusing_clue_edits(arg: Arg) -> Arg {
+    let refuse =
+        |_: &str| Err::<String, _>("generate chooses the clues itself; see --ends and --pattern");
+    match arg.get_id().as_str() {
+        "start" | "end" | "erase" | "blur" => arg.hide(true).value_parser(refuse),
+        _ => arg,
+    }
 }
 
 impl Generate {

@@ -47,7 +47,7 @@ pub struct Solve {
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
-    sweep: SearchArgs,
+    search_args: SearchArgs,
 }
 
 impl Solve {
@@ -55,16 +55,15 @@ impl Solve {
         // One solution cannot show that there is no second.
         let limit =
             (!self.all).then_some(self.limit.get().max(if self.require_unique { 2 } else { 1 }));
-        let mut settings = self.sweep.settings();
+        let mut settings = self.search_args.settings();
         settings.engine.memory_cap = self.memory_cap.get().saturating_mul(1 << 20);
         let rows = if self.all { Rows::Solutions } else { Rows::Puzzles };
         let batch = Batch {
-            sweep: &self.sweep,
+            args: &self.search_args,
             settings,
-            style: Style::new(self.sweep.running.control.quiet, self.source.letters),
+            style: Style::new(self.search_args.running.control.quiet, self.source.letters),
             format: ReportFormat::new(self.json),
             csv: self.csv.as_ref().map(|path| (path, rows)),
-            progress: self.sweep.running.control.progress(),
             runs_in_turn: limit.is_none_or(|limit| limit > 100),
             search: &|puzzle, settings| crate::solve(puzzle, limit, settings),
             requires_unique: self.require_unique,

@@ -18,7 +18,7 @@ use crate::render::words::{counted, printable};
 pub(super) fn run(
     source: &Source,
     files: &[PathBuf],
-    sweep: &SearchArgs,
+    search_args: &SearchArgs,
     settings: &crate::Settings,
     seed: u64,
     json: bool,
@@ -26,7 +26,7 @@ pub(super) fn run(
     let hints = source.hints();
     let output = Output::new();
     let predict = |puzzle: Puzzle| {
-        let puzzle = sweep.intervals.narrow(puzzle)?;
+        let puzzle = search_args.intervals.narrow(puzzle)?;
         let Some(estimate) = crate::estimate(&puzzle, seed, settings)? else {
             let cause = "no probe finished in time; allow more with --time-limit";
             return Err(Failure::new(

@@ -52,16 +52,16 @@ pub struct Count {
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
-    sweep: SearchArgs,
+    search_args: SearchArgs,
 }
 
 impl Count {
     pub fn run(self) -> Outcome {
-        let mut settings = self.sweep.settings();
+        let mut settings = self.search_args.settings();
         settings.method = self.method.into();
         settings.frontier_memory = self.memory_cap.map(|cap| cap.get().saturating_mul(1 << 20));
         if settings.method == Method::Frontier
-            && (settings.strategy == Strategy::Reference || self.sweep.node_budget.is_some())
+            && (settings.strategy == Strategy::Reference || self.search_args.node_budget.is_some())
         {
             return Err(Failure::bad_input(
                 "--strategy and --node-budget shape the search, which --method frontier does not use",
@@ -71,7 +71,7 @@ impl Count {
             return estimate::run(
                 &self.source,
                 &self.files,
-                &self.sweep,
+                &self.search_args,
                 &settings,
                 self.seed,
                 self.json,
@@ -96,14 +96,13 @@ impl Count {
             }
         };
         let batch = Batch {
-            sweep: &self.sweep,
+            args: &self.search_args,
             settings,
-            style: Style::new(self.sweep.running.control.quiet, false),
+            style: Style::new(self.search_args.running.control.quiet, false),
             format: boards
                 .filter(|_| self.b_file)
                 .map_or(ReportFormat::new(self.json), ReportFormat::BFile),
             csv: self.csv.as_ref().map(|path| (path, Rows::Puzzles)),
-            progress: self.sweep.running.control.progress(),
             runs_in_turn: is_series,
             search: &search,
             requires_unique: false,

@@ -63,7 +63,7 @@ impl Panel {
         // Both axes are alike, so that the ideal is a straight line.
         if high > MAX_LINEAR_RATIO * low || threads > MAX_LINEAR_RATIO {
             let across = (0.85..1.18 * threads).log_scale().base(2.0);
-            // Only powers of ten get a label, so times, which may span none, are widened to two.
+            // Labels stand at powers of ten, so the time axis is widened to include two.
             let up = match self.is_speedup {
                 true => low / 1.5..1.5 * high,
                 false => {
@@ -92,6 +92,8 @@ impl Panel {
             .max_light_lines(0)
             .bold_line_style(BLACK.mix(0.1))
             .x_labels((threads as usize).min(10))
+            // With more, the labels of a logarithmic axis run into each other.
+            .y_labels(8)
             .x_desc("threads")
             .y_desc(self.quantity)
             .label_style(("sans-serif", 16))
