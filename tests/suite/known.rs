@@ -102,6 +102,22 @@ fn impossible_boards_are_refused_with_a_reason() {
 }
 
 #[test]
+fn a_reason_calls_vertices_by_their_names() {
+    for (edges, words) in [
+        ("[0, 1], [1, 2], [2, 0], [2, 3], [3, 4], [4, 2]", "to [hall] is through [porch]"),
+        ("[0, 1], [1, 2], [2, 0], [3, 4]", "from [hall] to [loft]"),
+        ("[0, 1], [1, 2], [2, 3], [3, 0], [0, 4], [2, 4]", "3 vertices of one colour"),
+    ] {
+        let names = "['hall', 'study', 'porch', 'loft', 'shed']";
+        let graph = format!(
+            "kind = 'graph'\nclosed = true\nvertices = 5\nnames = {names}\nedges = [{edges}]"
+        );
+        let report = solve(&parse(&graph), None, &fast()).unwrap();
+        assert!(report.reason().unwrap().contains(words), "{:?}", report.reason());
+    }
+}
+
+#[test]
 fn a_tour_may_start_in_either_of_two_dead_ends() {
     for row in ["1 . .", ". . 1"] {
         let puzzle = parse(&format!("kind = 'numbrix'\ngrid = '{row}'"));

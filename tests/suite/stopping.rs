@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use knightsweep::engine::{self, Budget, Stopped, Verdict};
 use knightsweep::puzzle::Step;
-use knightsweep::{Strategy, count, solve};
+use knightsweep::{Method, Strategy, count, solve};
 
-use crate::support::{board, config, fast, settings};
+use crate::support::{board, config, fast, parse, settings};
 use crate::toy::Toy;
 
 /// Bit strings of length 8, of which one is a solution. It interrupts itself at a chosen node.
@@ -50,19 +50,38 @@ fn an_interruption_at_any_node_is_unknown_and_resumes_exactly() {
     }
 }
 
+/// None of these searches could finish, and each is interrupted only once it has entered nodes.
 #[test]
-fn a_time_limit_leaves_every_solver_undecided() {
-    for puzzle in
-        [config("knight-moves-7"), config("hidato-10x10"), board(Step::Knight, "4x4", false)]
-    {
-        let mut hurried = settings(Strategy::Reference, 2, None);
-        hurried.engine.time_limit = Some(Duration::ZERO);
-        assert_eq!(solve(&puzzle, Some(2), &hurried).unwrap().verdict(), Verdict::Unknown);
+fn an_interruption_leaves_every_solver_undecided() {
+    let sparse = board(Step::Knight, "8x8", false);
+    let rows = [". . . . . . . ."; 8];
+    let sums = parse(&format!("kind = 'knight'\ngrid = {rows:?}\nrow_sums = 'equal'"));
+    for (puzzle, strategy, method) in [
+        (config("towers-minutes"), Strategy::Fast, Method::Search),
+        (config("towers-minutes"), Strategy::Reference, Method::Search),
+        (sparse.clone(), Strategy::Fast, Method::Search),
+        (sparse.clone(), Strategy::Reference, Method::Search),
+        (sums, Strategy::Fast, Method::Search),
+        (board(Step::Numbrix, "20x20", true), Strategy::Fast, Method::Frontier),
+    ] {
+        let interrupt = Arc::<AtomicBool>::default();
+        let mut settings = settings(strategy, 2, None);
+        settings.method = method;
+        settings.engine.interrupt = Some(Arc::clone(&interrupt));
+        settings.engine.observer = Some(Arc::new(move |progress| {
+            interrupt.fetch_or(progress.groups.iter().any(|group| group.nodes > 0), Relaxed);
+        }));
+        let report = count(&puzzle, &settings).unwrap();
+        assert_eq!((report.stopped(), report.is_exhaustive()), (Some(Stopped::Interrupted), false));
     }
-    for puzzle in [config("towers-minutes"), board(Step::Knight, "8x8", false)] {
+}
+
+#[test]
+fn a_time_limit_leaves_a_search_undecided() {
+    for limit in [Duration::ZERO, Duration::from_millis(20)] {
         let mut hurried = fast();
-        hurried.engine.time_limit = Some(Duration::from_millis(20));
-        let report = count(&puzzle, &hurried).unwrap();
+        hurried.engine.time_limit = Some(limit);
+        let report = count(&config("towers-minutes"), &hurried).unwrap();
         assert_eq!((report.stopped(), report.is_exhaustive()), (Some(Stopped::TimeLimit), false));
     }
 }

@@ -18,8 +18,13 @@ pub(super) fn declined() -> Leftovers {
 pub(super) fn report(instance: &Instance, cx: &mut Context, tour: impl FnOnce() -> Path) {
     if instance.classes.is_none() {
         cx.found(tour);
-    } else if let Some(tour) = Some(tour()).filter(|tour| instance.represents(tour)) {
-        cx.found(|| tour);
+    } else {
+        let tour = tour();
+        if instance.represents(&tour) {
+            cx.found(|| tour);
+        }
+        // With a torus's thousands of symmetries, that test costs more than many nodes.
+        cx.is_stopping();
     }
 }
 

@@ -50,5 +50,5 @@ pub(crate) fn random(puzzle: &Tour, seed: u64) -> Option<Path> {
 
 /// Why the puzzle has no solution, if a short argument shows it.
 pub(crate) fn obstacle(puzzle: &Tour) -> Option<String> {
-    obstacle::find(&Instance::new(puzzle))
+    obstacle::find(puzzle, &Instance::new(puzzle))
 }

@@ -101,7 +101,7 @@ impl<'a> Portfolio<'a> {
     }
 
     fn obstacle(&self) -> &Option<String> {
-        self.obstacle.get_or_init(|| obstacle::find(&self.instance))
+        self.obstacle.get_or_init(|| obstacle::find(self.puzzle, &self.instance))
     }
 
     fn pass_down(&self, kernels: &[Box<dyn Kernel>], assumptions: &[Assumption], cx: &mut Context) {

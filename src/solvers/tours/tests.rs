@@ -10,10 +10,18 @@ use super::*;
 use crate::board::{Leap, Square};
 use crate::engine::testing::{assert_stops_anywhere, count_under};
 use crate::engine::{self, Budget, Options};
-use crate::puzzle::{Cell, Numbering, Step};
+use crate::format::{Hints, parse_puzzle};
+use crate::puzzle::{Cell, Numbering, Rules, Step};
 use crate::solvers::tours::instance::{layers, reach, symmetry};
 
-fn empty(step: Step, size: &str, closed: bool) -> Tour {
+pub fn parsed(text: &str) -> Tour {
+    match parse_puzzle(text, &Hints::default()).unwrap().rules {
+        Rules::Tour(tour) => tour,
+        Rules::Towers(_) => panic!("not a tour"),
+    }
+}
+
+pub fn empty(step: Step, size: &str, closed: bool) -> Tour {
     Tour::empty(step, closed, size.parse().unwrap()).unwrap()
 }
 
@@ -88,7 +96,8 @@ fn nothing_is_lost_in_a_hand_over_or_with_a_clause() {
         assert_agrees(&puzzle, |it| {
             vec![bitboard::with_patience(it, 4 + 3 * seed), cdcl::kernel(it)]
         });
-        assert_agrees(&puzzle, |instance| vec![cdcl::with_most_clauses(instance, 5)]);
+        let limits = cdcl::Limits { clauses: 5, ..Default::default() };
+        assert_agrees(&puzzle, |instance| vec![cdcl::with_limits(instance, limits)]);
     }
 }
 
@@ -130,7 +139,9 @@ fn every_kernel_may_be_stopped_anywhere() {
     let (roomy, tight) =
         (empty(Step::Hidato, "2x4", false), planted(Step::Knight, "6x6", true, 6, 1));
     let mut learner = Portfolio::plain(&tight, Instance::new(&tight));
-    learner.kernels = Vec::from_iter(cdcl::kernel(&Instance::new(&tight)));
+    // It then polls inside propagation and conflict analysis too.
+    let limits = cdcl::Limits { events_per_poll: 23, ..Default::default() };
+    learner.kernels = Vec::from_iter(cdcl::with_limits(&Instance::new(&tight), limits));
     assert_stops_anywhere(&learner, &[]);
     let ends = [Fact::At(1, Square::new(0, 0)), Fact::At(8, Square::new(1, 0))];
     for search in
@@ -195,7 +206,7 @@ fn any_facts_select_the_tours_that_they_hold_of() {
     }
 }
 
-/// These boards are loose, so the learner restarts, branches on edges and uses its global rules.
+/// On these boards it branches on edges too, and runs its connectivity and flow propagators.
 #[test]
 fn the_learner_agrees_with_few_givens() {
     for (step, size, closed, givens) in [
@@ -210,6 +221,26 @@ fn the_learner_agrees_with_few_givens() {
     ] {
         let puzzle = showing(&empty(step, size, closed), 1, |number| givens.contains(&number));
         assert_agrees(&puzzle, |instance| vec![cdcl::kernel(instance)]);
+    }
+}
+
+/// Schwenk (1989): GP(n, 2) has 3 Hamiltonian cycles if n ≡ 3 (mod 6), and none if n ≡ 5. The default
+/// search would leave such graphs to other kernels.
+#[test]
+fn the_cdcl_solver_alone_decides_generalised_petersen_graphs() {
+    for (n, cycles) in [(9, 3), (11, 0)] {
+        let edges = |at| [[at, (at + 1) % n], [at, n + at], [n + at, n + (at + 2) % n]];
+        let edges: Vec<_> = (0..n).flat_map(edges).collect();
+        let text =
+            format!("kind = 'graph'\nclosed = true\nvertices = {}\nedges = {edges:?}", 2 * n);
+        let puzzle = parsed(&text);
+        let instance = Instance::new(&puzzle).up_to(Some(UpTo::Numbering));
+        let kernels = Vec::from_iter(cdcl::kernel(&instance));
+        let mut search = Portfolio::plain(&puzzle, instance);
+        search.kernels = kernels;
+        let outcome = engine::count(&search, &Options::default()).unwrap();
+        assert_eq!(outcome.count(), cycles);
+        assert!(outcome.nodes() < 2000, "{}", outcome.nodes());
     }
 }
 

@@ -6,9 +6,19 @@ use super::audit::Audit;
 use super::clauses::{Database, Learnt};
 use super::model::{Literal, Values, Variable};
 use super::order::Order;
+use super::poll::Poll;
 use super::propagator::{Past, Propagators};
 use super::state::{ClauseId, Conflict, Reason, State};
 use crate::board::Bits;
+
+/// What a conflict comes to.
+pub(super) enum Analysed<const W: usize> {
+    Learnt(Learnt<W>),
+    /// It depends on no decision, so the subproblem has no solution.
+    Refuted,
+    /// The search is ending. Nothing was shown, and this `Analysis` must not be used again.
+    Stopped,
+}
 
 /// Lost values that together cause the conflict.
 #[derive(Default)]
@@ -29,7 +39,7 @@ pub(super) struct Analysis<const W: usize> {
 impl<const W: usize> Analysis<W> {
     /// Replaces blamed losses by their reasons, latest first, until one variable alone is blamed
     /// for the last level. Each replacement keeps the blame sufficient, so the clause "one of the
-    /// blamed values is taken" holds in every solution. `None` means that there is no solution.
+    /// blamed values is taken" holds in every solution.
     pub fn learn(
         &mut self,
         conflict: Conflict<W>,
@@ -37,9 +47,10 @@ impl<const W: usize> Analysis<W> {
         propagators: &Propagators<W>,
         database: &mut Database<W>,
         order: &mut Order,
-    ) -> Option<Learnt<W>> {
+        poll: &mut Poll,
+    ) -> Analysed<W> {
         if state.levels.is_empty() {
-            return None;
+            return Analysed::Refuted;
         }
         self.blamed.resize(state.domains.len(), Bits::EMPTY);
         self.recent.resize(state.domains.len(), Bits::EMPTY);
@@ -69,6 +80,9 @@ impl<const W: usize> Analysis<W> {
                 self.recent[variable] -= event.removed;
                 if values.is_empty() {
                     continue;
+                }
+                if poll.is_stopping_after(1) {
+                    return Analysed::Stopped;
                 }
                 let past = &mut Past { state, position: end, lost };
                 match event.reason {
@@ -104,12 +118,12 @@ impl<const W: usize> Analysis<W> {
                     .iter_mut()
                     .for_each(|it| it.check_clause(&learnt.literals, &self.antecedents, database));
                 self.antecedents.iter().for_each(|&clause| database.note_use(clause));
-                return Some(learnt);
+                return Analysed::Learnt(learnt);
             }
             end = start;
         }
         audit.iter_mut().for_each(|audit| audit.check_clause(&[], &self.antecedents, database));
-        None
+        Analysed::Refuted
     }
 
     fn blame_lost(&mut self, state: &State<W>) {

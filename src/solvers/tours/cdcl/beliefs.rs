@@ -8,6 +8,7 @@
 use index_vec::{IndexVec, index_vec};
 
 use super::order::Decision;
+use super::poll::Poll;
 use super::state::State;
 use crate::solvers::tours::instance::{Number, Vertex};
 
@@ -25,7 +26,7 @@ pub(super) struct Beliefs {
     /// By vertex, then by number.
     weights: Vec<f32>,
     /// Each open vertex's likeliest number. The likeliest of all is last.
-    ranked: Vec<(f32, Vertex, Number)>,
+    pub ranked: Vec<(f32, Vertex, Number)>,
     /// Placements weighed so far.
     pub work: usize,
 }
@@ -43,11 +44,16 @@ impl Beliefs {
         self.ranked.clear();
     }
 
-    /// The likeliest open placement. `None` if there is none, or there are too many.
-    pub fn choose<const W: usize>(&mut self, state: &State<W>) -> Option<Decision> {
+    /// The likeliest open placement. `None` if there is none, there are too many, or the search is ending.
+    pub fn choose<const W: usize>(
+        &mut self,
+        state: &State<W>,
+        poll: &mut Poll,
+    ) -> Option<Decision> {
         self.pop_open(state).or_else(|| {
             let rounds = if state.levels.is_empty() { FIRST_ROUNDS } else { 1 };
-            (0..rounds).try_for_each(|_| self.round(state))?;
+            (0..rounds)
+                .try_for_each(|_| if poll.is_stopping() { None } else { self.round(state) })?;
             self.pop_open(state)
         })
     }
@@ -169,6 +175,7 @@ impl Trellis {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::testing::with_context;
     use crate::puzzle::Step;
     use crate::solvers::tours::cdcl::model::Model;
     use crate::solvers::tours::instance::{Assumption, Instance};
@@ -180,8 +187,12 @@ mod tests {
             let puzzle = planted(Step::Numbrix, "6x6", false, 7, seed);
             let (instance, paths) = (Instance::new(&puzzle), solutions(&puzzle));
             let model = Model::<2>::new(&instance);
-            let decision = Beliefs::default().choose(&State::new(&model)).unwrap();
-            let Assumption::At(number, vertex, true) = decision.assumption(&model) else {
+            let mut decision = None;
+            with_context::<(), ()>(|cx| {
+                let poll = &mut Poll::new(cx.workers(), 1);
+                decision = Beliefs::default().choose(&State::new(&model), poll);
+            });
+            let Assumption::At(number, vertex, true) = decision.unwrap().assumption(&model) else {
                 panic!("beliefs are about placements")
             };
             let square = instance.graph.squares[vertex];

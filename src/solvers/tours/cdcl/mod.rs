@@ -12,20 +12,20 @@ mod audit;
 mod beliefs;
 mod clauses;
 mod model;
+mod options;
 mod order;
+mod poll;
 mod propagator;
 mod propagators;
 mod restarts;
 mod search;
 mod state;
 
+pub(super) use self::options::Limits;
 pub(super) use self::restarts::is_loose;
 use self::search::Learner;
 use super::kernel::Kernel;
 use crate::solvers::tours::instance::{Clue, Constraint, Instance};
-
-/// Half of the clauses are forgotten when there are this many.
-const MOST_CLAUSES: usize = 4000;
 
 /// The propagators take it that a vertex's two neighbours on the path differ, and keep its edges in
 /// one word.
@@ -38,15 +38,15 @@ fn accepts(Instance { graph, length, constraints, classes: _ }: &Instance) -> bo
 }
 
 pub(super) fn kernel(instance: &Instance) -> Option<Box<dyn Kernel>> {
-    with_most_clauses(instance, MOST_CLAUSES)
+    with_limits(instance, Limits::default())
 }
 
-pub(super) fn with_most_clauses(instance: &Instance, most: usize) -> Option<Box<dyn Kernel>> {
+pub(super) fn with_limits(instance: &Instance, limits: Limits) -> Option<Box<dyn Kernel>> {
     accepts(instance).then(|| -> Box<dyn Kernel> {
         match instance.graph.len() {
-            ..=128 => Box::new(Learner::<2>::new(most)),
-            129..=256 => Box::new(Learner::<4>::new(most)),
-            _ => Box::new(Learner::<16>::new(most)),
+            ..=128 => Box::new(Learner::<2>::new(limits)),
+            129..=256 => Box::new(Learner::<4>::new(limits)),
+            _ => Box::new(Learner::<16>::new(limits)),
         }
     })
 }

@@ -5,31 +5,32 @@
 //! decision with an untried negation is flipped. So what is done and what is left can always be
 //! said in facts, and no clause ever has to block a solution.
 
+use std::convert::Infallible;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::{Arc, OnceLock};
 
 use index_vec::{IndexVec, index_vec};
 
-use super::analyse::Analysis;
+use super::analyse::{Analysed, Analysis};
 use super::beliefs::Beliefs;
 use super::clauses::{Clauses, Database};
 use super::model::{Literal, Model, USED, Values, Variable};
+use super::options::Limits;
 use super::order::{Decision, Order, choose};
+use super::poll::Poll;
 use super::propagator::Propagators;
 use super::propagators;
 use super::restarts::Restarts;
 use super::state::{Conflict, PropagatorId, Reason, State};
 use crate::board::Bits;
-use crate::solvers::tours::instance::{Assumption, Instance, Number, Path, Vertex};
+use crate::engine::Workers;
+use crate::solvers::tours::instance::{Assumption, Fact, Instance, Number, Path, Vertex};
 use crate::solvers::tours::kernel::{Context, Kernel, Leftovers, report};
-
-/// The database is also reduced when its literals take this much.
-const MOST_CLAUSE_BYTES: usize = 24 << 20;
 
 pub(super) struct Learner<const W: usize> {
     /// Made on demand: most published puzzles are solved without it, and sooner.
     model: OnceLock<(Model<W>, Propagators<W>)>,
-    most_clauses: usize,
+    limits: Limits,
 }
 
 /// What a subproblem passes on to its branches. It follows from the facts that they share.
@@ -48,12 +49,15 @@ enum End {
     /// Both sides of every decision in the cube are done.
     Enumerated,
     HandedBack,
+    /// The search is ending in the middle of a node, so only the cube can still be trusted.
+    Stopped,
 }
 
 struct Search<'a, const W: usize> {
     instance: &'a Instance,
     propagators: &'a Propagators<W>,
-    most_clauses: usize,
+    limits: Limits,
+    poll: Poll<'a>,
     state: State<'a, W>,
     clauses: Clauses<W>,
     order: Order,
@@ -67,31 +71,29 @@ struct Search<'a, const W: usize> {
 }
 
 impl<const W: usize> Learner<W> {
-    pub fn new(most_clauses: usize) -> Self {
-        Self { model: OnceLock::new(), most_clauses }
+    pub fn new(limits: Limits) -> Self {
+        Self { model: OnceLock::new(), limits }
     }
 
-    fn prepare<'a>(&'a self, instance: &'a Instance) -> Search<'a, W> {
+    fn prepare<'a>(&'a self, instance: &'a Instance, workers: Workers<'a>) -> Search<'a, W> {
         let (model, propagators) = self.model.get_or_init(|| {
             let model = Model::new(instance);
             let propagators = propagators::of(instance, &model);
             (model, propagators)
         });
-        let (state, order) = (State::new(model), Order::new(model));
-        let (most_clauses, (clauses, analysis, cube, decisions)) =
-            (self.most_clauses, Default::default());
         Search {
             instance,
             propagators,
-            most_clauses,
-            state,
-            clauses,
-            order,
-            analysis,
+            limits: self.limits,
+            poll: Poll::new(workers, self.limits.events_per_poll),
+            state: State::new(model),
+            clauses: Clauses::default(),
+            order: Order::new(model),
+            analysis: Analysis::default(),
             beliefs: Beliefs::default(),
             restarts: Restarts::new(instance),
-            cube,
-            decisions,
+            cube: Vec::new(),
+            decisions: Vec::new(),
         }
     }
 }
@@ -103,24 +105,34 @@ impl<const W: usize> Kernel for Learner<W> {
         assumptions: &[Assumption],
         cx: &mut Context,
     ) -> Leftovers {
-        let mut search = self.prepare(instance);
-        cx.enter();
-        let begun = search.begin(assumptions, cx.inherited());
-        if search.at_root(begun).is_continue() {
-            while search.step(cx).is_continue() {
-                cx.enter();
-            }
+        let mut search = self.prepare(instance, cx.workers());
+        let Break(end) = search.run(assumptions, cx);
+        if matches!(end, End::Stopped) {
+            search.hand_back_cube(&mut |facts| cx.hand_back(facts));
         }
         Vec::new()
     }
 }
 
 impl<const W: usize> Search<'_, W> {
-    fn begin(
+    fn run(
         &mut self,
         assumptions: &[Assumption],
-        inherited: Option<&Inheritance<W>>,
-    ) -> Result<(), Conflict<W>> {
+        cx: &mut Context,
+    ) -> ControlFlow<End, Infallible> {
+        cx.enter();
+        let assumed = self.assume(assumptions);
+        self.at_root(assumed)?;
+        if let Some(inheritance) = cx.inherited() {
+            self.inherit(inheritance)?;
+        }
+        loop {
+            self.step(cx)?;
+            cx.enter();
+        }
+    }
+
+    fn assume(&mut self, assumptions: &[Assumption]) -> Result<(), Conflict<W>> {
         let (model, impossible) = (self.state.model, || Err(Conflict::Violated(Vec::new())));
         if model.numbers.iter().any(|numbers| numbers.is_empty()) {
             return impossible();
@@ -137,17 +149,21 @@ impl<const W: usize> Search<'_, W> {
             let values = Bits::single(value) ^ Bits::FULL.when(!holds);
             self.state.restrict(Literal { variable, values }, Reason::Assumed)?;
         }
-        let Some(Inheritance { roots, database, order, restarts }) = inherited else {
-            return Ok(());
-        };
-        self.order.clone_from(order);
-        self.restarts.clone_from(restarts);
-        for (variable, &values) in roots.iter_enumerated() {
-            self.state.restrict(Literal { variable, values }, Reason::Assumed)?;
-        }
-        self.propagate()?;
+        Ok(())
+    }
+
+    fn inherit(&mut self, inheritance: &Inheritance<W>) -> ControlFlow<End> {
+        self.order.clone_from(&inheritance.order);
+        self.restarts.clone_from(&inheritance.restarts);
+        let restricted = inheritance.roots.iter_enumerated().try_for_each(|(variable, &values)| {
+            self.state.restrict(Literal { variable, values }, Reason::Assumed)
+        });
+        self.at_root(restricted)?;
+        let propagated = self.propagate()?;
+        self.at_root(propagated)?;
         self.state.take_root();
-        self.clauses.load(database, &mut self.state)
+        let loaded = self.clauses.load(&inheritance.database, &mut self.state);
+        self.at_root(loaded)
     }
 
     /// Where no decision stands, a conflict refutes the whole subproblem.
@@ -157,27 +173,38 @@ impl<const W: usize> Search<'_, W> {
     }
 
     /// The cheap rules run to their fixpoint before a dearer one gets its turn.
-    fn propagate(&mut self) -> Result<(), Conflict<W>> {
-        let (state, mut stage) = (&mut self.state, 0);
+    fn propagate(&mut self) -> ControlFlow<End, Result<(), Conflict<W>>> {
+        let state = &mut self.state;
+        let mut stage = 0;
         while stage <= self.propagators.len() {
             let before = state.trail.len();
-            if stage == propagators::CHEAP {
-                self.clauses.propagate(state)?;
+            let result = if stage == propagators::CHEAP {
+                self.clauses.propagate(state)
             } else {
                 let id = PropagatorId::new(stage - usize::from(stage > propagators::CHEAP));
-                self.propagators[id].propagate(state, id)?;
+                self.propagators[id].propagate(state, id)
+            };
+            let events = state.trail.len() - before;
+            if self.poll.is_stopping_after(events) {
+                return Break(End::Stopped);
+            } else if result.is_err() {
+                return Continue(result);
             }
-            stage = if state.trail.len() > before { 0 } else { stage + 1 };
+            stage = if events > 0 { 0 } else { stage + 1 };
         }
-        Ok(())
+        Continue(Ok(()))
     }
 
     /// One node: propagate, then learn from a conflict or make the next decision.
     fn step(&mut self, cx: &mut Context) -> ControlFlow<End> {
-        if let Err(conflict) = self.propagate() {
-            let Self { analysis, state, propagators, clauses, order, .. } = self;
-            let learnt = analysis.learn(conflict, state, propagators, &mut clauses.database, order);
-            let Some(learnt) = learnt else { return Break(End::Refuted) };
+        if let Err(conflict) = self.propagate()? {
+            let Self { analysis, state, propagators, clauses, order, poll, .. } = self;
+            let database = &mut clauses.database;
+            let learnt = match analysis.learn(conflict, state, propagators, database, order, poll) {
+                Analysed::Learnt(learnt) => learnt,
+                Analysed::Refuted => return Break(End::Refuted),
+                Analysed::Stopped => return Break(End::Stopped),
+            };
             self.order.decay();
             self.backtrack(learnt.level);
             let reason = self.clauses.add(&learnt, &self.state);
@@ -195,10 +222,10 @@ impl<const W: usize> Search<'_, W> {
             return Break(End::HandedBack);
         }
         let database = &self.clauses.database;
-        if database.len() > self.most_clauses || database.bytes() > MOST_CLAUSE_BYTES {
+        if database.len() > self.limits.clauses || database.bytes() > self.limits.clause_bytes {
             self.backtrack(0);
             // With ever more room, forgetting cannot send the search round in circles.
-            self.most_clauses += 1;
+            self.limits.clauses += 1;
             let reduced = self.clauses.reduce(&mut self.state);
             return self.at_root(reduced);
         }
@@ -210,6 +237,12 @@ impl<const W: usize> Search<'_, W> {
             return Continue(());
         }
         let Some(decision) = self.likeliest().or_else(|| self.most_active()) else {
+            // A count never builds its solutions, so the verifier would not catch a partial one.
+            let is_single = |values: &Values<W>| !values.has_several();
+            assert!(
+                self.state.domains.iter().all(is_single),
+                "no decision is left, yet a domain is open"
+            );
             report(self.instance, cx, || self.solution());
             self.cube.extend(self.decisions[self.cube.len()..].iter().map(|&free| (free, false)));
             return self.advance_cube();
@@ -255,7 +288,7 @@ impl<const W: usize> Search<'_, W> {
 
     fn likeliest(&mut self) -> Option<Decision> {
         let restarts = self.restarts.as_mut().filter(|restarts| restarts.trusts_beliefs())?;
-        let decision = self.beliefs.choose(&self.state);
+        let decision = self.beliefs.choose(&self.state, &mut self.poll);
         restarts.charge(std::mem::take(&mut self.beliefs.work));
         decision
     }
@@ -301,16 +334,20 @@ impl<const W: usize> Search<'_, W> {
         let (roots, database) = (self.state.roots.clone(), self.clauses.database.clone());
         let (order, restarts) = (self.order.clone(), self.restarts.clone());
         let inheritance = Arc::new(Inheritance { roots, database, order, restarts });
-        let (fact, mut facts) =
-            (|it: Decision| self.instance.fact(it.assumption(self.state.model)), Vec::new());
+        self.hand_back_cube(&mut |facts| cx.hand_back_with(facts, Arc::clone(&inheritance)));
+    }
+
+    /// Gives `branch` the facts of all that is left: each untried negation, and the cube itself.
+    fn hand_back_cube(&self, branch: &mut dyn FnMut(Vec<Fact>)) {
+        let fact = |decision: Decision| self.instance.fact(decision.assumption(self.state.model));
+        let mut facts = Vec::new();
         for &(decision, is_negation_done) in &self.cube {
             if !is_negation_done {
-                let branch = [&facts[..], &[fact(decision.negated())]].concat();
-                cx.hand_back_with(branch, Arc::clone(&inheritance));
+                branch([&facts[..], &[fact(decision.negated())]].concat());
             }
             facts.push(fact(decision));
         }
-        cx.hand_back_with(facts, inheritance);
+        branch(facts);
     }
 }
 
@@ -318,45 +355,88 @@ impl<const W: usize> Search<'_, W> {
 mod tests {
     use super::*;
     use crate::engine::testing::with_context;
-    use crate::puzzle::Step;
+    use crate::puzzle::{Step, Tour};
     use crate::solvers::tours::tests::{planted, solutions};
+
+    /// Gives `inspect` the search after each node, with whether that was the last.
+    fn trace(puzzle: &Tour, limits: Limits, mut inspect: impl FnMut(&Search<2>, bool)) {
+        let instance = Instance::new(puzzle);
+        let solver = Learner::new(limits);
+        with_context(|cx| {
+            let mut search = solver.prepare(&instance, cx.workers());
+            while search.step(cx).is_continue() {
+                inspect(&search, false);
+            }
+            inspect(&search, true);
+        });
+    }
+
+    /// The value of each variable in a solution.
+    fn values(search: &Search<2>, path: &Path) -> IndexVec<Variable, Number> {
+        let Search { instance, state: State { model, domains, .. }, .. } = search;
+        let path = instance.graph.vertices_at(path);
+        let number = |vertex| path.iter().position(|&at| at == vertex).unwrap();
+        let value = |variable| match model.vertex(variable) {
+            Some(vertex) => number(vertex),
+            None => {
+                let [a, b] = model.ends(variable).map(|end| number(end.vertex));
+                (a.abs_diff(b) == 1 || a.abs_diff(b) == path.len() - 1 && instance.is_closed())
+                    .into()
+            }
+        };
+        domains.indices().map(value).map(Number::new).collect()
+    }
 
     #[test]
     fn no_learnt_clause_excludes_a_solution() {
         let mut checked = 0;
         for seed in 0..12 {
             let puzzle = planted(Step::Knight, "6x6", seed % 2 == 0, 7, seed);
-            let (instance, learner) = (Instance::new(&puzzle), Learner::<2>::new(usize::MAX));
-            let mut search = learner.prepare(&instance);
-            with_context(|cx| while search.step(cx).is_continue() {});
-            let (model, database) = (search.state.model, &search.clauses.database);
-            for path in solutions(&puzzle) {
-                let number = |vertex| {
-                    path.iter().position(|&at| at == instance.graph.squares[vertex]).unwrap()
-                };
-                let value = |variable| match model.vertex(variable) {
-                    Some(vertex) => Number::new(number(vertex)),
-                    None => {
-                        let [a, b] = model.ends(variable).map(|end| number(end.vertex));
-                        Number::new(
-                            (a.abs_diff(b) == 1 || a.abs_diff(b) == 35 && puzzle.is_closed())
-                                .into(),
-                        )
-                    }
-                };
-                assert!(
-                    search.state.roots.iter_enumerated().all(|(it, root)| root.contains(value(it)))
-                );
-                for clause in (0..database.len()).map(|id| database.literals(id.into())) {
+            trace(&puzzle, Limits::default(), |search, is_last| {
+                let database = &search.clauses.database;
+                for path in if is_last { solutions(&puzzle) } else { Vec::new() } {
+                    let values = values(search, &path);
                     assert!(
-                        clause
-                            .iter()
-                            .any(|literal| literal.values.contains(value(literal.variable)))
+                        search.state.roots.iter().zip(&values).all(|(root, &it)| root.contains(it))
                     );
-                    checked += 1;
+                    for clause in (0..database.len()).map(|id| database.literals(id.into())) {
+                        assert!(clause.iter().any(|it| it.values.contains(values[it.variable])));
+                        checked += 1;
+                    }
                 }
-            }
+            });
         }
         assert!(checked > 1000, "{checked}");
+    }
+
+    #[test]
+    fn a_sparse_board_gets_a_restart_and_then_decisions_by_marginals() {
+        let instance = Instance::new(&planted(Step::Hidato, "12x12", false, 15, 0));
+        let solver = Learner::<4>::new(Limits::default());
+        with_context(|cx| {
+            let mut search = solver.prepare(&instance, cx.workers());
+            for _ in 0..5000 {
+                assert!(search.step(cx).is_continue());
+                if !search.beliefs.ranked.is_empty() {
+                    // The first run never follows them.
+                    return assert!(search.restarts.unwrap().trusts_beliefs());
+                }
+            }
+            panic!("no decision followed the marginals");
+        });
+    }
+
+    #[test]
+    fn the_database_is_reduced_at_its_byte_limit() {
+        let peak = |clause_bytes| {
+            let mut peak = 0;
+            let limits = Limits { clause_bytes, ..Limits::default() };
+            trace(&planted(Step::Knight, "6x6", false, 7, 1), limits, |search, _| {
+                peak = peak.max(search.clauses.database.bytes());
+            });
+            peak
+        };
+        let unlimited = peak(usize::MAX);
+        assert!(peak(unlimited / 4) < unlimited / 2);
     }
 }

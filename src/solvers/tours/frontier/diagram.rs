@@ -14,6 +14,9 @@ index_type! {
     pub(super) struct Set = u32;
 }
 
+/// A union or intersection polls for a stop after this many pairs of nodes.
+const COMBINATIONS_PER_POLL: usize = 4096;
+
 pub(super) const NONE: Set = Set::from_raw_unchecked(0);
 pub(super) const ALL: Set = Set::from_raw_unchecked(1);
 
@@ -86,18 +89,23 @@ impl Diagram {
 }
 
 /// Where diagrams are combined. Equal sets are the same node.
-pub(super) struct Builder {
+pub(super) struct Builder<'a> {
     nodes: IndexVec<Set, Node>,
     unique: FxHashMap<Node, Set>,
     combined: FxHashMap<(Set, Set, Set), Set>,
+    is_stopping: &'a dyn Fn() -> bool,
+    /// After a stop, results mean nothing, and none can be exported.
+    is_stopped: bool,
 }
 
-impl Builder {
-    pub fn new() -> Self {
+impl<'a> Builder<'a> {
+    pub fn new(is_stopping: &'a dyn Fn() -> bool) -> Self {
         Self {
             nodes: index_vec![LEAF; 2],
             unique: Default::default(),
             combined: Default::default(),
+            is_stopping,
+            is_stopped: is_stopping(),
         }
     }
 
@@ -121,7 +129,11 @@ impl Builder {
         copies[diagram.root]
     }
 
-    pub fn export(&self, root: Set) -> Diagram {
+    /// `None` if told to stop.
+    pub fn export(&self, root: Set) -> Option<Diagram> {
+        if self.is_stopped {
+            return None;
+        }
         let mut is_used: IndexVec<Set, bool> = index_vec![false; self.nodes.len()];
         is_used[root] = true;
         for (set, node) in self.nodes.iter_enumerated().rev() {
@@ -133,7 +145,7 @@ impl Builder {
             let children = node.children.map(|child: Set| copies[child]);
             copies[set] = diagram.nodes.push(Node { children, ..node });
         }
-        Diagram { root: copies[root], ..diagram }
+        Some(Diagram { root: copies[root], ..diagram })
     }
 
     pub fn union(&mut self, a: Set, b: Set) -> Set {
@@ -147,7 +159,7 @@ impl Builder {
     /// `absorbing` is the leaf that decides the result alone.
     fn combine(&mut self, a: Set, b: Set, absorbing: Set) -> Set {
         let (a, b) = (a.min(b), a.max(b));
-        if a == absorbing || b == absorbing {
+        if a == absorbing || b == absorbing || self.is_stopped {
             return absorbing;
         } else if a <= ALL || a == b {
             return b;
@@ -159,6 +171,8 @@ impl Builder {
         let children = std::array::from_fn(|at| self.combine(left[at], right[at], absorbing));
         let set = self.node(Node { children, ..top });
         self.combined.insert((a, b, absorbing), set);
+        self.is_stopped |=
+            self.combined.len().is_multiple_of(COMBINATIONS_PER_POLL) && (self.is_stopping)();
         set
     }
 

@@ -28,13 +28,16 @@ pub(super) struct Forecast {
     /// The guess at the bytes of the widest layer, and what its patterns alone take.
     pub bytes: f64,
     pub pattern_bytes: f64,
+    /// At the layer with the most bytes.
     pub cut: Option<Cut>,
+    /// If there is no `cut`: one at the layer with the most patterns.
+    pub pattern_cut: Option<Cut>,
 }
 
 /// The best vertex on whose degree to split the count.
 #[derive(Clone, Copy)]
 pub(super) struct Cut {
-    /// The degree is taken after this stage, at which the layer is widest.
+    /// The degree is taken after this stage.
     pub stage: usize,
     pub seat: Seat,
     /// The share of the work that the largest part is sure to be spared.
@@ -69,12 +72,12 @@ impl Forecast {
             builder.intersection(a, b)
         };
         let width = stages.iter().map(|stage| stage.frontier.len()).fold(1, usize::max) as f64;
-        let (mut this, mut widest) = (Self::default(), 0);
+        let mut this = Self::default();
+        let (mut widest, mut most_patterns) = (0, 0);
         for (at, stage) in stages.iter().enumerate() {
-            (!is_stopping()).then_some(())?;
-            let mut builder = Builder::new();
+            let mut builder = Builder::new(is_stopping);
             let set = live(at, &mut builder);
-            let census = builder.export(set).census(&stage.frontier);
+            let census = builder.export(set)?.census(&stage.frontier);
             let (patterns, most) = (census.iter().sum::<f64>(), topology.states(census));
             // Early fragments are too short to pair up in every way. The curve is fitted.
             let ripeness = ((at + 1) as f64 / (2.2 * width)).min(0.93);
@@ -85,33 +88,47 @@ impl Forecast {
             if states * state_bytes + pattern_bytes > this.bytes {
                 (this.bytes, widest) = (states * state_bytes + pattern_bytes, at);
             }
-            this.pattern_bytes = this.pattern_bytes.max(pattern_bytes);
+            if pattern_bytes > this.pattern_bytes {
+                (this.pattern_bytes, most_patterns) = (pattern_bytes, at);
+            }
             this.most_bytes = this.most_bytes.max(most * state_bytes + pattern_bytes);
             this.most_states += most;
             this.states.push(states);
         }
 
-        let (mut builder, frontier) = (Builder::new(), &stages[widest].frontier);
-        let set = live(widest, &mut builder);
-        let cut = |&seat: &Seat| {
-            let parts = [0, 1, 2].map(|degree| {
-                let part = builder.shift(set, seat, only(degree));
-                topology.states(builder.export(part).census(frontier))
-            });
-            let spared = 1.0 - parts.into_iter().fold(0.0, f64::max) / parts.iter().sum::<f64>();
-            // The parts share no state for as long as the degree stays as it is.
-            let touches =
-                |it: &Stage| it.seat == seat || it.edges.iter().any(|edge| edge.0 == seat);
-            let start = stages[..=widest].iter().rposition(touches)?;
-            let length = 1 + stages[start + 1..].iter().position(touches)?;
-            let gain = spared * this.states[start..][..length].iter().sum::<f64>() / this.states();
-            (gain > 0.0).then_some(Cut { stage: widest, seat, gain })
+        let best_cut = |at: usize| {
+            let mut builder = Builder::new(is_stopping);
+            let set = live(at, &mut builder);
+            let mut cuts = Vec::new();
+            let frontier = &stages[at].frontier;
+            // The hub has no square for a fact to name.
+            for &seat in
+                frontier.iter().filter(|it| !topology.has_hub || it.vertex + 1 < stages.len())
+            {
+                let mut parts = [0.0; 3];
+                for (degree, states) in parts.iter_mut().enumerate() {
+                    let part = builder.shift(set, seat, only(degree));
+                    *states = topology.states(builder.export(part)?.census(frontier));
+                }
+                cuts.extend(this.cut_at(stages, at, seat, parts));
+                (!is_stopping()).then_some(())?;
+            }
+            Some(cuts.into_iter().max_by(|a, b| a.gain.total_cmp(&b.gain)))
         };
-        // The hub has no square for a fact to name.
-        let squares =
-            frontier.iter().filter(|seat| !topology.has_hub || seat.vertex + 1 < stages.len());
-        let cut = squares.filter_map(cut).max_by(|a, b| a.gain.total_cmp(&b.gain));
-        Some(Self { cut, ..this })
+        let cut = best_cut(widest)?;
+        let pattern_cut = if cut.is_none() { best_cut(most_patterns)? } else { None };
+        Some(Self { cut, pattern_cut, ..this })
+    }
+
+    /// `parts` are the states after `stage` in which `seat` has each degree. `None` if it gains nothing.
+    fn cut_at(&self, stages: &[Stage], stage: usize, seat: Seat, parts: [f64; 3]) -> Option<Cut> {
+        let spared = 1.0 - parts.into_iter().fold(0.0, f64::max) / parts.iter().sum::<f64>();
+        // The parts share no state for as long as the degree stays as it is.
+        let touches = |it: &Stage| it.seat == seat || it.edges.iter().any(|edge| edge.0 == seat);
+        let start = stages[..=stage].iter().rposition(touches)?;
+        let length = 1 + stages[start + 1..].iter().position(touches)?;
+        let gain = spared * self.states[start..][..length].iter().sum::<f64>() / self.states();
+        (gain > 0.0).then_some(Cut { stage, seat, gain })
     }
 
     pub fn states(&self) -> f64 {

@@ -50,12 +50,11 @@ fn carry<'a>(
 ) -> Option<Vec<Diagram>> {
     let (mut diagrams, mut nodes) = (Vec::<Diagram>::new(), 0);
     for stage in stages {
-        (!is_stopping()).then_some(())?;
-        let mut builder = Builder::new();
+        let mut builder = Builder::new(is_stopping);
         let set = diagrams.last().map_or(ALL, |last| builder.import(last));
         let set = step(&mut builder, set, stage);
         let fits = |it: &Diagram| it.len() <= MOST_NODES && nodes + it.len() <= MOST_NODES_IN_ALL;
-        let diagram = Some(builder.export(set)).filter(fits).unwrap_or_else(Diagram::everything);
+        let diagram = Some(builder.export(set)?).filter(fits).unwrap_or_else(Diagram::everything);
         nodes += diagram.len();
         diagrams.push(diagram);
     }

@@ -22,6 +22,7 @@ mod sweep;
 mod table;
 #[cfg(test)]
 mod tests;
+mod worker;
 
 pub(crate) use problem::{Frontier, METHOD, NODES_PER_SECOND, Resources};
 pub(crate) use sweep::Checkpoints;

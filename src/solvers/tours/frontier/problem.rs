@@ -8,15 +8,15 @@ use std::sync::atomic::Ordering::Relaxed;
 use parking_lot::Mutex;
 
 use super::diagram::Diagram;
-use super::forecast::{Forecast, Topology};
-use super::layer::{Halt, Tools};
+use super::forecast::{Cut, Forecast, Topology};
 use super::parts::{self, Degree, Part};
 use super::pattern::Pattern;
 use super::schedule::{self, Stage};
 use super::store::Room;
 use super::sweep::{self, Checkpoints};
+use super::worker::{Halt, Tools};
 use super::{live, memory};
-use crate::engine::{Context, Options, Prediction, Problem, Stopped, Subproblem, Tuning};
+use crate::engine::{Context, Options, Prediction, Problem, Stopped, Subproblem, Tuning, Workers};
 use crate::puzzle::{Cell, Tour};
 use crate::solvers::tours::instance::order::{self, Order};
 use crate::solvers::tours::instance::{Cycles, Instance, Vertex, obstacle};
@@ -105,8 +105,9 @@ impl<'a> Frontier<'a> {
             has_hub: cycles.neighbours.len() > graph.len(),
             bits_per_stage: graph.edge_count() as f64 / graph.len() as f64 / 3.0,
         };
+        memory::share_heaps();
         Ok(Self {
-            obstacle: obstacle::find(&instance),
+            obstacle: obstacle::find(puzzle, &instance),
             puzzle,
             instance,
             cycles,
@@ -156,14 +157,26 @@ impl<'a> Frontier<'a> {
     }
 
     /// The alternatives to add, if a cut gains more than `least_gain`.
-    fn divide(&self, forecast: &Forecast, least_gain: f64) -> Option<Vec<Degree>> {
-        let cut = forecast.cut.filter(|cut| cut.gain > least_gain)?;
+    fn divide(&self, cut: Option<Cut>, least_gain: f64) -> Option<Vec<Degree>> {
+        let cut = cut.filter(|cut| cut.gain > least_gain)?;
         Some(parts::alternatives(&self.instance.graph, &self.order, cut))
     }
 
     /// A part of this size is done in a few seconds, or is as small as is worth making.
     fn is_brief(forecast: &Forecast) -> bool {
         forecast.states() < NODES_PER_SECOND
+    }
+
+    fn memory_cap(&self, forecast: &Forecast, workers: Workers) -> usize {
+        if let Some(cap) = self.resources.memory_cap {
+            return cap.max(self.least_memory);
+        }
+        let least = self.least_memory / 4;
+        if forecast.bytes > least as f64 {
+            // The threads are started first, since their stacks count against a `ulimit`.
+            workers.map(vec![(); workers.size()], drop);
+        }
+        (memory::free_bytes(workers.size()) / 2).max(least)
     }
 
     fn count(
@@ -175,14 +188,14 @@ impl<'a> Frontier<'a> {
         let workers = cx.workers();
         let is_stopping = &|| workers.is_stopping();
         let forecast = self.forecast_of(facts, is_stopping).ok_or(Halt::Stopped)?;
-        let cap = self.resources.memory_cap.unwrap_or_else(|| memory::free_bytes() / 2);
-        let cap = cap.max(self.least_memory) as f64;
+        let cap = self.memory_cap(&forecast, workers) as f64;
         // States can go to a file, but patterns cannot.
-        let must_divide = forecast.pattern_bytes > 0.6 * cap;
-        if (must_divide || forecast.bytes > MOST_SPILL * cap)
-            && let Some(alternatives) =
-                self.divide(&forecast, if must_divide { 0.0 } else { LEAST_GAIN })
-        {
+        let alternatives = if forecast.pattern_bytes > 0.6 * cap {
+            self.divide(forecast.cut.or(forecast.pattern_cut), 0.0)
+        } else {
+            self.divide(forecast.cut, LEAST_GAIN).filter(|_| forecast.bytes > MOST_SPILL * cap)
+        };
+        if let Some(alternatives) = alternatives {
             alternatives.into_iter().for_each(|fact| cx.hand_back(vec![fact]));
             return Ok(());
         }
@@ -192,8 +205,14 @@ impl<'a> Frontier<'a> {
             known.map(|(_, diagrams)| diagrams).or_else(|| live::completable(stages, is_stopping));
         // The rest is for the workers' tables, and for what the allocator cannot reuse.
         let room = Room::new((0.8 * (cap - forecast.pattern_bytes)) as usize);
-        let tools =
-            Tools { workers, room, tables: Default::default(), may_shuffle: self.may_shuffle };
+        let scratch_bytes = ((0.2 * cap) as usize / workers.size()).max(self.least_memory / 64);
+        let tools = Tools {
+            workers,
+            room,
+            scratch_bytes,
+            tables: Default::default(),
+            may_shuffle: self.may_shuffle,
+        };
         let on_layer = &mut |states| {
             cx.add_nodes(states);
             cx.is_stopping();
@@ -217,7 +236,7 @@ impl<'a> Frontier<'a> {
         let options = self.resources.options;
         if options.journal.is_some() && !self.has_finished_a_part.load(Relaxed) {
             let forecast = self.forecasts.lock().get(facts).cloned();
-            if let Some(alternatives) = forecast.and_then(|it| self.divide(&it, LEAST_GAIN)) {
+            if let Some(alternatives) = forecast.and_then(|it| self.divide(it.cut, LEAST_GAIN)) {
                 return alternatives.into_iter().for_each(|fact| cx.hand_back(vec![fact]));
             }
             options.warn(
@@ -268,7 +287,8 @@ impl Problem for Frontier<'_> {
             let (added, largest) = &parts[parts.len() - 1];
             let is_small = largest.states() * (PARTS_PER_SHARD * shards.max(2)) as f64 <= total;
             let is_done = is_small || (Self::is_brief(largest) && parts.len() >= shards);
-            let Some(alternatives) = self.divide(largest, LEAST_GAIN).filter(|_| !is_done) else {
+            let Some(alternatives) = self.divide(largest.cut, LEAST_GAIN).filter(|_| !is_done)
+            else {
                 break;
             };
             let children =

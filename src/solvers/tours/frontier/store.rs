@@ -47,7 +47,7 @@ impl Bucket {
 
     /// Reads the first few cache lines. For many buckets in a row, the waits overlap.
     #[inline]
-    pub fn touch(&self) -> u8 {
+    pub fn prefetch(&self) -> u8 {
         let Place::Memory(bytes) = &self.place else { return 0 };
         [0, 64, 128, 192].into_iter().fold(0, |all, at: usize| all ^ bytes[at.min(bytes.len() - 1)])
     }

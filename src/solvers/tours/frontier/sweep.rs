@@ -4,9 +4,10 @@ use num_bigint::BigUint;
 use parking_lot::Mutex;
 
 use super::diagram::Diagram;
-use super::layer::{Halt, Layer, Tools};
+use super::layer::Layer;
 use super::schedule::Stage;
 use super::store::{Bucket, PATTERN_BYTES, Spill};
+use super::worker::{Halt, Tools};
 
 /// The end of a board is felt about this many frontier widths before it.
 const TAIL_WIDTHS: usize = 2;

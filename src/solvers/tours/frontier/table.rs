@@ -1,6 +1,9 @@
 //! Adding up the counts of equal pairings, for one pattern at a time. Nearly all time is spent here.
 
+use std::hash::BuildHasher;
 use std::hint::{black_box, select_unpredictable};
+
+use rustc_hash::FxBuildHasher;
 
 use super::pairing::{self, NARROW, Relabelling};
 use super::pattern::Pattern;
@@ -35,6 +38,33 @@ pub(super) struct Table {
     packed: Vec<u8>,
 }
 
+/// The pairings whose hash ends in the low `bits` of `residue`. A pattern with too many states for
+/// one table is added up a slice at a time, and stored as a bucket for each.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Slice {
+    bits: u32,
+    residue: u64,
+}
+
+impl Slice {
+    pub const WHOLE: Self = Self { bits: 0, residue: 0 };
+
+    pub fn halves(self) -> [Self; 2] {
+        [0, 1].map(|bit| Self { bits: self.bits + 1, residue: self.residue | bit << self.bits })
+    }
+
+    /// Voids a relabelled pairing that is in another slice.
+    #[inline(always)]
+    fn filter<const WORDS: usize>(
+        self,
+        (pairing, is_void): ([u64; WORDS], bool),
+    ) -> ([u64; WORDS], bool) {
+        let is_outside =
+            self.bits > 0 && FxBuildHasher.hash_one(pairing) % (1 << self.bits) != self.residue;
+        (pairing, is_void || is_outside)
+    }
+}
+
 #[inline(always)]
 fn word(bytes: &[u8], at: usize) -> u64 {
     u64::from_le_bytes(bytes[at..at + 8].try_into().expect("eight bytes"))
@@ -52,17 +82,28 @@ fn at_least<T: Clone + Default>(buffer: &mut Vec<T>, length: usize) {
 }
 
 impl Table {
-    /// Makes room for whatever `sources` may bring to `pattern`.
+    /// About what a state takes here, with its share of the index and its stored form.
+    pub const BYTES_PER_STATE: usize = 96;
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Makes room for whatever `sources` may bring to `pattern`. No source may be pulled once the
+    /// table holds more than `max_states`.
     #[inline]
     pub fn begin<'a>(
         &mut self,
         pattern: Pattern,
         sources: impl Iterator<Item = &'a Bucket>,
         is_copy: bool,
+        max_states: usize,
     ) {
-        let (mut incoming, mut count_bytes, mut ends) = (0, 0, pattern.end_count());
+        let [mut incoming, mut largest, mut count_bytes] = [0; 3];
+        let mut ends = pattern.end_count();
         for source in sources {
             incoming += source.states as usize;
+            largest = largest.max(source.states as usize);
             count_bytes = count_bytes.max(usize::from(source.count_bytes));
             ends = ends.max(source.pattern.end_count());
         }
@@ -71,7 +112,7 @@ impl Table {
         self.limbs = (8 * count_bytes + incoming.next_power_of_two().ilog2() as usize).div_ceil(64);
         self.words = if ends <= NARROW { 1 } else { WIDE };
         let pairings = (1..pattern.end_count()).step_by(2).fold(1, usize::saturating_mul);
-        let most = incoming.min(pairings) + 1;
+        let most = incoming.min(pairings).min(max_states + largest) + 1;
         assert!(most < 1 << 30, "a pattern has too many states to index");
         // A collision is a mispredicted branch, so a small index is kept very empty.
         self.index_bits = most.next_power_of_two().ilog2() + if most < 1 << 11 { 3 } else { 2 };
@@ -86,16 +127,21 @@ impl Table {
         (self.len, self.is_copy) = (0, is_copy);
     }
 
-    /// Adds the `states` of a source, as the move changes them.
+    /// Adds the `states` of a source, as the move changes them, if they then fall in `slice`.
     pub fn pull(
         &mut self,
         source: &Bucket,
         states: &[u8],
         relabelling: &Relabelling,
+        slice: Slice,
         may_shuffle: bool,
     ) {
         #[cfg(target_arch = "x86_64")]
-        if may_shuffle && self.words == 1 && is_x86_feature_detected!("ssse3") {
+        if may_shuffle
+            && slice == Slice::WHOLE
+            && self.words == 1
+            && is_x86_feature_detected!("ssse3")
+        {
             // SAFETY: the processor has the one feature that the function asks for.
             #[allow(unsafe_code, reason = "shuffles make a count several times as fast")]
             return unsafe { self.pull_by_shuffles(source, states, relabelling) };
@@ -103,8 +149,11 @@ impl Table {
         let _ = may_shuffle;
         let (limbs, state) = (self.limbs, |at| &states[at..]);
         match self.words {
-            1 => self.add::<1>(limbs, source, states, |at| relabelling.apply(state(at))),
-            _ => self.add::<WIDE>(limbs, source, states, |at| relabelling.apply(state(at))),
+            1 => self
+                .add::<1>(limbs, source, states, |at| slice.filter(relabelling.apply(state(at)))),
+            _ => self.add::<WIDE>(limbs, source, states, |at| {
+                slice.filter(relabelling.apply(state(at)))
+            }),
         }
     }
 
@@ -259,12 +308,13 @@ mod tests {
             for may_shuffle in [false, true] {
                 let mut table =
                     Table { base: (1 << 31) - 2 + u32::from(may_shuffle), ..Table::default() };
-                table.begin(empty, std::iter::repeat_n(&source, sources), false);
+                table.begin(empty, std::iter::repeat_n(&source, sources), false, 1);
                 for _ in 0..sources {
                     table.pull(
                         &source,
                         &states,
                         &Relabelling::new(empty, empty, None),
+                        Slice::WHOLE,
                         may_shuffle,
                     );
                 }

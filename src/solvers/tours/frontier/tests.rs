@@ -3,11 +3,8 @@
 use super::*;
 use crate::engine::testing::assert_stops_anywhere;
 use crate::engine::{self, Options, Shard};
-use crate::puzzle::{Step, Tour};
-
-fn board(step: Step, size: &str, closed: bool) -> Tour {
-    Tour::empty(step, closed, size.parse().unwrap()).unwrap()
-}
+use crate::puzzle::Step;
+use crate::solvers::tours::tests::{empty, parsed};
 
 fn resources(options: &Options) -> Resources<'_> {
     Resources { memory_cap: None, checkpoints: None, options }
@@ -17,10 +14,10 @@ fn resources(options: &Options) -> Resources<'_> {
 fn every_way_gives_the_same_count() {
     let options = &Options::default();
     for (tour, count) in [
-        (board(Step::Knight, "5x5", false), 1728),
-        (board(Step::Knight, "6x6", true), 710_064),
-        (board(Step::Hidato, "4x4", false), 343_184),
-        (board(Step::Numbrix, "6x6", false), 458_696),
+        (empty(Step::Knight, "5x5", false), 1728),
+        (empty(Step::Knight, "6x6", true), 710_064),
+        (empty(Step::Hidato, "4x4", false), 343_184),
+        (empty(Step::Numbrix, "6x6", false), 458_696),
     ] {
         let new = |memory_cap| {
             Frontier::new(&tour, Resources { memory_cap, ..resources(options) }).unwrap()
@@ -37,7 +34,7 @@ fn every_way_gives_the_same_count() {
 
 #[test]
 fn states_that_find_no_room_go_to_a_file() {
-    let (tour, options) = (board(Step::Numbrix, "8x40", true), &Options::default());
+    let (tour, options) = (empty(Step::Numbrix, "8x40", true), &Options::default());
     let count = |memory_cap| {
         let mut frontier =
             Frontier::new(&tour, Resources { memory_cap, ..resources(options) }).unwrap();
@@ -48,9 +45,22 @@ fn states_that_find_no_room_go_to_a_file() {
     assert_eq!(count(Some(23_000)), count(None));
 }
 
+/// Every stage touches the whole frontier, so the moves and the tables have to be taken in slices.
+#[test]
+fn a_complete_graph_is_counted_with_next_to_no_memory() {
+    let edges: Vec<_> = (0..12).flat_map(|a| (0..a).map(move |b| [a, b])).collect();
+    let text = format!("kind = 'graph'\nclosed = true\nvertices = 12\nedges = {edges:?}");
+    let tour = parsed(&text);
+    let options = &Options::default();
+    let cramped = Resources { memory_cap: Some(100_000), ..resources(options) };
+    let mut frontier = Frontier::new(&tour, cramped).unwrap();
+    frontier.least_memory = 0;
+    assert_eq!(engine::count(&frontier, options).unwrap().count(), 479_001_600);
+}
+
 #[test]
 fn another_order_agrees_on_every_part() {
-    let (tour, folder) = (board(Step::Knight, "6x6", true), tempfile::tempdir().unwrap());
+    let (tour, folder) = (empty(Step::Knight, "6x6", true), tempfile::tempdir().unwrap());
     let journals: Vec<_> = (1..=5).map(|index| folder.path().join(index.to_string())).collect();
     for (journal, index) in journals.iter().zip(1..) {
         let (journal, shard) = (Some(journal.clone()), Shard::new(index, 5).ok());
@@ -68,7 +78,7 @@ fn another_order_agrees_on_every_part() {
 #[test]
 fn more_than_16_loose_ends_take_wide_pairings() {
     // Swept along its length, the board has up to 20 ends on the frontier.
-    let (tour, options) = (board(Step::Numbrix, "3x20", true), &Options::default());
+    let (tour, options) = (empty(Step::Numbrix, "3x20", true), &Options::default());
     let mut frontier = Frontier::new(&tour, resources(options)).unwrap();
     frontier.order.vertices.sort_by_key(|vertex| vertex.index() % 3);
     frontier.order.across = (0..60).collect();
@@ -77,6 +87,6 @@ fn more_than_16_loose_ends_take_wide_pairings() {
 
 #[test]
 fn it_may_be_stopped_anywhere() {
-    let (tour, options) = (board(Step::Hidato, "3x3", true), &Options::default());
+    let (tour, options) = (empty(Step::Hidato, "3x3", true), &Options::default());
     assert_stops_anywhere(&Frontier::new(&tour, resources(options)).unwrap(), &[]);
 }

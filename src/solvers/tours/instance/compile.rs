@@ -7,6 +7,7 @@ use super::totals::Partition;
 use super::{Graph, Instance, Number, Vertex};
 use crate::board::Square;
 use crate::puzzle::{Cell, PathClues, Side, Step, Tour};
+use crate::render::words::square_name;
 
 /// What the instances of all a puzzle's lengths share.
 pub(crate) struct Compiler<'a> {
@@ -85,7 +86,10 @@ impl<'a> Compiler<'a> {
                 [a, b] if self.graph.are_adjacent(a, b) => {
                     constraints.push(Constraint::Link(a.min(b), a.max(b)))
                 }
-                _ => return Err(format!("a wall cuts the link between {a} and {b}")),
+                _ => {
+                    let [a, b] = [a, b].map(|square| square_name(self.puzzle, square));
+                    return Err(format!("a wall cuts the link between {a} and {b}"));
+                }
             }
         }
         constraints.extend(clues.into_iter().map(Constraint::Clue));

@@ -10,9 +10,11 @@ pub(super) type Map = IndexVec<Vertex, Vertex>;
 /// solutions to solutions.
 pub(crate) fn automorphisms(instance: &Instance) -> Vec<Map> {
     let Instance { graph, length: _, constraints, classes: _ } = instance;
+    let neighbours = graph.neighbour_sets::<16>();
+    let edges = Vec::from_iter(graph.edges());
     let preserves = |map: &Map| {
         constraints.iter().all(|constraint| constraints.contains(&constraint.mapped(map)))
-            && graph.edges().all(|(a, b)| graph.are_adjacent(map[a], map[b]))
+            && edges.iter().all(|&(a, b)| neighbours[map[a]].contains(map[b]))
     };
     let mut maps = Vec::new();
     graph.geometry.motions(graph.shape, &graph.squares.raw, |motion| {

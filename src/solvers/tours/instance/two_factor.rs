@@ -12,8 +12,14 @@ use petgraph::unionfind::UnionFind;
 use super::flow::{Bounds, Network};
 use super::{Graph, Vertex, VertexSet};
 
+pub(super) enum Failure {
+    NoFlow,
+    /// The edges that some flow uses do not connect these two.
+    Apart(Vertex, Vertex),
+}
+
 /// `ends` are where the path may start and end, unless it is closed.
-pub(super) fn obstacle(graph: &Graph, ends: Option<[VertexSet; 2]>) -> Option<String> {
+pub(super) fn failure(graph: &Graph, ends: Option<[VertexSet; 2]>) -> Option<Failure> {
     let size = Some(graph.len()).filter(|&size| size > 2)?;
     let mut edges: Vec<_> = graph.edges().map(|(a, b)| [a.index(), b.index()]).collect();
     let (real_arcs, mut demands) = (2 * edges.len(), vec![2; size]);
@@ -25,7 +31,7 @@ pub(super) fn obstacle(graph: &Graph, ends: Option<[VertexSet; 2]>) -> Option<St
     let (nodes, bounds) = (demands.len(), vec![Bounds::FREE; edges.len()]);
     let (network, mut flows) = (Network::new(demands, edges), Vec::new());
     if network.mend(&mut flows, &bounds).is_err() {
-        return Some("some squares compete for too few neighbours: they cannot all have a way in and a way out".to_owned());
+        return Some(Failure::NoFlow);
     }
     let arcs = || (0..flows.len()).map(|arc| (network.tail(arc), network.heads[arc], flows[arc]));
 
@@ -47,9 +53,5 @@ pub(super) fn obstacle(graph: &Graph, ends: Option<[VertexSet; 2]>) -> Option<St
         }
     }
     let apart = (1..size).find(|&vertex| !parts.equiv(0, vertex))?;
-    Some(format!(
-        "some squares use up all the steps of their neighbours, and the steps that this allows do not connect {} to {}",
-        graph.squares[Vertex::new(0)],
-        graph.squares[Vertex::new(apart)]
-    ))
+    Some(Failure::Apart(Vertex::new(0), Vertex::new(apart)))
 }

@@ -3,6 +3,7 @@
 
 use crate::board::Bits;
 use crate::solvers::tours::cdcl::model::{Link, UNUSED, USED, Values, Variable};
+use crate::solvers::tours::cdcl::options::MAX_EVENTS_PER_CALL;
 use crate::solvers::tours::cdcl::propagator::{Past, Propagator};
 use crate::solvers::tours::cdcl::state::{Conflict, PropagatorId, Reason, Slots, State};
 use crate::solvers::tours::instance::{Number, Vertex};
@@ -36,7 +37,9 @@ impl<const W: usize> Propagator<W> for Steps {
 )]
 fn revise_stale<const W: usize>(state: &mut State<W>, me: PropagatorId) -> Result<(), Conflict<W>> {
     let before = state.trail.len();
-    while state.newly_fixed.is_empty() || state.trail.len() == before {
+    while state.trail.len() == before
+        || (state.newly_fixed.is_empty() && state.trail.len() < before + MAX_EVENTS_PER_CALL)
+    {
         match state.round.pop_first() {
             Some(vertex) => revise(state, vertex, Reason::Propagated(me, vertex.raw()))?,
             None if state.stale.is_empty() => break,
