@@ -100,6 +100,11 @@ impl Shape {
             .flat_map(move |row| (0..self.columns).map(move |column| Square { row, column }))
     }
 
+    pub(crate) fn is_shape_of<T>(self, rows: &[Vec<T>]) -> bool {
+        rows.len() == usize::from(self.rows)
+            && rows.iter().all(|row| row.len() == usize::from(self.columns))
+    }
+
     /// The square at a position in reading order.
     pub(crate) fn square(self, index: usize) -> Square {
         let columns = usize::from(self.columns);

@@ -18,7 +18,7 @@ pub(super) fn verify(tour: &Tour, path: &[Square]) -> Result<(), Violation> {
     let broken = |text: String| Err(Violation::general(text));
     let marks = if has_marks { marks(tour) } else { Vec::new() };
     if let Some((mark, square)) = marks.iter().find(|(_, square)| !numbers.contains_key(square)) {
-        return broken(format!("the path misses {square}, where {mark} is given"));
+        return broken(format!("the path misses {}, where {mark} is given", tour.name_of(*square)));
     }
     if let (Step::Zip, Some((first, last))) = (tour.step(), marks.first().zip(marks.last())) {
         if numbers[&first.1] != 1 || numbers[&last.1] != path.len() {
@@ -35,6 +35,7 @@ pub(super) fn verify(tour: &Tour, path: &[Square]) -> Result<(), Violation> {
     for [a, b] in links {
         let apart = numbers.get(a).zip(numbers.get(b)).map(|(a, b)| a.abs_diff(*b));
         if apart != Some(1) && !(tour.is_closed() && apart == Some(path.len() - 1)) {
+            let [a, b] = [a, b].map(|&end| tour.name_of(end));
             return broken(format!("no step joins {a} and {b}, which are linked"));
         }
     }

@@ -7,7 +7,6 @@ mod board;
 mod clues;
 mod cnf;
 mod interval;
-mod misreading;
 mod route;
 mod tour;
 
@@ -50,8 +49,7 @@ impl Violation {
 pub fn verify(puzzle: &Puzzle, claim: &Claim) -> Result<Solution, Violation> {
     match (&puzzle.rules, claim) {
         (Rules::Towers(towers), Claim::Route(route)) => {
-            let explained = |violation| misreading::explain(violation, towers, route);
-            route::verify(towers, route).map(Solution::Route).map_err(explained)
+            route::verify(towers, route).map(Solution::Route)
         }
         (Rules::Towers(_), Claim::Grid(_)) => {
             Err(Violation::general("a tower puzzle is solved by a route, not a grid"))

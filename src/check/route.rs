@@ -96,7 +96,9 @@ impl<'a> Knight<'a> {
         if square == start {
             Ok((height, 0))
         } else {
-            Err(format!("the route must start on {start}, not on {square}"))
+            Err(format!(
+                "the route must start on {start}, not on {square} (squares are [row, column], from 0, with row 0 at the top)"
+            ))
         }
     }
 

@@ -1,4 +1,4 @@
-//! The rules of a numbered tour.
+//! Verifying a numbered tour, given as a filled grid or as a path.
 
 use super::board::is_step;
 use super::{Violation, clues};
@@ -18,33 +18,25 @@ pub(super) fn verify_grid(tour: &Tour, rows: &[Vec<Cell>]) -> Result<Numbering, 
             "the grid is not {shape}, as the puzzle's is: it is read as {read}"
         )));
     }
+    let name = |square| tour.name_of(square);
     let mut path = vec![None; tour.squares()];
     for ((square, &cell), &own) in shape.squares().zip(rows.iter().flatten()).zip(tour.cells()) {
         let Cell::Given(number) = cell else {
             if own == Cell::Hole || tour.clues().length.is_some() {
                 continue;
             }
-            return Err(Violation::general(format!("{square} has no number")));
+            return Err(Violation::general(format!("{} has no number", name(square))));
         };
         let number = usize::from(number);
-        match path.get_mut(number.wrapping_sub(1)).map(|slot| slot.replace(square)) {
-            _ if own == Cell::Hole => {
-                return broken(number, format!("{number} is on {square}, which is a hole"));
-            }
-            None => {
-                return broken(
-                    number,
-                    format!("{number} at {square} is not from 1 to {}", tour.squares()),
-                );
-            }
+        let fault = match path.get_mut(number.wrapping_sub(1)).map(|slot| slot.replace(square)) {
+            _ if own == Cell::Hole => format!("is on {square}, which is a hole"),
+            None => format!("at {} is not from 1 to {}", name(square), tour.squares()),
             Some(Some(first)) => {
-                return broken(
-                    number,
-                    format!("{number} is written twice, at {first} and at {square}"),
-                );
+                format!("is written twice, at {} and at {}", name(first), name(square))
             }
-            Some(None) => {}
-        }
+            Some(None) => continue,
+        };
+        return broken(number, format!("{number} {fault}"));
     }
     let gap = path.iter().position(Option::is_none).unwrap_or(path.len());
     if path[gap..].iter().any(Option::is_some) {
@@ -55,32 +47,32 @@ pub(super) fn verify_grid(tour: &Tour, rows: &[Vec<Cell>]) -> Result<Numbering, 
 
 pub(super) fn verify_path(tour: &Tour, path: &[Square]) -> Result<Numbering, Violation> {
     let (shape, cells, has_positions) = (tour.shape(), tour.cells(), *tour.step() != Step::Zip);
+    let name = |square| tour.name_of(square);
+    let not_a_step = |from: usize, to: usize| {
+        format!(
+            "{to} at {} is not a step from {from} at {}",
+            name(path[to - 1]),
+            name(path[from - 1])
+        )
+    };
     let mut is_visited = vec![false; cells.len()];
     for (&square, number) in path.iter().zip(1..) {
+        let misplaced =
+            |why: &str| broken(number, format!("{number} is on {}, {why}", name(square)));
         let Some(index) = shape.index(square).filter(|&index| cells[index] != Cell::Hole) else {
-            return broken(
-                number,
-                format!("{number} is on {square}, which is a hole or off the board"),
-            );
+            return misplaced("which is a hole or off the board");
         };
         if std::mem::replace(&mut is_visited[index], true) {
-            return broken(number, format!("{number} is on {square}, which already has a number"));
+            return misplaced("which already has a number");
         }
         if let Cell::Given(given) = cells[index]
             && has_positions
             && usize::from(given) != number
         {
-            return broken(number, format!("{number} is on {square}, where {given} is given"));
+            return misplaced(&format!("where {given} is given"));
         }
         if number > 1 && !is_step(tour, path[number - 2], square) {
-            return broken(
-                number,
-                format!(
-                    "{number} at {square} is not a step from {} at {}",
-                    number - 1,
-                    path[number - 2]
-                ),
-            );
+            return broken(number, not_a_step(number - 1, number));
         }
     }
     let last = path.len();
@@ -94,14 +86,7 @@ pub(super) fn verify_path(tour: &Tour, path: &[Square]) -> Result<Numbering, Vio
         return broken(last, format!("the tour stops at {last}, but {rule}"));
     }
     if tour.is_closed() && !is_step(tour, path[last - 1], path[0]) {
-        return broken(
-            last,
-            format!(
-                "the tour is not closed: {last} at {} is not a step from 1 at {}",
-                path[last - 1],
-                path[0]
-            ),
-        );
+        return broken(last, format!("the tour is not closed: {}", not_a_step(1, last)));
     }
     clues::verify(tour, path)?;
     Ok(Numbering::new(path.to_vec()))

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use serde::Deserialize;
 
-use super::error::{InputError, Line, Reading, Warning};
+use super::error::{Ambiguity, InputError, Line};
 use super::grid::{self, Grid, Origin};
 use super::hints::Hints;
 use super::json::{self, Objects};
@@ -20,8 +20,6 @@ use crate::puzzle::{Cell, Claim, ClaimedRoute, Puzzle, Rules, Step, Tour};
 pub struct Claims {
     /// In the file's order. A report may hold none.
     pub claims: Vec<Claim>,
-    /// Where the file may have been misread.
-    pub warnings: Vec<Warning>,
 }
 
 impl Claims {
@@ -36,14 +34,13 @@ impl Claims {
         let (is_text_report, lines) = text_report::begins(lines(input, 2 << 30));
         let (opening, lines) = opening(lines);
         let reading = if is_text_report {
-            printed(lines, puzzle)
+            text_report::claims(lines, puzzle)
         } else if json::begins(&opening) {
-            reported(lines).map(|claims| (claims, Vec::new()))
+            reported(lines)
         } else {
             all(lines).and_then(|lines| typed(lines, puzzle, hints))
         };
-        let (claims, doubts) = reading.map_err(|error| error.in_file(file))?;
-        Ok(Self { claims, warnings: doubts.into_iter().map(|doubt| doubt.in_file(file)).collect() })
+        Ok(Self { claims: reading.map_err(|error| error.in_file(file))? })
     }
 }
 
@@ -59,16 +56,6 @@ struct Stated {
     heights: Option<Vec<u8>>,
     scores: Option<Vec<u64>>,
     answer: Option<u64>,
-}
-
-/// [`Claims::read`] without the warnings.
-pub fn read_claims(
-    file: &str,
-    input: impl Read,
-    puzzle: &Puzzle,
-    hints: &Hints,
-) -> Result<Vec<Claim>, InputError> {
-    Claims::read(file, input, puzzle, hints).map(|read| read.claims)
 }
 
 fn reported(lines: Lines) -> Result<Vec<Claim>, InputError> {
@@ -109,12 +96,12 @@ fn reported(lines: Lines) -> Result<Vec<Claim>, InputError> {
 }
 
 fn all(lines: Lines) -> Result<Vec<Line>, InputError> {
-    const MOST_LINES: usize = 1 << 16;
-    const MOST_BYTES: usize = 64 << 20;
+    const MAX_LINES: usize = 1 << 16;
+    const MAX_BYTES: usize = 64 << 20;
     let mut bytes = 0;
     let mut within_limits = |line: Line| {
         bytes += line.text.len();
-        if line.number > MOST_LINES || bytes > MOST_BYTES {
+        if line.number > MAX_LINES || bytes > MAX_BYTES {
             return Err(InputError::at(&line, "this is too long for a typed solution"));
         }
         Ok(line)
@@ -122,20 +109,13 @@ fn all(lines: Lines) -> Result<Vec<Line>, InputError> {
     lines.map(|line| within_limits(line?)).collect()
 }
 
-fn printed(lines: Lines, puzzle: &Puzzle) -> Reading<Vec<Claim>> {
-    let Rules::Tour(tour) = &puzzle.rules else {
-        return Ok((text_report::routes(lines, puzzle.shape())?, Vec::new()));
-    };
-    Ok((text_report::numberings(lines, tour)?, Vec::new()))
-}
-
-fn typed(lines: Vec<Line>, puzzle: &Puzzle, flags: &Hints) -> Reading<Vec<Claim>> {
+fn typed(lines: Vec<Line>, puzzle: &Puzzle, flags: &Hints) -> Result<Vec<Claim>, InputError> {
     let (shape, route) = (puzzle.shape(), route::squares(&lines, puzzle.shape()));
-    let as_claims = |route: Vec<Square>| (vec![route.into()], Vec::new());
+    let as_claims = |route: Vec<Square>| vec![route.into()];
     let Rules::Tour(tour) = &puzzle.rules else { return route.map(as_claims) };
 
     if let Step::Graph(network) = tour.step() {
-        return graph::claim(&lines, network).map(|claim| (vec![claim], Vec::new()));
+        return graph::claims(&lines, network);
     }
 
     // In a filled grid, a number that marks an end of the puzzle stands for itself.
@@ -152,27 +132,23 @@ fn typed(lines: Vec<Line>, puzzle: &Puzzle, flags: &Hints) -> Reading<Vec<Claim>
         (grid, _) => Ok(grid),
     });
     // Both are just numbers, so the form that fits the board wins.
-    let fits = |grid: &Grid| {
-        grid.cells.len() == usize::from(shape.rows)
-            && grid.cells.iter().all(|row| row.len() == usize::from(shape.columns))
-    };
+    let fits = |grid: &Grid| shape.is_shape_of(&grid.cells);
     match (grids.collect::<Result<Vec<_>, _>>(), route) {
-        (Ok(grids), _) if grids.iter().any(fits) => Ok(filled(grids, tour, flags)),
+        (Ok(grids), _) if grids.iter().any(fits) => filled(grids, tour, flags),
         (_, Ok(route))
             if route.len() == tour.squares()
                 || route.iter().all(|&square| shape.index(square).is_some()) =>
         {
             Ok(as_claims(route))
         }
-        (Ok(grids), _) if !grids.is_empty() => Ok(filled(grids, tour, flags)),
+        (Ok(grids), _) if !grids.is_empty() => filled(grids, tour, flags),
         (Err(error), Err(_)) if error.line().is_some() => Err(error),
         (_, route) => route.map(as_claims),
     }
 }
 
 /// Grids that run from 0 to N - 1 are renumbered from 1.
-fn filled(mut grids: Vec<Grid>, tour: &Tour, flags: &Hints) -> (Vec<Claim>, Vec<Warning>) {
-    let mut doubts = Vec::new();
+fn filled(mut grids: Vec<Grid>, tour: &Tour, flags: &Hints) -> Result<Vec<Claim>, InputError> {
     for grid in &mut grids {
         let visits_all = *tour.lengths().start() == tour.squares();
         let Some(zero) = grid.lone_zero.filter(|_| visits_all) else { continue };
@@ -190,10 +166,20 @@ fn filled(mut grids: Vec<Grid>, tour: &Tour, flags: &Hints) -> (Vec<Claim>, Vec<
                 Cell::Given(number) => Cell::Given(number.saturating_add(1)),
             };
         }
-        if doubts.is_empty() && !flags.counts_from_zero() {
-            let text = "the tour is read as numbered from 0, so 1 is added to each number; if 0 is a square left empty, add --empty 0; if not, add --first 0";
-            doubts.push(Warning::at(&grid.lines[zero], text));
+        if !flags.counts_from_zero() {
+            let text = "the tour is read as numbered from 0, so 1 is added to each number; if it is, add --first 0; if 0 is a square left empty, add --empty 0";
+            flags.confirm(&[Ambiguity::at(&grid.lines[zero], text)], || grid.picture())?;
         }
     }
-    (grids.into_iter().map(|grid| Claim::Grid(grid.cells)).collect(), doubts)
+    Ok(grids.into_iter().map(|grid| Claim::Grid(grid.cells)).collect())
+}
+
+/// [`Claims::read`], as a list.
+pub fn read_claims(
+    file: &str,
+    input: impl Read,
+    puzzle: &Puzzle,
+    hints: &Hints,
+) -> Result<Vec<Claim>, InputError> {
+    Claims::read(file, input, puzzle, hints).map(|read| read.claims)
 }

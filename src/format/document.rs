@@ -13,7 +13,11 @@ pub(super) enum Syntax {
 
 /// The keys of one puzzle, and where they stand.
 pub(super) trait Document {
+    const SYNTAX: Syntax;
+
     fn parse<T: DeserializeOwned>(&self) -> Result<T, InputError>;
+
+    fn keys(&self) -> impl Iterator<Item = &str>;
 
     fn has(&self, key: &str) -> bool;
 

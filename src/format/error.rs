@@ -1,4 +1,4 @@
-//! Bad input and doubtful input, with where it is.
+//! Input that is refused: because it is wrong, or because it has more than one meaning.
 
 use std::fmt;
 
@@ -13,9 +13,29 @@ pub(super) struct Line {
 pub struct InputError {
     file: String,
     line: Option<Line>,
-    pub(super) cause: String,
+    cause: String,
     /// Further lines, on how the input was read.
     notes: Vec<String>,
+}
+
+/// A place where the input may mean something other than it was read as. Its text names the
+/// reading taken, and the flag or edit that gives each meaning.
+#[derive(Clone)]
+pub(super) struct Ambiguity {
+    line: Line,
+    text: String,
+}
+
+impl Ambiguity {
+    pub fn at(line: &Line, text: impl Into<String>) -> Self {
+        Self { line: line.clone(), text: text.into() }
+    }
+}
+
+impl From<Ambiguity> for InputError {
+    fn from(Ambiguity { line, text }: Ambiguity) -> Self {
+        Self::at(&line, text)
+    }
 }
 
 impl InputError {
@@ -36,10 +56,10 @@ impl InputError {
         self
     }
 
-    /// A doubtful reading is often the real cause of a refusal.
-    pub(super) fn with_doubts(self, doubts: &[Warning]) -> Self {
-        let note = |doubt: &Warning| format!("note: line {}: {}", doubt.line(), doubt.text);
-        self.with_notes(doubts.iter().map(note))
+    /// Adds these as notes, since a misreading is often the real cause of an error.
+    pub(super) fn with_ambiguities(self, all: &[Ambiguity]) -> Self {
+        let note = |Ambiguity { line, text }: &_| format!("note: line {}: {text}", line.number);
+        self.with_notes(all.iter().map(note))
     }
 
     /// The line at fault, from 1, if one is.
@@ -50,64 +70,23 @@ impl InputError {
 
 impl fmt::Display for InputError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_located(f, &self.file, self.line.as_ref(), &self.cause)?;
+        let file = &self.file;
+        let cause = excerpt(&self.cause, 400);
+        match &self.line {
+            None => write!(f, "{file}: {cause}"),
+            Some(Line { number, text }) if text.is_empty() => write!(f, "{file}:{number}: {cause}"),
+            Some(Line { number, text }) => {
+                write!(f, "{file}:{number}: {cause}\n  line {number} | {}", excerpt(text, 120))
+            }
+        }?;
         self.notes.iter().try_for_each(|note| write!(f, "\n  {}", excerpt(note, 400)))
     }
 }
 
 impl std::error::Error for InputError {}
 
-/// Input that was read, but may mean something else. Its text names the file, the line, the
-/// reading taken, and the flag or edit that gives the other.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Warning {
-    file: String,
-    line: Line,
-    text: String,
-}
-
-impl Warning {
-    pub(super) fn at(line: &Line, text: impl Into<String>) -> Self {
-        Self { file: String::new(), line: line.clone(), text: text.into() }
-    }
-
-    pub(super) fn in_file(self, file: &str) -> Self {
-        Self { file: file.to_owned(), ..self }
-    }
-
-    /// The line in doubt, from 1.
-    pub fn line(&self) -> usize {
-        self.line.number
-    }
-}
-
-impl fmt::Display for Warning {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_located(f, &self.file, Some(&self.line), &self.text)
-    }
-}
-
-/// What a reader made of its input, and its doubts about that.
-pub(super) type Reading<T> = Result<(T, Vec<Warning>), InputError>;
-
-fn write_located(
-    f: &mut fmt::Formatter<'_>,
-    file: &str,
-    line: Option<&Line>,
-    message: &str,
-) -> fmt::Result {
-    let message = excerpt(message, 400);
-    match line {
-        None => write!(f, "{file}: {message}"),
-        Some(Line { number, text }) if text.is_empty() => write!(f, "{file}:{number}: {message}"),
-        Some(Line { number, text }) => {
-            write!(f, "{file}:{number}: {message}\n  line {number} | {}", excerpt(text, 120))
-        }
-    }
-}
-
 /// Users' text, short enough to read and unable to steer a terminal.
-fn excerpt(text: &str, most: usize) -> String {
+fn excerpt(text: &str, max: usize) -> String {
     let visible = |c: char| if c.is_control() && c != '\t' { '\u{fffd}' } else { c };
-    text.chars().take(most).map(visible).chain(text.chars().nth(most).map(|_| '…')).collect()
+    text.chars().take(max).map(visible).chain(text.chars().nth(max).map(|_| '…')).collect()
 }

@@ -1,10 +1,11 @@
-//! What the user says about files that do not say it themselves.
+//! Read options: what the user says about an input that does not say it itself.
 
+use super::error::{Ambiguity, InputError};
 use crate::board::{Cuboid, Leap, Shape, Wrap};
 use crate::puzzle::{Invalid, Length, Network, PathClues, Place, Step, Tour};
 
-/// How to read a typed grid. `kind`, `closed` and `moves` also fill in for keys that a TOML or
-/// JSON puzzle leaves out. `wrap` and `length` replace its keys.
+/// Read options. `kind`, `closed` and `moves` supply what a file leaves unsaid, and `wrap` and
+/// `length` replace its keys. One that contradicts the file, or cannot apply to it, is an error.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Hints {
@@ -28,20 +29,88 @@ pub struct Hints {
     pub wrap: Option<Wrap>,
     /// How many squares the path numbers.
     pub length: Option<Length>,
+    /// Whether to accept the reading of an ambiguous input that its refusal displays.
+    pub as_shown: bool,
+    /// The keys of a JSON puzzle to skip.
+    pub ignore_keys: Vec<String>,
+    /// Whether a solution or pattern is read with these options too, and may use those that the
+    /// puzzle does not.
+    pub(crate) has_second_file: bool,
 }
 
 impl Hints {
     /// The empty board of this kind.
     pub fn empty_board(&self, shape: Shape) -> Result<Tour, Invalid> {
+        self.refuse_marks().and(self.refuse_ignore_keys())?;
         self.complete(Tour::empty(self.step()?, self.closed, shape)?)
     }
 
     /// The empty box of this kind, as a graph.
     pub fn empty_box(&self, cuboid: Cuboid) -> Result<Tour, Invalid> {
+        self.refuse_marks().and(self.refuse_ignore_keys())?;
         self.complete(Tour::on_graph(Network::of_box(&self.step()?, cuboid)?, self.closed)?)
     }
 
-    /// Adds what holds whatever the board.
+    /// Refuses an ambiguous input, and displays its `reading`, unless the user has accepted that.
+    pub(super) fn confirm(
+        &self,
+        ambiguities: &[Ambiguity],
+        reading: impl FnOnce() -> Vec<String>,
+    ) -> Result<(), InputError> {
+        let Some((first, others)) = ambiguities.split_first().filter(|_| !self.as_shown) else {
+            return Ok(());
+        };
+        let error = InputError::from(first.clone()).with_ambiguities(others).with_notes(reading());
+        Err(error.with_notes(["If that reading is what you mean, add --as-shown".to_owned()]))
+    }
+
+    /// `stated` is the kind that the file gives.
+    pub(super) fn check_kind(&self, stated: Option<&str>) -> Result<(), Invalid> {
+        let usual = |kind: &str| kind.trim().to_ascii_lowercase().replace("hidoku", "hidato");
+        match self.kind.as_deref().zip(stated) {
+            Some((flag, stated)) if usual(flag) != usual(stated) => Place::Key("kind")
+                .fault(format!("--kind {flag} contradicts the file, whose kind is `{stated}`")),
+            _ => Ok(()),
+        }
+    }
+
+    /// For an input that has no typed grid.
+    pub(super) fn refuse_marks(&self) -> Result<(), Invalid> {
+        let ends = "names a mark in a typed grid, and there is none here; to put 1 or the last number on a square or vertex, use --start or --end";
+        let others = "names a mark in a typed grid, and there is none here";
+        let unused = |is_given: bool| is_given && !self.has_second_file;
+        refuse(
+            [("--first", unused(self.first.is_some())), ("--last", unused(self.last.is_some()))],
+            ends,
+        )?;
+        refuse(
+            [
+                ("--hole", unused(!self.holes.is_empty())),
+                ("--empty", unused(!self.empties.is_empty())),
+            ],
+            others,
+        )
+    }
+
+    /// For an input that is not JSON.
+    pub(super) fn refuse_ignore_keys(&self) -> Result<(), Invalid> {
+        let is_unused = !self.ignore_keys.is_empty() && !self.has_second_file;
+        refuse([("--ignore-keys", is_unused)], "is for JSON puzzles, and this is not one")
+    }
+
+    /// For a tower puzzle.
+    pub(super) fn refuse_tour_flags(&self) -> Result<(), Invalid> {
+        let flags = [
+            ("--closed", self.closed),
+            ("--moves", self.moves.is_some()),
+            ("--wrap", self.wrap.is_some()),
+            ("--length", self.length.is_some()),
+            ("--letters", self.letters),
+        ];
+        refuse(flags, "is one of the flags that are for tours, and this is a tower puzzle")
+    }
+
+    /// Applies `wrap` and `length`.
     pub(super) fn complete(&self, mut tour: Tour) -> Result<Tour, Invalid> {
         if let Some(wrap) = self.wrap {
             tour = tour.with_wrap(wrap)?;
@@ -80,4 +149,10 @@ impl Hints {
         }
         Ok(tour)
     }
+}
+
+/// Names the first of these flags that is given.
+fn refuse<const N: usize>(flags: [(&str, bool); N], why: &str) -> Result<(), Invalid> {
+    let given = flags.into_iter().find(|&(_, is_given)| is_given);
+    given.map_or(Ok(()), |(flag, _)| Place::Key("kind").fault(format!("{flag} {why}")))
 }

@@ -8,15 +8,15 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use super::error::{InputError, Line};
 use super::lines::Lines;
 
-/// `opening` has no white space.
 pub(super) fn begins(opening: &str) -> bool {
+    let opening = opening.replace(char::is_whitespace, "");
     opening.starts_with("{\"") || opening.starts_with("[{\"")
 }
 
 /// Objects that follow each other, bare or in a list.
 pub(super) struct Objects<'a> {
     lines: Lines<'a>,
-    most_bytes: usize,
+    max_bytes: usize,
     /// Whole lines, with comments left blank.
     text: String,
     /// How much of `text` is used up.
@@ -39,8 +39,8 @@ pub(super) struct Object<'a> {
 }
 
 impl<'a> Objects<'a> {
-    pub fn new(lines: Lines<'a>, most_bytes: usize) -> Self {
-        Self { lines, most_bytes, text: String::new(), used: Cursor::default() }
+    pub fn new(lines: Lines<'a>, max_bytes: usize) -> Self {
+        Self { lines, max_bytes, text: String::new(), used: Cursor::default() }
     }
 
     /// The next object, and what it says as a `T`.
@@ -92,47 +92,32 @@ impl<'a> Objects<'a> {
     fn read_on(&mut self) -> Result<bool, InputError> {
         let tried = self.rest().len();
         let enough = if tried < 4096 { 0 } else { 2 * tried };
-        while self.rest().len() <= self.most_bytes
+        while self.rest().len() <= self.max_bytes
             && let Some(line) = self.read_line()?
             && !(self.text[line].contains('}') && self.rest().len() > enough)
         {}
         Ok(self.rest().len() > tried)
     }
 
-    /// Reports a broken object, and moves on to the next line that may start a sound one.
+    /// Reports a broken object. Reading goes on if it stood on one line, and otherwise ends, since
+    /// there is no telling where the next one starts.
     fn abandon(&mut self, error: &serde_json::Error) -> InputError {
-        // An object that is cut short takes the next few lines for its own, but no more.
-        const MOST_LINES_RETRIED: usize = 8;
         let object = Object { text: self.rest(), start: self.used };
-        if error.is_eof() && object.text.len() > self.most_bytes {
-            let most = self.most_bytes >> 20;
-            let cause = format!("the object is longer than the limit of {most} MiB");
-            let fault = InputError::at(&object.line(), cause);
-            (self.lines, self.used.offset) = (Box::new(std::iter::empty()), self.text.len());
+        let (first, later) = object.text.split_once('\n').unwrap_or_default();
+        let fault = if error.is_eof() && object.text.len() > self.max_bytes {
+            let cause =
+                format!("the object is longer than the limit of {} MiB", self.max_bytes >> 20);
+            InputError::at(&object.line(), cause)
+        } else if later.trim_start().chars().next().is_none_or(|next| next == '{') {
+            let fault = object.break_at(error);
+            self.advance(first.len() + 1);
             return fault;
-        }
-        let (fault, is_object) = (object.break_at(error), object.text.starts_with('{'));
-        for _ in 0..error.line().saturating_sub(MOST_LINES_RETRIED).max(1) {
-            self.skip_line();
-        }
-        while is_object && !self.rest().trim_start_matches([' ', '\t']).starts_with('{') {
-            self.skip_line();
-            if self.rest().is_empty() {
-                match self.read_line() {
-                    Ok(Some(_)) => {}
-                    Ok(None) => break,
-                    Err(error) => {
-                        self.lines = Box::new(std::iter::once(Err(error)));
-                        break;
-                    }
-                }
-            }
-        }
-        fault
-    }
-
-    fn skip_line(&mut self) {
-        self.advance(self.rest().find('\n').map_or(0, |end| end + 1));
+        } else {
+            object.break_at(error)
+        };
+        self.lines = Box::new(std::iter::empty());
+        self.used.offset = self.text.len();
+        fault.with_notes(["note: the rest of the file is not read".to_owned()])
     }
 
     /// Where in the text the new line is.

@@ -1,58 +1,44 @@
-//! Bytes to numbered lines, in any common encoding and line end, without reading ahead.
+//! Decoding bytes into numbered lines, as they are asked for.
 
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::error::{InputError, Line};
 
 /// The most that one line, or one puzzle, may take up. The densest graph fits.
-pub(super) const MOST_BYTES: usize = 16 << 20;
+pub(super) const MAX_BYTES: usize = 16 << 20;
 
 pub(super) type Lines<'a> = Box<dyn Iterator<Item = Result<Line, InputError>> + 'a>;
 
 /// The lines of `input`. They end at the first error.
-pub(super) fn lines<'a>(input: impl Read + 'a, most_bytes: usize) -> Lines<'a> {
+pub(super) fn lines<'a>(input: impl Read + 'a, max_bytes: usize) -> Lines<'a> {
     let mut input = match decoded(input) {
         Ok(input) => Some(input),
-        Err(error) => return Box::new(std::iter::once(Err(error))),
+        Err(error) => return Box::new(std::iter::once(Err(InputError::new(error.to_string())))),
     };
     Box::new((1..).map_while(move |number| {
-        let line = next_line(input.as_mut()?, number, most_bytes).transpose();
+        let line = next_line(input.as_mut()?, number, max_bytes).transpose();
         input.take_if(|_| !matches!(line, Some(Ok(_))));
         line
     }))
 }
 
-/// Turns UTF-16 into UTF-8, and leaves anything else as it is.
-fn decoded<'a>(mut input: impl Read + 'a) -> Result<impl BufRead + 'a, InputError> {
-    let mut opening = Vec::new();
-    input
-        .by_ref()
-        .take(4)
-        .read_to_end(&mut opening)
-        .map_err(|cause| InputError::new(cause.to_string()))?;
-    let unmarked = match opening[..] {
-        [0xFF, 0xFE, 0, 0] | [0, 0, 0xFE, 0xFF] => {
-            return Err(InputError::new("UTF-32 is not read: save the file as UTF-8"));
-        }
-        [b'P', b'K', 3, 4] => {
-            return Err(InputError::new("this is a workbook or an archive: save the grid as CSV"));
-        }
-        [1..=127, 0, ..] => Some(UTF_16LE),
-        [0, 1..=127, ..] => Some(UTF_16BE),
-        _ => None,
-    };
+fn decoded<'a>(input: impl Read + 'a) -> io::Result<impl BufRead + 'a> {
+    let mut input = BufReader::with_capacity(64 << 10, input);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(input.fill_buf()?, false);
+    // A grid has too few letters to judge by, so the domain tips the guess to Windows-1252.
+    let encoding = detector.guess(Some(b"uk"), Utf8Detection::Allow);
     let mut decoder = DecodeReaderBytesBuilder::new();
-    decoder.encoding(unmarked).utf8_passthru(true);
-    Ok(BufReader::new(decoder.build(Cursor::new(opening).chain(input))))
+    Ok(BufReader::new(decoder.encoding(Some(encoding)).bom_override(true).build(input)))
 }
 
 fn next_line(
     input: &mut impl BufRead,
     number: usize,
-    most_bytes: usize,
+    max_bytes: usize,
 ) -> Result<Option<Line>, InputError> {
     let fault = |cause: &str| InputError::at(&Line { number, text: String::new() }, cause);
     let io_fault = |cause: io::Error| InputError::new(cause.to_string());
@@ -66,10 +52,10 @@ fn next_line(
         let (end, is_done) = (buffer.get(length).copied(), buffer.is_empty());
         bytes.extend_from_slice(&buffer[..length]);
         input.consume(length + usize::from(end.is_some()));
-        if bytes.len() > most_bytes {
+        if bytes.len() > max_bytes {
             return Err(fault(&format!(
                 "the line is longer than the limit of {} MiB",
-                most_bytes >> 20
+                max_bytes >> 20
             )));
         }
         if end.is_some() || is_done {
@@ -77,7 +63,11 @@ fn next_line(
         }
     };
     match end {
-        Some(0) => return Err(fault("this is not a text file: it holds a NUL byte")),
+        Some(0) => {
+            return Err(fault(
+                "this is not text, since it holds a NUL byte: save it as UTF-8, and a workbook as CSV",
+            ));
+        }
         Some(b'\r') => {
             // CR LF, and the CR CR LF that some programs write on Windows, are one line end.
             let next = input.fill_buf().map_err(io_fault)?;
@@ -90,8 +80,7 @@ fn next_line(
         None if bytes.is_empty() => return Ok(None),
         _ => {}
     }
-    let mut text = String::from_utf8(bytes)
-        .unwrap_or_else(|other| WINDOWS_1252.decode(other.as_bytes()).0.into_owned());
+    let mut text = String::from_utf8_lossy(&bytes).into_owned();
     // A byte-order mark can start any line of joined files, and DOS ends a file with Ctrl-Z.
     if text.starts_with('\u{feff}') || text.ends_with('\u{1a}') {
         text = text.trim_matches(['\u{feff}', '\u{1a}']).to_owned();
@@ -99,18 +88,20 @@ fn next_line(
     Ok(Some(Line { number, text }))
 }
 
-/// The start of the first lines that are not blank or comments, and all the lines, still unread.
+/// The start of the file without blank lines and comments, which tells its format, and all the
+/// lines, still unread.
 pub(super) fn opening(mut lines: Lines<'_>) -> (String, Lines<'_>) {
-    const MOST_LINES: usize = 4096;
-    let (mut opening, mut seen) = (String::new(), Vec::new());
+    const MAX_LINES: usize = 4096;
+    let mut opening = String::new();
+    let mut seen = Vec::new();
     while opening.len() < 3
-        && seen.len() < MOST_LINES
+        && seen.len() < MAX_LINES
         && let Some(line) = lines.next()
     {
         if let Ok(Line { text, .. }) = &line
             && !text.trim_start().starts_with('#')
         {
-            opening.extend(text.chars().filter(|c| !c.is_whitespace()).take(80));
+            opening.extend(text.trim().chars().take(200));
         }
         seen.push(line);
     }

@@ -1,5 +1,5 @@
 //! Readers of puzzles and of claimed solutions, and writers of puzzles. `docs/formats.md` says what
-//! they take.
+//! they take. An input is read as its author meant it, or refused: no reader guesses.
 //!
 //! ```
 //! use knightsweep::format::{self, Hints};
@@ -14,6 +14,7 @@
 mod claims;
 mod document;
 mod error;
+#[cfg(feature = "cli")]
 mod filled;
 mod graph;
 mod grid;
@@ -32,8 +33,9 @@ mod toml_file;
 mod write;
 
 pub use claims::{Claims, read_claims};
-pub use error::{InputError, Warning};
-pub use filled::Filled;
+pub use error::InputError;
+#[cfg(feature = "cli")]
+pub(crate) use filled::read_filled;
 pub use hints::Hints;
 pub use pattern::Pattern;
 pub use puzzles::{Puzzles, parse_puzzle, read_puzzles};

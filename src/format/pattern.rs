@@ -1,10 +1,10 @@
-//! Reading where a setter wants the givens.
+//! Reading a pattern: the squares on which the generator is to put its givens.
 
 use std::io::Read;
 
-use super::error::{InputError, Line, Warning};
+use super::error::{InputError, Line};
 use super::grid::{self, Origin};
-use super::lines::{MOST_BYTES, lines, opening};
+use super::lines::{MAX_BYTES, lines, opening};
 use super::{Hints, json, puzzles, toml_file};
 use crate::puzzle::{Cell, Rules};
 
@@ -14,8 +14,6 @@ use crate::puzzle::{Cell, Rules};
 pub struct Pattern {
     /// Its rows, all of one length.
     pub rows: Vec<Vec<Cell>>,
-    /// Where the file may have been misread.
-    pub warnings: Vec<Warning>,
 }
 
 impl Pattern {
@@ -23,15 +21,21 @@ impl Pattern {
     /// `o`, `@`, `+` and the marks of a hole stand for givens. `file` is the name for messages.
     pub fn read(file: &str, input: impl Read, hints: &Hints) -> Result<Self, InputError> {
         let fault = |cause: &str| InputError::new(cause).in_file(file);
-        let (opening, lines) = opening(lines(input, MOST_BYTES));
+        let (opening, lines) = opening(lines(input, MAX_BYTES));
         if json::begins(&opening) || toml_file::begins(&opening) {
-            let none = Hints::default();
+            let ignore_keys = hints.ignore_keys.clone();
+            let none = Hints {
+                as_shown: hints.as_shown,
+                ignore_keys,
+                has_second_file: true,
+                ..Hints::default()
+            };
             let Rules::Tour(tour) = puzzles::of_lines(file, &opening, lines, &none).only()?.rules
             else {
                 return Err(fault("a pattern is a grid or a tour, and this is a tower puzzle"));
             };
             let rows = tour.cells().chunks(tour.shape().columns.into()).map(<[_]>::to_vec);
-            return Ok(Self { rows: rows.collect(), warnings: Vec::new() });
+            return Ok(Self { rows: rows.collect() });
         }
         let mut hints = hints.clone();
         hints.holes.extend(["o", "O", "@", "+"].map(str::to_owned));
@@ -48,12 +52,12 @@ impl Pattern {
             let cause = format!("this row has {} squares, not {width}", grid.cells[row].len());
             return Err(grid.refusal(InputError::at(&grid.lines[row], cause)).in_file(file));
         }
+        grid.confirm(&hints).map_err(|error| error.in_file(file))?;
         if !grid.cells.iter().flatten().any(|cell| matches!(cell, Cell::Given(_))) {
             let marks = grid.cells.iter_mut().flatten().filter(|cell| **cell == Cell::Hole);
             marks.for_each(|cell| *cell = Cell::Given(1));
         }
-        let warnings = grid.doubts.into_iter().map(|doubt| doubt.in_file(file)).collect();
-        Ok(Self { rows: grid.cells, warnings })
+        Ok(Self { rows: grid.cells })
     }
 }
 

@@ -3,55 +3,32 @@
 use std::io::Read;
 use std::path::Path;
 
-use super::error::{InputError, Reading, Warning};
+use super::error::InputError;
 use super::grid::{self, Origin};
 use super::hints::Hints;
-use super::lines::{Lines, MOST_BYTES, lines, opening};
+use super::lines::{Lines, MAX_BYTES, lines, opening};
 use super::{graph, json, json_lines, toml_file};
 use crate::puzzle::Puzzle;
 
 /// The puzzles of one file, read as they are asked for. A bad one does not hide those after it.
 pub struct Puzzles<'a> {
     file: String,
-    items: Box<dyn Iterator<Item = Reading<Puzzle>> + 'a>,
+    items: Box<dyn Iterator<Item = Result<Puzzle, InputError>> + 'a>,
     is_first: bool,
-    warnings: Vec<Warning>,
 }
 
 impl Iterator for Puzzles<'_> {
     type Item = Result<Puzzle, InputError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.warnings.clear();
         let is_first = std::mem::take(&mut self.is_first);
         let nothing =
             || is_first.then(|| Err(InputError::new("no puzzle found: the file is empty")));
-        Some(match self.items.next().or_else(nothing)? {
-            Ok((puzzle, doubts)) => {
-                self.warnings.extend(doubts.into_iter().map(|doubt| doubt.in_file(&self.file)));
-                Ok(puzzle)
-            }
-            Err(error) => Err(error.in_file(&self.file)),
-        })
+        Some(self.items.next().or_else(nothing)?.map_err(|error| error.in_file(&self.file)))
     }
 }
 
 impl Puzzles<'_> {
-    /// Where the puzzle that [`next`](Iterator::next) last gave may have been misread.
-    ///
-    /// ```
-    /// use knightsweep::format::{Hints, read_puzzles};
-    ///
-    /// let mut hints = Hints::default();
-    /// hints.kind = Some("hidato".to_owned());
-    /// let mut puzzles = read_puzzles("sheet.csv", "1,,\n,4,".as_bytes(), &hints);
-    /// assert!(puzzles.next().unwrap().is_ok());
-    /// assert!(puzzles.warnings()[0].to_string().contains("the last column"));
-    /// ```
-    pub fn warnings(&self) -> &[Warning] {
-        &self.warnings
-    }
-
     /// The file's puzzle, where it must hold just one.
     pub fn only(mut self) -> Result<Puzzle, InputError> {
         match (self.next().transpose()?, self.next().transpose()?) {
@@ -62,10 +39,10 @@ impl Puzzles<'_> {
     }
 }
 
-/// Reads TOML, JSON Lines, typed grids or a graph. `file` is the name for messages, and for puzzles that
-/// have none of their own. There is always at least one item.
+/// Reads TOML, JSON Lines, typed grids or graphs. `file` is the name for messages, and for puzzles
+/// that have none of their own. There is always at least one item.
 pub fn read_puzzles<'a>(file: &str, input: impl Read + 'a, hints: &'a Hints) -> Puzzles<'a> {
-    let (opening, lines) = opening(lines(input, MOST_BYTES));
+    let (opening, lines) = opening(lines(input, MAX_BYTES));
     of_lines(file, &opening, lines, hints)
 }
 
@@ -79,18 +56,23 @@ pub(super) fn of_lines<'a>(
     let name = path.file_stem().map_or(file.into(), |stem| stem.to_string_lossy()).into_owned();
     let extension =
         path.extension().map(|extension| extension.to_string_lossy().to_ascii_lowercase());
-    let items: Box<dyn Iterator<Item = _>> = match extension.as_deref() {
-        _ if json::begins(opening) => Box::new(json_lines::puzzles(lines, name, hints)),
-        Some("jsonl" | "ndjson") => Box::new(json_lines::puzzles(lines, name, hints)),
-        Some("toml") => Box::new(toml_file::puzzles(lines, name, hints)),
-        _ if toml_file::begins(opening) => Box::new(toml_file::puzzles(lines, name, hints)),
-        _ if hints.is_kind("graph") => Box::new(std::iter::once(graph::puzzle(lines, name, hints))),
-        _ => Box::new(typed(lines, name, hints)),
-    };
-    Puzzles { file: file.to_owned(), items, is_first: true, warnings: Vec::new() }
+    let extension = extension.as_deref().unwrap_or("");
+    let items: Box<dyn Iterator<Item = _>> =
+        if json::begins(opening) || matches!(extension, "jsonl" | "ndjson") {
+            Box::new(json_lines::puzzles(lines, name, hints))
+        } else if let Err(invalid) = hints.refuse_ignore_keys() {
+            Box::new(std::iter::once(Err(InputError::new(invalid.cause))))
+        } else if extension == "toml" || toml_file::begins(opening) {
+            Box::new(toml_file::puzzles(lines, name, hints))
+        } else if hints.is_kind("graph") {
+            graph::puzzles(lines, name, hints)
+        } else {
+            Box::new(typed(lines, name, hints))
+        };
+    Puzzles { file: file.to_owned(), items, is_first: true }
 }
 
-/// Reads text that holds exactly one puzzle. For its warnings, use [`read_puzzles`].
+/// Reads text that holds exactly one puzzle.
 pub fn parse_puzzle(text: &str, hints: &Hints) -> Result<Puzzle, InputError> {
     read_puzzles("puzzle", text.as_bytes(), hints).only()
 }
@@ -99,13 +81,12 @@ fn typed<'a>(
     lines: Lines<'a>,
     file_name: String,
     hints: &'a Hints,
-) -> impl Iterator<Item = Reading<Puzzle>> + 'a {
+) -> impl Iterator<Item = Result<Puzzle, InputError>> + 'a {
     grid::grids(lines, Origin::File, hints).zip(1usize..).map(move |(grid, number)| {
         let grid = grid?;
         let top = grid.lines[0].clone();
-        let (tour, doubts) =
-            grid.tour(hints, None, |invalid| InputError::at(&top, invalid.cause))?;
+        let tour = grid.tour(hints, None, |invalid| InputError::at(&top, invalid.cause))?;
         let name = if number == 1 { file_name.clone() } else { format!("{file_name} #{number}") };
-        Ok((Puzzle::new(name, tour), doubts))
+        Ok(Puzzle::new(name, tour))
     })
 }

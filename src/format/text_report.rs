@@ -4,37 +4,54 @@ use super::error::{InputError, Line};
 use super::graph;
 use super::lines::Lines;
 use crate::board::Shape;
-use crate::puzzle::{Cell, Claim, ClaimedRoute, Step, Tour};
+use crate::puzzle::{Cell, Claim, ClaimedRoute, Puzzle, Rules, Step, Tour};
 
 /// Whether the lines are such a report, and all of them, still unread. The first line is no
-/// guide, since it starts with the puzzle's name, which may look like anything.
+/// guide: it starts with the puzzle's name, which may look like anything.
 pub(super) fn begins(mut lines: Lines<'_>) -> (bool, Lines<'_>) {
-    const MOST_SUMMARY_LINES: usize = 12;
-    let seen: Vec<_> = lines.by_ref().take(MOST_SUMMARY_LINES).collect();
-    let is_report = seen.iter().flatten().skip(1).any(|line| is_statistics(&line.text));
+    const MAX_SUMMARY_LINES: usize = 12;
+    let seen: Vec<_> = lines.by_ref().take(MAX_SUMMARY_LINES).collect();
+    let is_report = seen.iter().flatten().skip(1).any(|line| is_summary(&line.text));
     (is_report, Box::new(seen.into_iter().chain(lines)))
 }
 
-/// `12 nodes in 1 subproblem, split at depth 0; …`
-fn is_statistics(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_digit()) && text.contains(", split at depth ")
+/// Any one of a tour's `Board: 3x3 hidato, 9 squares.`, the statistics `12 nodes in 1 subproblem`,
+/// and the heading of a table of K or N.
+fn is_summary(text: &str) -> bool {
+    let has_any = |words: [&str; 2]| words.iter().any(|word| text.contains(word));
+    text.starts_with("Board: ") && text.ends_with('.') && has_any([" square", " vert"])
+        || text.starts_with(|c: char| c.is_ascii_digit())
+            && has_any([" node", " frontier state"])
+            && has_any([" subproblem", " thread"])
+        || is_table_heading(text)
 }
 
-/// The lines after the summary, and after its table of lengths if it has one.
+fn is_table_heading(text: &str) -> bool {
+    let words: Vec<_> = text.split_whitespace().take(3).collect();
+    matches!(words[..], ["K" | "N", "nodes", "solutions"])
+}
+
+pub(super) fn claims(lines: Lines<'_>, puzzle: &Puzzle) -> Result<Vec<Claim>, InputError> {
+    match &puzzle.rules {
+        Rules::Tour(tour) => numberings(lines, tour),
+        Rules::Towers(towers) => routes(lines, towers.shape()),
+    }
+}
+
+/// The lines after the summary, which is the first paragraph, and after its table if it has one.
 fn boards(lines: Lines<'_>) -> Lines<'_> {
     fn is(line: &Result<Line, InputError>, test: fn(&str) -> bool) -> bool {
         line.as_ref().is_ok_and(|line| test(&line.text))
     }
     let is_blank = |line: &Result<Line, InputError>| is(line, |text| text.trim().is_empty());
-    let is_heading = |text: &str| text.split_whitespace().take(2).eq(["N", "nodes"]);
     let mut is_in_table = false;
     Box::new(
         lines
-            .skip_while(|line| is(line, |text| !is_statistics(text)))
+            .skip_while(is_blank)
             .skip_while(move |line| line.is_ok() && !is_blank(line))
             .skip_while(is_blank)
             .skip_while(move |line| {
-                is_in_table |= is(line, is_heading);
+                is_in_table |= is(line, is_table_heading);
                 is_in_table && line.is_ok() && !is_blank(line)
             }),
     )
@@ -42,7 +59,7 @@ fn boards(lines: Lines<'_>) -> Lines<'_> {
 
 /// A tour's solutions. Lines of prose begin with a capital, and each `Solution` starts another. The
 /// other lines hold marks among outlines, or a graph's vertices.
-pub(super) fn numberings(lines: Lines<'_>, tour: &Tour) -> Result<Vec<Claim>, InputError> {
+fn numberings(lines: Lines<'_>, tour: &Tour) -> Result<Vec<Claim>, InputError> {
     let (mut claims, mut drawn) = (Vec::new(), Vec::new());
     for line in boards(lines).map(Some).chain([None]) {
         let is_prose =
@@ -52,15 +69,15 @@ pub(super) fn numberings(lines: Lines<'_>, tour: &Tour) -> Result<Vec<Claim>, In
             Some(line) if !is_prose(&line.text) => drawn.push(line),
             Some(line) if !line.text.starts_with("Solution ") => {}
             _ if drawn.is_empty() => {}
-            _ => claims.push(numbering(&std::mem::take(&mut drawn), tour)?),
+            _ => claims.extend(numbering(&std::mem::take(&mut drawn), tour)?),
         }
     }
     Ok(claims)
 }
 
-fn numbering(lines: &[Line], tour: &Tour) -> Result<Claim, InputError> {
+fn numbering(lines: &[Line], tour: &Tour) -> Result<Vec<Claim>, InputError> {
     let is_box = match tour.step() {
-        Step::Graph(network) if network.cuboid().is_none() => return graph::claim(lines, network),
+        Step::Graph(network) if network.cuboid().is_none() => return graph::claims(lines, network),
         step => matches!(step, Step::Graph(_)),
     };
     let row = |line: &Line| {
@@ -76,12 +93,12 @@ fn numbering(lines: &[Line], tour: &Tour) -> Result<Claim, InputError> {
     };
     let mut rows: Vec<Vec<Cell>> = lines.iter().map(row).collect::<Result<_, _>>()?;
     rows.retain(|row| !row.is_empty());
-    Ok(Claim::Grid(if is_box { vec![rows.concat()] } else { rows }))
+    Ok(vec![Claim::Grid(if is_box { vec![rows.concat()] } else { rows })])
 }
 
 /// The routes drawn on a tower puzzle's boards. Each row is a line of moves, such as `▲12*` or
 /// `·`, over a line of scores and a rule.
-pub(super) fn routes(lines: Lines<'_>, shape: Shape) -> Result<Vec<Claim>, InputError> {
+fn routes(lines: Lines<'_>, shape: Shape) -> Result<Vec<Claim>, InputError> {
     let (mut lines, mut claims) = (boards(lines), Vec::new());
     while let Some(top) = lines.next().transpose()? {
         if !top.text.starts_with('┌') {

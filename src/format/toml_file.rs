@@ -5,10 +5,10 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::document::Document;
-use super::error::{InputError, Line, Reading};
+use super::document::{Document, Syntax};
+use super::error::{InputError, Line};
 use super::hints::Hints;
-use super::lines::{Lines, MOST_BYTES, joined};
+use super::lines::{Lines, MAX_BYTES, joined};
 use super::schema::Family;
 use crate::puzzle::Puzzle;
 
@@ -20,35 +20,24 @@ struct Heading {
     kind: Option<String>,
 }
 
-/// The keys that a puzzle of this family may have. Only JSON has `rows`.
-fn keys(family: Family) -> Vec<String> {
-    family.keys().iter().filter(|&key| key != "rows").cloned().chain(["name".to_owned()]).collect()
-}
-
-/// `opening` has no white space.
 pub(super) fn begins(opening: &str) -> bool {
     let is_setting = opening.split_once('=').is_some_and(|(key, value)| {
-        let is_known = [Family::Tour, Family::Graph, Family::Towers]
-            .into_iter()
-            .flat_map(keys)
-            .any(|known| known == key);
+        let (key, value) = (key.trim(), value.trim());
         // A program's source may give these names to a grid.
-        (is_known && !matches!(key, "grid" | "clues" | "givens" | "box"))
-            || (key.chars().all(|c| c.is_ascii_alphabetic())
-                && value.starts_with(['"', '\''])
-                && !key.is_empty())
+        let is_known =
+            Family::any_has(key) && !matches!(key, "rows" | "grid" | "clues" | "givens" | "box");
+        let is_word = !key.is_empty() && key.chars().all(|c| c.is_ascii_alphabetic());
+        is_known || key == "name" || is_word && value.starts_with(['"', '\''])
     });
-    is_setting
-        || opening.starts_with(SEPARATOR)
-        || opening.starts_with("[schedule]")
-        || opening.starts_with("grid=[")
+    let opening = opening.replace(char::is_whitespace, "");
+    is_setting || [SEPARATOR, "[schedule]", "grid=["].iter().any(|start| opening.starts_with(start))
 }
 
 pub(super) fn puzzles<'a>(
     mut lines: Lines<'a>,
     file_name: String,
     hints: &'a Hints,
-) -> impl Iterator<Item = Reading<Puzzle>> + 'a {
+) -> impl Iterator<Item = Result<Puzzle, InputError>> + 'a {
     std::iter::from_fn(move || {
         let source = next_source(&mut lines).transpose()?;
         Some(source.and_then(|source| source.puzzle(&file_name, hints)))
@@ -61,7 +50,7 @@ fn next_source(lines: &mut Lines) -> Result<Option<Source>, InputError> {
     let mut open_name: Option<&str> = None;
     while let Some(mut line) = lines.next().transpose()? {
         bytes += line.text.len() + size_of::<Line>();
-        if bytes > MOST_BYTES {
+        if bytes > MAX_BYTES {
             *lines = Box::new(std::iter::empty());
             return Err(InputError::at(&line, "the puzzle is longer than the limit of 16 MiB"));
         }
@@ -115,14 +104,13 @@ impl Source {
         Self { text: joined(&lines), starts: lines.iter().scan(0, start).collect(), lines }
     }
 
-    fn puzzle(&self, file_name: &str, hints: &Hints) -> Reading<Puzzle> {
+    fn puzzle(&self, file_name: &str, hints: &Hints) -> Result<Puzzle, InputError> {
         let root = DeTable::parse(&self.text).map_err(|error| self.fault(&error))?;
         let parsed = Parsed { source: self, root };
         let Heading { name, kind } = parsed.parse()?;
         let family = Family::of(kind.as_deref(), &parsed, hints);
-        parsed.refuse_other_keys(family, kind.clone())?;
-        let (rules, doubts) = family.read(kind.as_deref(), &parsed, hints)?;
-        Ok((Puzzle::new(name.unwrap_or_else(|| file_name.to_owned()), rules), doubts))
+        let rules = family.read(kind.as_deref(), &parsed, hints)?;
+        Ok(Puzzle::new(name.unwrap_or_else(|| file_name.to_owned()), rules))
     }
 
     fn index_at(&self, offset: usize) -> usize {
@@ -142,30 +130,16 @@ impl Source {
     }
 }
 
-impl Parsed<'_> {
-    fn refuse_other_keys(&self, family: Family, kind: Option<String>) -> Result<(), InputError> {
-        let known = keys(family);
-        let others = self
-            .root
-            .get_ref()
-            .keys()
-            .filter(|key| !known.iter().any(|known| known == key.get_ref()));
-        let Some(key) = others.min_by_key(|key| key.span().start) else { return Ok(()) };
-        // A misspelt kind would make every key of its family look wrong.
-        if family == Family::Tour && kind.is_some() {
-            let hints = Hints { kind, moves: Some(Vec::new()), ..Hints::default() };
-            hints.step().map_err(|invalid| self.locate(invalid))?;
-        }
-        let family = ["a tour", "a graph", "a tower puzzle"][family as usize];
-        let cause = format!("`{key}` is not a key of {family}, which has `{}`", known.join("`, `"));
-        Err(InputError::at(self.source.line_at(key.span().start), cause))
-    }
-}
-
 impl Document for Parsed<'_> {
+    const SYNTAX: Syntax = Syntax::Toml;
+
     fn parse<T: DeserializeOwned>(&self) -> Result<T, InputError> {
         T::deserialize(toml::Deserializer::from(self.root.clone()))
             .map_err(|error| self.source.fault(&error))
+    }
+
+    fn keys(&self) -> impl Iterator<Item = &str> {
+        self.root.get_ref().keys().map(|key| &**key.get_ref())
     }
 
     fn has(&self, key: &str) -> bool {

@@ -42,7 +42,7 @@ impl Step {
 
     /// The leaps that make one step, of which hexagons and graphs have none.
     /// [`Tour::edges`](super::Tour::edges) lists the steps of any board.
-    pub fn leaps(&self) -> &[Leap] {
+    pub(crate) fn leaps(&self) -> &[Leap] {
         match self {
             Self::Knight => &[Leap::KNIGHT],
             Self::Hidato => &[Leap::SIDE, Leap::CORNER],
@@ -83,7 +83,7 @@ impl Step {
                 if !moves.is_empty() && Leap::offsets(&moves) != Leap::offsets(step.leaps()) =>
             {
                 Place::Key("moves")
-                    .fault(format!("`moves` goes with the kind `leaper`, not `{kind}`"))
+                    .fault(format!("`moves` and --moves go with the kind `leaper`, not `{kind}`"))
             }
             _ => Ok(step),
         }

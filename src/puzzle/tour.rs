@@ -126,6 +126,16 @@ impl Tour {
         Ok(tour)
     }
 
+    /// What messages call a square: its coordinates, or a vertex's name.
+    pub(crate) fn name_of(&self, square: Square) -> String {
+        match &self.step {
+            Step::Graph(network) if self.shape.index(square).is_some() => {
+                format!("vertex {}", network.name(square.column))
+            }
+            _ => square.to_string(),
+        }
+    }
+
     fn check_size(squares: usize) -> Result<(), Invalid> {
         match squares {
             0 => Place::Key("grid").fault("the grid has no square to number"),
@@ -149,7 +159,8 @@ impl Tour {
                 ));
             };
             if let Some(first) = slot.replace(square) {
-                return row.fault(format!("{number} is given twice, at {first} and at {square}"));
+                let [first, second] = [first, square].map(|it| self.name_of(it));
+                return row.fault(format!("{number} is given twice, at {first} and at {second}"));
             }
         }
         Ok(())

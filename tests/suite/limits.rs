@@ -67,7 +67,9 @@ fn lines() {
 fn letters_and_shards() {
     let mut hints = Hints::default();
     (hints.kind, hints.letters) = (Some("numbrix".to_owned()), true);
-    let read = |squares: usize| parse_puzzle(&format!("A{}", " .".repeat(squares - 1)), &hints);
+    let read = |squares: usize| {
+        parse_puzzle(&format!("1x{squares}\nA{}", " .".repeat(squares - 1)), &hints)
+    };
     assert!(read(26).is_ok() && read(27).unwrap_err().to_string().contains("26"));
     assert!(Shard::new(10_000, 10_000).is_ok() && Shard::new(1, 10_001).is_err());
 }

@@ -2,19 +2,23 @@
 
 use knightsweep::board::Indented;
 use knightsweep::check::verify;
-use knightsweep::format::{Hints, read_claims, read_puzzles};
+use knightsweep::format::{Hints, read_puzzles};
 use knightsweep::puzzle::{Puzzle, Step};
 
 use crate::paths::tour;
+use crate::readers::claims;
 use crate::support::parse;
 
-/// The puzzle and its warnings, or the refusal.
-fn read(kind: &str, text: &str) -> Result<(Puzzle, String), String> {
+fn hints(kind: &str) -> Hints {
     let mut hints = Hints::default();
-    (hints.kind, hints.closed) = (Some(kind.to_owned()), kind == "graph");
-    let mut puzzles = read_puzzles("f", text.as_bytes(), &hints);
-    let puzzle = puzzles.next().unwrap().map_err(|error| error.to_string())?;
-    Ok((puzzle, puzzles.warnings().iter().map(ToString::to_string).collect()))
+    hints.kind = Some(kind.to_owned());
+    hints.closed = kind == "graph";
+    hints
+}
+
+/// The first puzzle, or its refusal.
+fn read(kind: &str, text: &str) -> Result<Puzzle, String> {
+    read_puzzles("f", text.as_bytes(), &hints(kind)).next().unwrap().map_err(|it| it.to_string())
 }
 
 #[test]
@@ -28,17 +32,16 @@ fn indentation_says_which_rows_of_hexagons_are_shifted() {
         ("\t1 . . .\n. . 12 .\n\t. . . .", Indented::Even),
         (" 1,,,\n,,12,\n ,,,3", Indented::Even),
     ] {
-        let (puzzle, _) = read("hex", text).unwrap();
+        let puzzle = read("hex", text).unwrap();
         assert_eq!(
             (tour(&puzzle).step(), puzzle.shape().area()),
             (&Step::Hex(indented), 12),
             "{text}"
         );
     }
-    let (outline, warnings) =
-        read("hex", "  . . 1\n . . . .\n. . . . .\n . . . .\n  . . 9").unwrap();
-    let marked = read("hex", "# . . 1 #\n. . . . #\n. . . . .\n. . . . #\n# . . 9 #").unwrap().0;
-    assert_eq!((outline, warnings), (marked, String::new()));
+    let outline = read("hex", "  . . 1\n . . . .\n. . . . .\n . . . .\n  . . 9").unwrap();
+    let marked = read("hex", "# . . 1 #\n. . . . #\n. . . . .\n. . . . #\n# . . 9 #").unwrap();
+    assert_eq!(outline, marked);
     assert!(
         read("hex", ". . .\n . . .\n . . 1").unwrap_err().starts_with("f:3: this row of hexagons")
     );
@@ -47,32 +50,118 @@ fn indentation_says_which_rows_of_hexagons_are_shifted() {
 #[test]
 fn a_graph_reads_alike_in_every_format() {
     let clean = read("graph", "1 2\n2 3\n3 4\n4 1\n1 3").unwrap();
-    assert_eq!((tour(&clean.0).edges().len(), &clean.1[..]), (5, ""));
+    assert_eq!(tour(&clean).edges().len(), 5);
     for text in [
-        "# a square\r\n3,4\r\n\"1\", 2,\r\n2,3\r\n\r\n4,1\r\n1,3\r\n3,1\r\n",
+        "# a square\r\n3,4\r\n\"1\", 2,\r\n2,3\r\n\r\n4,1\r\n1,3\r\n1,3\r\n",
+        "u,v\n1,2\n2,3\n3,4\n4,1\n1,3",
+        "Ferry links,,\n,,\n,From,To\n,1,2\n,2,3\n,3,4\n,4,1\n,1,3",
+        "Ferry links\n1 - 2\n2 - 3\n3 - 4 # slow\n4 - 1\n1 - 3.0",
+        ",0,1\n0,1,2\n1,2,3\n2,3,4\n3,4,1\n4,1,3",
+        "Id,Source,Target,Type\n7,1,2,Undirected\n8,2,3,Undirected\n9,3,4,\n10,4,1,\n11,1,3,",
+        "1;2;0,5\n2;3;1\n3;4;2,5\n4;1;3\n1;3;4",
+        "1 2 4\n2 3 1\n3 4 2\n4 1 3\n1 3 4",
+        "1,2,{}\n2,3,{'weight': 2, 'k': 1}\n3,4,{}\n4,1,{}\n1,3,{}",
+        "(1, 2),\n(2, 3),\n[3, 4]\nedge(4, 1).\n(1, 3)",
+        "4\n1 2\n2 1\n2 3\n3 2\n3 4\n4 3\n4 1\n1 4\n1 3\n3 1",
         "Source\tTarget\n1\t2\n2\t3\n3\t4\n4\t1\n1\t3",
         "1 2 {}\n2 3 {'weight': 2}\n3 4 {}\n4 1 {}\n1 3 {}",
-        "c a square\np edge 4 5\ne 1 2\ne 2 3\nc half\ne 3 4\ne 4 1\ne 1 3",
+        "c name=\"square\"\np edge 4 5\ne 1 2\ne 2 3\nc half\ne 3 4\ne 4 1\ne 1 3",
         "NAME : f\nTYPE : HCP\nDIMENSION : 4\nEDGE_DATA_FORMAT : EDGE_LIST\nEDGE_DATA_SECTION\n 1 2 2\n3\n3 4\n4 1\n1 3\n-1\nEOF",
         "NAME: f\nDIMENSION: 4\nEDGE_DATA_FORMAT: ADJ_LIST\nEDGE_DATA_SECTION\n1 2 3 4 -1\n3 2\n4 -1\n-1",
     ] {
         assert_eq!(read("graph", text), Ok(clean.clone()), "{text}");
     }
-    for (text, doubt) in
-        [("4 5\n1 2\n2 3\n3 4\n4 1\n1 3", "counting"), ("1 2 7\n2 3\n3 4\n4 1\n1 3", "weight")]
-    {
-        let (puzzle, warnings) = read("graph", text).unwrap();
-        assert!(puzzle == clean.0 && warnings.contains(doubt), "{warnings}");
-    }
     let fixed = "DIMENSION : 3\nEDGE_DATA_SECTION\n1 2\n2 3\n-1\nFIXED_EDGES :\n1 2\n-1\nEOF";
-    assert_eq!(tour(&read("graph", fixed).unwrap().0).clues().links.len(), 1);
+    assert_eq!(tour(&read("graph", fixed).unwrap()).clues().links.len(), 1);
+}
+
+#[test]
+fn an_edge_list_keeps_its_names() {
+    let cases: [(&[u8], _); 6] = [
+        (b"u v\nv w\nw u", ["u", "v", "w"]),
+        (b"node1 node2\nnode2 node3", ["node1", "node2", "node3"]),
+        (b"(0, 0) (0, 1) {}\n(0, 1) (1, 1) {}", ["(0, 0)", "(0, 1)", "(1, 1)"]),
+        (b"0,1\nGate #1,\"Lima, Peru\"\nGate #1,Oslo", ["Gate #1", "Lima, Peru", "Oslo"]),
+        (b"Ort;Ziel;km\nK\xf6ln;Z\xfcrich;5\nZ\xfcrich;Bern;1", ["Köln", "Zürich", "Bern"]),
+        (b"1 3\n2", ["1", "2", "3"]),
+    ];
+    for (bytes, names) in cases {
+        let puzzle = read_puzzles("f", bytes, &hints("graph")).only().unwrap();
+        let Step::Graph(network) = tour(&puzzle).step() else { panic!("no graph") };
+        assert_eq!(network.names().unwrap(), names);
+    }
+}
+
+#[test]
+fn what_may_be_no_edge_list_is_refused_until_it_is_accepted_as_shown() {
+    let mut as_shown = hints("graph");
+    as_shown.as_shown = true;
+    for (text, words, edges) in [
+        ("4 5\n1 2\n2 3\n3 4\n4 1\n1 3", "counting", 5),
+        ("5 3\n1 2\n2 3\n3 1", "counts the vertices", 4),
+        ("1 2 3\n2 3\n3 4", "adjacency list", 3),
+        ("1: 2\n2: 3", "adjacency list", 2),
+        ("0 1 1\n1 0 1\n1 1 0", "adjacency matrix", 1),
+        ("source target\n0 1 2\n1 2 0\n2 0 1", "index source target", 3),
+        ("1 2 1\n1 3 0\n2 3 1", "no edge", 3),
+        ("e 1 2\ne 2 3", "DIMACS", 2),
+        ("1 -> 2\n2 -> 3", "directed", 2),
+        ("# Directed graph\n1 2\n2 3", "directed", 2),
+        ("Source,Target,Type\n1,2,Directed", "directed", 1),
+        ("1 2\n2 3\n2 1", "directed", 2),
+        ("Graph 1\n1 2\n2 3", "`Graph`", 3),
+        ("room,next\nhall,loft\nloft,porch", "names the columns", 3),
+        ("0,1\n1,2\n2,3\n3,1", "names the columns", 4),
+        ("Oslo Lima\nLima Bonn\nBonn oslo", "case", 3),
+        ("a,b\nb,c\nc a", "one vertex", 2),
+        ("1 2\n2 4", "no line names 3", 2),
+        ("p edge 3 4\ne 1 2\ne 2 3", "both ways", 2),
+    ] {
+        let said = read("graph", text).expect_err(text);
+        assert!(said.contains(words) && said.contains("edges ("), "{said}");
+        let puzzle = read_puzzles("f", text.as_bytes(), &as_shown).only().unwrap();
+        assert_eq!(tour(&puzzle).edges().len(), edges, "{text}");
+    }
+}
+
+#[test]
+fn graph6_holds_a_graph_on_each_line() {
+    let hints = hints("graph");
+    let long = format!("~??~{}", "~".repeat(326));
+    let file = format!(">>graph6<<DQc\nDQ\n\n{long}\n");
+    let graphs: Vec<_> = read_puzzles("f", file.as_bytes(), &hints).collect();
+    assert_eq!(
+        graphs[0].as_ref().unwrap().rules,
+        read("graph", "0 2\n0 4\n1 3\n3 4").unwrap().rules
+    );
+    assert_eq!(graphs[1].as_ref().unwrap_err().line(), Some(2));
+    let complete = graphs[2].as_ref().unwrap();
+    assert_eq!((&complete.name[..], tour(complete).edges().len()), ("f:4", 63 * 62 / 2));
+}
+
+#[test]
+fn an_hcp_file_asks_for_a_cycle_and_every_tour_of_a_tour_file_is_checked() {
+    let mut hints = hints("graph");
+    hints.closed = false;
+    let hcp = "TYPE : HCP\nDIMENSION : 4\nEDGE_DATA_SECTION\n1 2\n2 3\n3 4\n4 1\n2 4\n-1";
+    let from_zero = "kind = 'graph'\nclosed = true\nvertices = 4\nedges = [[0, 1], [1, 2], [2, 3], [3, 0], [1, 3]]";
+    let tours = b"TYPE : TOUR\nTOUR_SECTION\n1 2 3 4 -1\n1 2 4 3\n-1\n-1\nEOF";
+    for (text, ends) in [
+        (hcp, "vertex 3 is not a step from 1 at vertex 1"),
+        (from_zero, "vertex 2 is not a step from 1 at vertex 0"),
+    ] {
+        let puzzle = read_puzzles("f", text.as_bytes(), &hints).only().unwrap();
+        let [good, bad] = &claims(tours, &puzzle, &hints).unwrap()[..] else { panic!("not two") };
+        assert!(verify(&puzzle, good).is_ok());
+        assert!(verify(&puzzle, bad).unwrap_err().to_string().ends_with(ends));
+    }
 }
 
 #[test]
 fn a_path_on_a_graph_is_typed_by_its_names() {
-    let (puzzle, _) = read("graph", "New York,Lima\nLima,Oslo\nOslo,New York").unwrap();
+    let puzzle = read("graph", "New York,Lima\nLima,Oslo\nOslo,New York").unwrap();
     let check = |text: &str| {
-        let claims = read_claims("f", text.as_bytes(), &puzzle, &Hints::default());
+        let claims = claims(text.as_bytes(), &puzzle, &Hints::default());
         claims.map(|claims| verify(&puzzle, &claims[0]).is_ok()).ok()
     };
     assert_eq!(
@@ -92,6 +181,11 @@ fn bad_graphs_are_refused_with_their_line() {
         ("DIMENSION : 3\nEDGE_DATA_SECTION\n1 2\n2 3", "f:4: the file is cut short"),
         ("DIMENSION : 3\nEDGE_DATA_SECTION\n1 2\n2\n-1", "f:5: `-1` is not a vertex"),
         ("NAME : x\nTYPE : TSP", "f:2: only the TYPE HCP"),
+        ("graph G {\n1 -- 2 -- 3;\n}", "f:1: this looks like DOT"),
+        ("graph [\nnode [\nid 0", "f:1: this looks like GML"),
+        (",a,b,c\na,0,1,1\nb,1,0,1\nc,1,1,0", "f:1: this looks like an adjacency matrix"),
+        (":Fa@x^", "f:1: this looks like sparse6"),
+        ("a,b\n\"b,c\nc,a", "f:2: a quote here"),
         ("a b\na b c d", "f:2: expected the two vertices"),
         ("kind = 'graph'\nvertices = 3\nedges = [\n[0, 1],\n[1, 3],\n]", "f:5: the edge [1, 3]"),
         ("kind = 'graph'\nvertices = 2\nedges = []\ngivens = [1]", "f:4: 2 vertices need"),

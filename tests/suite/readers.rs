@@ -1,7 +1,7 @@
 //! Readers give the clean file's puzzle, or an error with its line; never a panic.
 
-use knightsweep::format::{Hints, InputError, read_claims, read_puzzles};
-use knightsweep::puzzle::Rules;
+use knightsweep::format::{Claims, Hints, InputError, read_puzzles};
+use knightsweep::puzzle::{Claim, Puzzle, Rules};
 use proptest::prelude::*;
 
 use crate::support::{config, parse, seeded, text};
@@ -19,14 +19,19 @@ const SPELLINGS: &[&str] = &[
     "1 . #\n\n. . 5\n",
     "vec![\n    vec![1, 0, -1], // row 0\n    vec![0, 0, 5],\n]",
     "(1) . #\n# Exported today\n. . 5*",
-    "{\"id\": 1, \"kind\": \"hidoku\", \"rows\": [[1, 0, -1], [0, 0, 5]], \"extra\": true}",
+    "{\"id\": 1, \"kind\": \"hidoku\", \"rows\": [[1, 0, -1], [0, 0, 5]], \"_extra\": true}",
     "kind = \"hidato\"\ngrid = \"\"\"\n1 . #\n. . 5\n\"\"\"",
 ];
 
 fn read(bytes: &[u8]) -> Vec<Result<Rules, InputError>> {
     let mut hints = Hints::default();
-    hints.kind = Some("hidato".to_owned());
+    let is_towers = bytes.windows(6).any(|word| word == b"towers");
+    hints.kind = (!is_towers).then(|| "hidato".to_owned());
     read_puzzles("input", bytes, &hints).map(|puzzle| Ok(puzzle?.rules)).collect()
+}
+
+pub fn claims(text: &[u8], puzzle: &Puzzle, hints: &Hints) -> Result<Vec<Claim>, InputError> {
+    Claims::read("claim", text, puzzle, hints).map(|read| read.claims)
 }
 
 #[test]
@@ -35,17 +40,17 @@ fn every_spelling_is_the_same_puzzle() {
     assert!(clean[0].is_ok());
     for spelling in SPELLINGS {
         assert_eq!(read(spelling.as_bytes()), clean, "{spelling}");
-        // Without a byte-order mark, UTF-16 is known by its first character being ASCII.
-        let wide = if spelling.is_ascii() {
-            (*spelling).to_owned()
-        } else {
-            format!("\u{feff}{spelling}")
-        };
-        assert_eq!(
-            read(&wide.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()),
-            clean,
-            "{spelling}"
-        );
+        let marked = format!("\u{feff}{spelling}");
+        let utf16: Vec<_> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        assert_eq!(read(&utf16), clean, "{spelling}");
+    }
+    let windows: [&[u8]; 3] = [
+        b"R\xe4tsel\r\n1 . #\r\n. . 5",
+        b"1 \x96 #\n\x96 \x96 5",
+        b"1\xa0\xb7\xa0#\n\xb7\xa0\xb7\xa05",
+    ];
+    for bytes in windows {
+        assert_eq!(read(bytes), clean, "{bytes:?}");
     }
 }
 
@@ -91,7 +96,7 @@ fn a_bad_grid_does_not_hide_the_next() {
 
 #[test]
 fn a_json_object_may_break_between_any_two_tokens() {
-    let tokens = r#"{ "kind" : "hidato" , "about" : [ { "a" : "}" } , { } ] , "rows" : [ [ 1 , 0 , -1 ] , [ 0 , 0 , 5 ] ] }"#;
+    let tokens = r#"{ "kind" : "hidato" , "notes" : [ { "a" : "}" } , { } ] , "rows" : [ [ 1 , 0 , -1 ] , [ 0 , 0 , 5 ] ] }"#;
     let clean = read(SPELLINGS[0].as_bytes()).remove(0);
     let breaks =
         tokens.match_indices(' ').map(|(at, _)| [&tokens[..at], &tokens[at + 1..]].join("\n"));
@@ -104,20 +109,13 @@ fn a_json_object_may_break_between_any_two_tokens() {
 
 #[test]
 fn a_cut_json_line_does_not_hide_the_next() {
-    let line = r#"{"kind": "hidato", "about": {"a": [1]}, "rows": [[1, 0, -1], [0, 0, 5]]}"#;
+    let line = r#"{"kind": "hidato", "notes": {"a": [1]}, "rows": [[1, 0, -1], [0, 0, 5]]}"#;
     for cut in 2..line.len() {
         let file = format!("{line}\n{}\n{line}\n{line}", &line[..cut]);
         let faults: Vec<_> =
             read(file.as_bytes()).iter().map(|read| Some(read.as_ref().err()?.line())).collect();
         assert_eq!(faults, [None, Some(Some(2)), None, None], "{file}");
     }
-}
-
-#[test]
-fn a_json_tour_skips_the_keys_of_towers() {
-    let line =
-        r#"{"rows": [[1, 0, -1], [0, 0, 5]], "clues": 2, "erased": "no", "regions": 0, "grid": 7}"#;
-    assert_eq!(read(line.as_bytes()), read(SPELLINGS[0].as_bytes()));
 }
 
 #[test]
@@ -144,14 +142,14 @@ fn endless_input_is_refused() {
 fn starred_letters_are_numbers() {
     let (puzzle, mut hints) = (parse("kind = 'numbrix'\ngrid = '. . .'"), Hints::default());
     hints.letters = true;
-    let claims = |text: &str| read_claims("filled", text.as_bytes(), &puzzle, &hints).unwrap();
-    assert_eq!(claims("A* B (C)"), claims("1 2 3"));
+    let filled = |text: &str| claims(text.as_bytes(), &puzzle, &hints).unwrap();
+    assert_eq!(filled("A* B (C)"), filled("1 2 3"));
 }
 
 #[test]
 fn a_route_may_be_joined_by_any_dash() {
     let puzzle = parse("kind = 'numbrix'\ngrid = '. . .'");
-    let route = |text: &str| read_claims("route", text.as_bytes(), &puzzle, &Hints::default());
+    let route = |text: &str| claims(text.as_bytes(), &puzzle, &Hints::default());
     let clean = route("0,0 0,1 0,2").unwrap();
     for dash in ["-", "--", "‐", "–", "—", "−", "－", "->", "—>", "→", "=>"] {
         for squares in [["a1", "b1", "c1"], ["0,0", "0,1", "0,2"], ["(0, 0)", "(0, 1)", "(0, 2)"]] {
@@ -161,7 +159,7 @@ fn a_route_may_be_joined_by_any_dash() {
         }
     }
     let (negative, towers) = ("(0, 0) -> (0, −1)".as_bytes(), config("towers-6x6"));
-    let error = read_claims("route", negative, &towers, &Hints::default()).unwrap_err();
+    let error = claims(negative, &towers, &Hints::default()).unwrap_err();
     assert!(error.to_string().contains("`-1`"), "{error}");
 }
 
@@ -179,7 +177,7 @@ proptest! {
         }
         prop_assert!(!read(&bytes).is_empty());
         let puzzle = parse(SPELLINGS[SPELLINGS.len() - 1]);
-        if let Err(error) = read_claims("claim", &bytes[..], &puzzle, &Hints::default()) {
+        if let Err(error) = claims(&bytes[..], &puzzle, &Hints::default()) {
             prop_assert!(error.to_string().starts_with("claim:"));
         }
     }

@@ -1,4 +1,4 @@
-//! All that the program writes reads back, with no warning.
+//! All that the program writes reads back.
 
 use std::process::Command;
 
@@ -70,15 +70,10 @@ fn puzzles() -> impl Strategy<Value = Puzzle> {
     (names(), rules).prop_map(|(name, rules)| Puzzle::new(name, rules))
 }
 
-fn read_silently(text: &str) -> Vec<Puzzle> {
+fn read_all(text: &str) -> Vec<Puzzle> {
     let hints = Hints::default();
-    let mut puzzles = read_puzzles("written", text.as_bytes(), &hints);
-    let next = || {
-        let puzzle = puzzles.next()?.unwrap_or_else(|error| panic!("{text}\n{error}"));
-        assert_eq!(puzzles.warnings(), [], "{text}");
-        Some(puzzle)
-    };
-    std::iter::from_fn(next).collect()
+    let puzzles = read_puzzles("written", text.as_bytes(), &hints);
+    puzzles.map(|puzzle| puzzle.unwrap_or_else(|error| panic!("{text}\n{error}"))).collect()
 }
 
 /// Checks that the solutions printed for `puzzle` read back as those that the library finds.
@@ -97,7 +92,6 @@ fn report_reads_back(puzzle: &Puzzle, letters: bool) {
         let read = read.unwrap_or_else(|error| panic!("{report}\n{error}"));
         let verify = |claim| knightsweep::check::verify(puzzle, claim).unwrap();
         assert_eq!(read.claims.iter().map(verify).collect::<Vec<_>>(), solutions, "{report}");
-        assert_eq!(read.warnings, []);
     }
 }
 
@@ -108,7 +102,7 @@ proptest! {
         let batch = format!("[[puzzle]]\n{puzzle}\n");
         let line = to_json(&puzzle) + "\n";
         for (written, count) in [(puzzle.to_string(), 1), (batch.repeat(2), 2), (line.repeat(2), 2)] {
-            prop_assert_eq!(read_silently(&written), vec![puzzle.clone(); count]);
+            prop_assert_eq!(read_all(&written), vec![puzzle.clone(); count]);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Erased and blurred clues, and the tables of `clues` and `--csv`.
+//! Flags that make a variant or cannot apply, and the tables of `clues` and `--csv`.
 
 use serde_json::{Value, json};
 
@@ -28,6 +28,61 @@ fn erasing_and_blurring_differ_and_mistakes_are_named() {
     let square = "1 .\n4 .";
     assert!(run("count - --kind numbrix --erase 4", square).1.contains("exactly 2"));
     assert!(run("count - --kind numbrix --blur 4", square).1.contains("use --erase"));
+}
+
+#[test]
+fn the_ends_are_placed_by_name_and_a_variant_says_how_it_differs() {
+    let rooms = "hall study\nstudy porch\nporch hall\nporch loft";
+    for (flags, input, words) in [
+        ("--kind knight --board 5x5 --start a1", "", "5x5 from a1: multiple (exactly 304 "),
+        ("--kind numbrix --board 3x3 --start 0,0 --end c1", "", "to c1: multiple (exactly 2 "),
+        ("- --kind graph --start loft --end hall", rooms, "from loft to hall: unique"),
+        (
+            "- --kind numbrix --length 3 --end b1",
+            "1 .\n. .",
+            "of length 3 to b1: multiple (exactly 2 ",
+        ),
+        ("- --kind numbrix --wrap both", "1 .\n. .", "stdin torus:"),
+    ] {
+        let (status, said) = run(&format!("count {flags}"), input);
+        assert!(status == 0 && said.contains(words), "{flags}: {said}");
+    }
+}
+
+#[test]
+fn a_flag_that_contradicts_the_input_or_cannot_apply_is_refused() {
+    let grid = "1 . #\n. . 4";
+    let open = r#"{"kind": "leaper", "moves": [[0, 1]], "closed": false, "rows": [[1, 0]]}"#;
+    for (flags, input, words) in [
+        ("--example towers-6x6 --closed", "", "--closed"),
+        ("--example towers-6x6 --kind knight", "", "contradicts"),
+        ("--example towers-6x6 --start a1", "", "tower puzzle"),
+        ("--example numbrix-6x6 --kind hidato", "", "contradicts"),
+        ("--example numbrix-6x6 --moves 1,2", "", "--moves"),
+        ("--example numbrix-6x6 --ignore-keys a", "", "for JSON"),
+        ("--example zip-6x6 --start a1", "", "a Zip"),
+        ("--kind knight --board 5x5 --first a1", "", "use --start"),
+        ("--kind knight --board 5x5 --start f1", "", "not a square"),
+        ("--kind knight --board 5x5 --length any --end a1", "", "one length"),
+        ("- --closed", open, "contradicts"),
+        ("- --moves 1,2", open, "contradicts"),
+        ("- --hole x", open, "typed grid"),
+        ("- --kind graph --last b", "a b", "--end"),
+        ("- --kind graph --end c", "a b", "no vertex `c`"),
+        ("- --kind hidato --first a1", grid, "use --start"),
+        ("- --kind hidato --start a1", grid, "1 is given on [0, 0]"),
+        ("- --kind hidato --end c1", grid, "4 is given on c1"),
+        ("- --kind hidato --end c2", grid, "a hole"),
+    ] {
+        let (status, said) = run(&format!("count {flags}"), input);
+        assert!(status == 2 && said.contains(words), "{flags}: {said}");
+    }
+    // Here the mark is in the solution.
+    for command in ["verify -", "cnf --exclude -", "render --report -"] {
+        let (status, said) =
+            run(&format!("{command} --kind numbrix --board 2x2 --first 0"), "0 1\n3 2");
+        assert_eq!(status, 0, "{said}");
+    }
 }
 
 #[test]

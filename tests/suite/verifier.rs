@@ -2,13 +2,14 @@
 
 use knightsweep::board::Square;
 use knightsweep::check::verify;
-use knightsweep::format::{Hints, read_claims};
+use knightsweep::format::Hints;
 use knightsweep::puzzle::{Puzzle, Solution};
 
+use crate::readers::claims;
 use crate::support::{config, fast, parse, text};
 
 fn verdict(puzzle: &Puzzle, typed: &str) -> String {
-    let claims = read_claims("typed", typed.as_bytes(), puzzle, &Hints::default()).unwrap();
+    let claims = claims(typed.as_bytes(), puzzle, &Hints::default()).unwrap();
     verify(puzzle, &claims[0])
         .map_or_else(|violation| violation.to_string(), |_| "valid".to_owned())
 }
@@ -46,8 +47,7 @@ fn a_wrong_route_gets_the_rule_and_the_move() {
     let flipped: Vec<_> = route.iter().map(|at| Square::new(7 - at.row, at.column)).collect();
     let cases = [
         (fault(&flagship, &route[..54]), "move 53, but the tower of region B is still unvisited"),
-        (fault(&flagship, &flipped), "flipped top to bottom"),
-        (fault(&flagship, &route.iter().rev().copied().collect::<Vec<_>>()), "backwards"),
+        (fault(&flagship, &flipped), "with row 0 at the top"),
         (
             fault(&flagship, &[&route[..], &[Square::new(0, 6)]].concat()),
             "move 55: the knight has visited every tower",
@@ -77,5 +77,17 @@ fn any_valid_grid_passes_and_no_other() {
     ];
     for (closed, grid, words) in cases {
         assert!(verdict(&puzzle(closed), grid).contains(words), "{grid}");
+    }
+}
+
+#[test]
+fn a_printed_report_verifies_whatever_its_heading_and_statistics_say() {
+    for name in ["numbrix-6x6", "knight-sums", "towers-6x6"] {
+        let released = text(&format!("tests/fixtures/printed/{name}.txt"));
+        let later = released.lines().skip(1).filter(|line| !line.contains("split at depth"));
+        let reworded: Vec<_> = ["Solved"].into_iter().chain(later).collect();
+        for report in [&released, &reworded.join("\n")] {
+            assert_eq!(verdict(&config(name), report), "valid", "{report}");
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Where puzzles and claimed solutions come from.
+//! The flags that say which puzzle to read and how, and the opening of the files that they name.
 
 use std::fmt::Display;
 use std::fs::File;
@@ -6,6 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use clap::builder::ArgPredicate::IsPresent;
 
 use super::boards::Size;
 use super::variant::Variant;
@@ -13,9 +14,9 @@ use crate::board::{Leap, Shape, Wrap};
 use crate::cli::commands::examples;
 use crate::cli::exit::Failure;
 use crate::cli::output::Output;
-use crate::cli::{output, signals};
+use crate::cli::signals;
 use crate::format;
-use crate::format::{Claims, Filled, Hints, Pattern, Warning};
+use crate::format::{Claims, Hints, Pattern};
 use crate::puzzle::{Cell, Claim, Invalid, Length, Puzzle, Rules, Solution, Tour};
 
 pub type Puzzles<'a> = Box<dyn Iterator<Item = Result<Puzzle, Failure>> + 'a>;
@@ -44,6 +45,12 @@ pub struct Source {
     /// Number only so many squares: 28, 20..40 or any
     #[arg(long, value_name = "N")]
     length: Option<Length>,
+    /// Accept an ambiguous file as its refusal showed it
+    #[arg(long)]
+    as_shown: bool,
+    /// Skip these keys of a JSON puzzle, such as page,editor
+    #[arg(long, value_name = "KEYS", value_delimiter = ',')]
+    ignore_keys: Vec<String>,
     /// Read and print A to Z for 1 to 26
     #[arg(long, help_heading = "Typed grids")]
     pub letters: bool,
@@ -61,7 +68,13 @@ pub struct Source {
     last: Option<String>,
     #[command(flatten)]
     variant: Variant,
+    /// Whether a solution or a pattern is read too, to which the flags for typed grids may apply
+    #[arg(long, hide = true, default_value_ifs = SECOND_FILES.map(|flag| (flag, IsPresent, "true")))]
+    pub second_file: bool,
 }
+
+/// The flags, of any command, that name such a file.
+const SECOND_FILES: [&str; 5] = ["report", "exclude", "filled", "solution", "pattern"];
 
 #[derive(Clone)]
 struct Leaps(Vec<Leap>);
@@ -79,14 +92,22 @@ fn leaps(text: &str) -> Result<Leaps, &'static str> {
 
 impl Source {
     pub fn hints(&self) -> Hints {
-        let mut hints = Hints::default();
-        (hints.kind, hints.closed, hints.letters) = (self.kind.clone(), self.closed, self.letters);
-        hints.moves = (!self.moves.is_empty())
-            .then(|| self.moves.iter().flat_map(|leaps| leaps.0.clone()).collect());
-        (hints.holes, hints.empties) = (self.hole.clone(), self.empty.clone());
-        (hints.first, hints.last) = (self.first.clone(), self.last.clone());
-        (hints.wrap, hints.length) = (self.wrap, self.length);
-        hints
+        let moves: Vec<_> = self.moves.iter().flat_map(|leaps| leaps.0.clone()).collect();
+        Hints {
+            kind: self.kind.clone(),
+            closed: self.closed,
+            moves: (!moves.is_empty()).then_some(moves),
+            letters: self.letters,
+            holes: self.hole.clone(),
+            empties: self.empty.clone(),
+            first: self.first.clone(),
+            last: self.last.clone(),
+            wrap: self.wrap,
+            length: self.length,
+            as_shown: self.as_shown,
+            ignore_keys: self.ignore_keys.clone(),
+            has_second_file: self.second_file,
+        }
     }
 
     /// Every puzzle, read as it is asked for. `output` is flushed before any wait for input.
@@ -97,7 +118,7 @@ impl Source {
         output: Option<Output>,
     ) -> Result<Puzzles<'a>, Failure> {
         let (variant, originals) = (self.variant.clone(), self.originals(files, hints, output)?);
-        Ok(Box::new(originals.map(move |puzzle| variant.of(puzzle?, hints.letters))))
+        Ok(Box::new(originals.map(move |puzzle| variant.of(puzzle?, hints))))
     }
 
     fn originals<'a>(
@@ -109,13 +130,7 @@ impl Source {
         let read = move |path: &PathBuf| -> Puzzles<'a> {
             match open(path, output.clone()) {
                 Ok((name, input)) => {
-                    let (mut puzzles, output) =
-                        (format::read_puzzles(&name, input, hints), output.clone());
-                    Box::new(std::iter::from_fn(move || {
-                        let puzzle = puzzles.next()?;
-                        warn(puzzles.warnings(), output.as_ref());
-                        Some(puzzle.map_err(Failure::from))
-                    }))
+                    Box::new(format::read_puzzles(&name, input, hints).map(|it| Ok(it?)))
                 }
                 Err(failure) => Box::new(std::iter::once(Err(failure))),
             }
@@ -156,9 +171,7 @@ impl Source {
 
     pub fn claims(&self, path: &Path, puzzle: &Puzzle) -> Result<Vec<Claim>, Failure> {
         let (name, input) = open(path, None)?;
-        let read = Claims::read(&name, input, puzzle, &self.hints())?;
-        warn(&read.warnings, None);
-        Ok(read.claims)
+        Ok(Claims::read(&name, input, puzzle, &self.hints())?.claims)
     }
 
     /// The entries of a half-done copy.
@@ -167,16 +180,12 @@ impl Source {
             return Err(Failure::bad_input("--filled is for tours, and this is a tower puzzle"));
         };
         let (name, input) = open(path, None)?;
-        let read = Filled::read(&name, input, tour, &self.hints())?;
-        warn(&read.warnings, None);
-        Ok(read.cells)
+        Ok(format::read_filled(&name, input, tour, &self.hints())?)
     }
 
     pub fn pattern(&self, path: &Path) -> Result<Vec<Vec<Cell>>, Failure> {
         let (name, input) = open(path, None)?;
-        let read = Pattern::read(&name, input, &self.hints())?;
-        warn(&read.warnings, None);
-        Ok(read.rows)
+        Ok(Pattern::read(&name, input, &self.hints())?.rows)
     }
 
     /// The solutions in a file, which must all be right.
@@ -191,13 +200,6 @@ impl Source {
             crate::check::verify(puzzle, claim).map_err(failure)
         };
         self.claims(path, puzzle)?.iter().zip(1..).map(verify).collect()
-    }
-}
-
-fn warn(warnings: &[Warning], results_so_far: Option<&Output>) {
-    for warning in warnings {
-        results_so_far.into_iter().for_each(Output::flush);
-        output::note(format_args!("warning: {warning}"));
     }
 }
 
@@ -216,14 +218,12 @@ fn named(
         "graph" => hints.kind.as_deref().unwrap_or("leaper"),
         kind => kind,
     };
-    let wrap =
-        tour.wrap().map_or("", |wrap| if wrap == Wrap::Both { " torus" } else { " cylinder" });
-    Ok(Puzzle::new(format!("{closed}{kind} {size}{wrap}"), tour))
+    Ok(Puzzle::new(format!("{closed}{kind} {size}"), tour))
 }
 
-fn open(path: &Path, output: Option<Output>) -> Result<(String, Patient), Failure> {
+fn open(path: &Path, output: Option<Output>) -> Result<(String, Blocking), Failure> {
     if path == Path::new("-") {
-        return Ok(("stdin".to_owned(), Patient { input: Box::new(io::stdin()), output }));
+        return Ok(("stdin".to_owned(), Blocking { input: Box::new(io::stdin()), output }));
     }
     let name = path.to_string_lossy().into_owned();
     let file = File::open(path).map_err(|cause| {
@@ -234,16 +234,16 @@ fn open(path: &Path, output: Option<Output>) -> Result<(String, Patient), Failur
         };
         Failure::bad_input(format!("{name}: {cause}{hint}"))
     })?;
-    Ok((name, Patient { input: Box::new(file), output }))
+    Ok((name, Blocking { input: Box::new(file), output }))
 }
 
-/// A reader that may have to wait: it shows the results so far, and lets Ctrl-C through.
-struct Patient {
+/// A reader that may block. It first flushes the results so far, and lets Ctrl-C through meanwhile.
+struct Blocking {
     input: Box<dyn Read>,
     output: Option<Output>,
 }
 
-impl Read for Patient {
+impl Read for Blocking {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.output.iter().for_each(Output::flush);
         signals::waiting(|| self.input.read(buffer))

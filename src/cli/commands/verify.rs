@@ -1,4 +1,4 @@
-//! `verify`
+//! `verify`: checks claimed solutions against a puzzle, without searching.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -36,7 +36,8 @@ pub struct Verify {
 }
 
 impl Verify {
-    pub fn run(self) -> Outcome {
+    pub fn run(mut self) -> Outcome {
+        self.source.second_file = true;
         let is_built_in = self.source.example.is_some() || self.source.board.is_some();
         let (puzzle, solution) = match &self.files[..] {
             [solution] if is_built_in => (None, solution),
@@ -54,7 +55,7 @@ impl Verify {
         if results.is_empty() {
             return Err(Failure::new(
                 Exit::Negative,
-                format!("{}: the report holds no solution to check", solution.display()),
+                format!("{}: the file holds no solution to check", solution.display()),
             ));
         }
         let is_valid = results.iter().all(Result::is_ok);

@@ -1,15 +1,15 @@
 //! DIMACS graphs: `c` for comments, `p edge VERTICES EDGES`, and `e A B` for each edge.
 
 use super::listing::Listing;
-use crate::format::error::{InputError, Line, Reading, Warning};
+use crate::format::error::{Ambiguity, InputError, Line};
 
 pub(super) fn is_problem_line(line: &Line) -> bool {
     let words: Vec<_> = line.text.split_whitespace().take(5).collect();
     matches!(words[..], ["p", format, vertices, _] if format.starts_with(char::is_alphabetic) && vertices.parse::<u64>().is_ok())
 }
 
-pub(super) fn read(lines: &[Line]) -> Reading<Listing<'_>> {
-    let (mut listing, mut promise) = (Listing::default(), None);
+pub(super) fn read(lines: &[Line]) -> Result<Listing, InputError> {
+    let (mut listing, mut declared_edges) = (Listing::default(), None);
     for line in lines {
         match line.text.split_whitespace().collect::<Vec<_>>()[..] {
             // Weights, places and parameters say nothing of which paths there are.
@@ -17,11 +17,10 @@ pub(super) fn read(lines: &[Line]) -> Reading<Listing<'_>> {
             [comment, ..] if comment.starts_with(['c', '#']) => {}
             ["p", "edge" | "edges" | "col" | "clq" | "tw", vertices, edges] => {
                 listing.declare(vertices, line)?;
-                promise = Some((edges, line));
+                declared_edges = Some((edges, line));
             }
             ["p" | "a", ..] => {
-                let cause =
-                    "only undirected graphs are read: `p edge`, with an `e` line for each edge";
+                let cause = "only undirected graphs are read, not directed ones: `p edge`, with an `e` line for each edge";
                 return Err(InputError::at(line, cause));
             }
             ["e", a, b] | ["e", a, b, _] => {
@@ -43,7 +42,7 @@ pub(super) fn read(lines: &[Line]) -> Reading<Listing<'_>> {
     distinct.sort_unstable();
     distinct.dedup();
     let counts = [listing.edges.len(), distinct.len(), 2 * distinct.len()];
-    match promise {
+    match declared_edges {
         Some((edges, line)) if !edges.parse().is_ok_and(|edges| counts.contains(&edges)) => {
             Err(InputError::at(
                 line,
@@ -52,11 +51,11 @@ pub(super) fn read(lines: &[Line]) -> Reading<Listing<'_>> {
         }
         Some((edges, line)) if edges.parse() == Ok(counts[2]) && counts[2] > counts[0] => {
             let text = format!(
-                "this says {edges} edges and the file has {}, so each is taken to be counted both ways; if the file is whole, correct the number",
+                "this says {edges} edges and the file has {}, so each is read as counted both ways; if the file is whole, correct the number",
                 counts[0]
             );
-            Ok((listing, vec![Warning::at(line, text)]))
+            Ok(Listing { ambiguity: Some(Ambiguity::at(line, text)), ..listing })
         }
-        _ => Ok((listing, Vec::new())),
+        _ => Ok(listing),
     }
 }

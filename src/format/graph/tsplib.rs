@@ -1,7 +1,7 @@
 //! TSPLIB's Hamiltonian cycle problems (Reinelt, 1995). Numbers in a section are in free format.
 
 use super::listing::Listing;
-use crate::format::error::{InputError, Line, Reading};
+use crate::format::error::{InputError, Line};
 
 const HEADINGS: [&str; 5] = ["NAME", "TYPE", "COMMENT", "DIMENSION", "EDGE_DATA_FORMAT"];
 
@@ -17,7 +17,7 @@ pub(super) fn begins(line: &Line) -> bool {
     line.text.split_once(':').is_some_and(|(keyword, _)| HEADINGS.contains(&keyword.trim()))
 }
 
-pub(super) fn read(lines: &[Line]) -> Reading<Listing<'_>> {
+pub(super) fn read(lines: &[Line]) -> Result<Listing, InputError> {
     let mut listing = Listing::default();
     let (mut section, mut from, mut has_lists, mut has_edges) = (None, None, false, false);
     for line in lines {
@@ -35,7 +35,7 @@ pub(super) fn read(lines: &[Line]) -> Reading<Listing<'_>> {
                 ("NAME", _) => {
                     listing.name = Some(value.to_owned()).filter(|name| !name.is_empty())
                 }
-                ("TYPE", "HCP") => listing.asks_for_cycle = Some(line),
+                ("TYPE", "HCP") => listing.asks_for_cycle = true,
                 ("TYPE", _) => return fault("only the TYPE HCP is read"),
                 ("DIMENSION", _) => listing.declare(value, line)?,
                 ("EDGE_DATA_FORMAT", "EDGE_LIST" | "ADJ_LIST") => has_lists = value == "ADJ_LIST",
@@ -82,9 +82,9 @@ pub(super) fn read(lines: &[Line]) -> Reading<Listing<'_>> {
     finish(listing, has_edges, last)
 }
 
-fn finish<'a>(listing: Listing<'a>, has_edges: bool, last: &Line) -> Reading<Listing<'a>> {
+fn finish(listing: Listing, has_edges: bool, last: &Line) -> Result<Listing, InputError> {
     match has_edges && !listing.names.is_empty() {
-        true => Ok((listing, Vec::new())),
+        true => Ok(listing),
         false => Err(InputError::at(last, "the file needs a DIMENSION and an EDGE_DATA_SECTION")),
     }
 }

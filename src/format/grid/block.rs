@@ -11,8 +11,7 @@ use crate::puzzle::Tour;
 #[derive(Default)]
 pub(super) struct Block {
     pub rows: Vec<Row>,
-    /// The positions in `rows` before which a rule is drawn.
-    pub rules: Vec<usize>,
+    pub rules: Vec<Rule>,
     pub size: Option<(Line, Shape)>,
     /// Whether a line of text stands right above it.
     pub is_titled: bool,
@@ -20,6 +19,13 @@ pub(super) struct Block {
     pub skipped: Skipped,
     pub error: Option<InputError>,
     pub tally: Tally,
+}
+
+/// A horizontal line. No two stand before the same row.
+pub(super) struct Rule {
+    /// The position of the next row.
+    pub before: usize,
+    pub line: Line,
 }
 
 /// What stands between a block and the one before.
@@ -36,9 +42,10 @@ pub(super) enum Parting {
 #[derive(Default)]
 pub(super) struct Skipped {
     pub titles: Vec<Line>,
-    pub rules: Vec<Line>,
     /// The first line of a nested list with a number that is in no row.
     pub stray: Option<Line>,
+    /// The start of a list of walls or other clues, which may belong to the grid on either side.
+    pub other_list: Option<Line>,
 }
 
 /// What the rows hold, kept up as they come so that no row is gone over again for each line.
@@ -79,7 +86,7 @@ impl Block {
     }
 
     pub fn push(&mut self, row: Row) {
-        const MOST_COLUMNS: usize = Tour::MAX_SIDE + 2;
+        const MAX_COLUMNS: usize = Tour::MAX_SIDE + 2;
         let tally = &mut self.tally;
         for &mark in &row.marks {
             match mark {
@@ -97,9 +104,9 @@ impl Block {
             tally.is_visible |= !row.line.text.trim().is_empty();
         }
         let is_too_large = tally.squares > Tour::MAX_SQUARES + 2
-            || tally.cells > MOST_COLUMNS * MOST_COLUMNS
+            || tally.cells > MAX_COLUMNS * MAX_COLUMNS
             || self.rows.len() > 4 * Tour::MAX_SIDE
-            || row.marks.len() > MOST_COLUMNS;
+            || row.marks.len() > MAX_COLUMNS;
         if is_too_large {
             let cause =
                 "the grid passes the limit of 1,024 squares (or 2,048 rows or columns) here";
@@ -110,9 +117,20 @@ impl Block {
         }
     }
 
+    /// Replaces the rules, and the rows from position `first` on.
+    pub fn replace_rows(&mut self, first: usize, rows: Vec<Row>) {
+        self.rows.truncate(first);
+        self.rules.clear();
+        self.tally = Tally::default();
+        rows.into_iter().for_each(|row| self.push(row));
+    }
+
     /// Takes on the rows of a block that [continues](Self::continues_in) this one.
     pub fn append(&mut self, next: Self) {
-        self.rules.extend(next.rules.iter().map(|rule| rule + self.rows.len()));
+        let rows = self.rows.len();
+        self.rules
+            .extend(next.rules.into_iter().map(|rule| Rule { before: rule.before + rows, ..rule }));
+        self.rules.dedup_by_key(|rule| rule.before);
         self.error = next.error;
         self.skipped.append(next.skipped);
         next.rows.into_iter().for_each(|row| self.push(row));
@@ -180,7 +198,7 @@ pub(super) fn is_size_of(size: Shape, rows: usize, columns: usize) -> bool {
 impl Skipped {
     pub fn append(&mut self, next: Self) {
         self.titles.extend(next.titles);
-        self.rules.extend(next.rules);
+        self.other_list = self.other_list.take().or(next.other_list);
         self.stray = self.stray.take().or(next.stray);
     }
 }

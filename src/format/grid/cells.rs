@@ -1,8 +1,8 @@
 //! A grid once it is read, and refusals that show how it was read.
 
 use super::hexagons;
-use crate::board::{Indented, Shape};
-use crate::format::error::{InputError, Line, Reading, Warning};
+use crate::board::{Indented, Shape, Square};
+use crate::format::error::{Ambiguity, InputError, Line};
 use crate::format::hints::Hints;
 use crate::puzzle::{Cell, Invalid, Place, Step, Tour};
 
@@ -18,13 +18,16 @@ pub(in crate::format) enum Origin {
 }
 
 /// Rows of cells, not yet known to make a puzzle. There is at least one.
+#[derive(Default)]
 pub(in crate::format) struct Grid {
     pub cells: Vec<Vec<Cell>>,
     /// The line of each row.
     pub lines: Vec<Line>,
     /// The row of its `0`, if it has just one.
     pub lone_zero: Option<usize>,
-    pub doubts: Vec<Warning>,
+    /// Those that are drawn.
+    pub walls: Vec<[Square; 2]>,
+    pub ambiguities: Vec<Ambiguity>,
 }
 
 impl Grid {
@@ -35,7 +38,7 @@ impl Grid {
         hints: &Hints,
         stated: Option<Indented>,
         at_key: impl FnOnce(Invalid) -> InputError,
-    ) -> Reading<Tour> {
+    ) -> Result<Tour, InputError> {
         let mut step = hints.step();
         if let Ok(Step::Hex(indented)) = &mut step {
             let shown = hexagons::align(&mut self.cells, &self.lines)
@@ -47,8 +50,8 @@ impl Grid {
             *indented = shown.or(stated).unwrap_or_default();
         }
         let tour = step.and_then(|step| Tour::new(step, hints.closed, &self.cells));
-        let invalid = match tour.and_then(|tour| hints.complete(tour)) {
-            Ok(tour) => return Ok((tour, self.doubts)),
+        let invalid = match tour.and_then(|tour| hints.complete(tour.with_walls(&self.walls)?)) {
+            Ok(tour) => return self.confirm(hints).map(|()| tour),
             Err(invalid) => invalid,
         };
         let row = match invalid.place {
@@ -60,15 +63,20 @@ impl Grid {
         Err(self.refusal(InputError::at(&self.lines[row], cause)))
     }
 
+    pub fn confirm(&self, hints: &Hints) -> Result<(), InputError> {
+        hints.confirm(&self.ambiguities, || self.picture())
+    }
+
+    /// `error`, with how the grid was read.
     pub fn refusal(&self, error: InputError) -> InputError {
-        error.with_notes(self.picture()).with_doubts(&self.doubts)
+        error.with_notes(self.picture()).with_ambiguities(&self.ambiguities)
     }
 
     /// The top left corner of the grid, as it was read.
-    fn picture(&self) -> Vec<String> {
-        const MOST_ROWS: usize = 12;
-        const MOST_COLUMNS: usize = 20;
-        let shown = || self.cells.iter().take(MOST_ROWS);
+    pub fn picture(&self) -> Vec<String> {
+        const MAX_ROWS: usize = 12;
+        const MAX_COLUMNS: usize = 20;
+        let shown = || self.cells.iter().take(MAX_ROWS);
         let mark = |cell: &Cell| match cell {
             Cell::Hole => "#".to_owned(),
             Cell::Empty => ".".to_owned(),
@@ -76,14 +84,17 @@ impl Grid {
         };
         let width = shown().flatten().map(|cell| mark(cell).len() + 1).max().unwrap_or(0);
         let row = |(cells, line): (&Vec<Cell>, &Line)| {
-            let marks = cells.iter().take(MOST_COLUMNS).map(mark);
+            let marks = cells.iter().take(MAX_COLUMNS).map(mark);
             let marks: String = marks.map(|mark| format!("{mark:>width$}")).collect();
-            let more = if cells.len() > MOST_COLUMNS { " …" } else { "" };
+            let more = if cells.len() > MAX_COLUMNS { " …" } else { "" };
             format!("{:>6} |{marks}{more}", line.number)
         };
-        let mut picture = vec!["read as (. is an empty square, # a hole):".to_owned()];
+        let size = format!("{}x{}", self.cells.len(), self.cells[0].len());
+        let mut picture = vec![format!("read as {size} (. is an empty square, # a hole):")];
         picture.extend(shown().zip(&self.lines).map(row));
-        picture.extend((self.cells.len() > MOST_ROWS).then(|| format!("{:>6}", "…")));
+        picture.extend((self.cells.len() > MAX_ROWS).then(|| format!("{:>6}", "…")));
+        let walls: Vec<_> = self.walls.iter().map(|[a, b]| format!("{a}|{b}")).collect();
+        picture.extend((!walls.is_empty()).then(|| format!("walls: {}", walls.join(" "))));
         picture
     }
 }

@@ -1,33 +1,48 @@
-//! Lines and spacing, which are skipped but may draw another board.
+//! Lines and spacing that are skipped, though they may draw walls, hexagons or holes.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::block::Block;
 use super::marks::Mark;
 use super::row::{Form, Row};
 use super::scan::plain;
-use crate::format::error::Warning;
+use super::walls::{MAX_CELL_WIDTH, is_upright};
+use crate::format::error::Ambiguity;
 
-/// Lines are decoration if they run the whole way across, and walls if they do not.
-pub(super) fn wall(block: &Block) -> Option<Warning> {
+/// Lines are decoration if they run the whole way across in one style, and otherwise may be walls.
+pub(super) fn partial_line(block: &Block) -> Option<Ambiguity> {
     let rows = &block.rows;
-    let inside = rows.first()?.line.number..rows.last()?.line.number;
     let length = |text: &str| text.trim().chars().count();
     let narrowest = rows.iter().map(|row| length(&row.line.text)).min()?;
-    let rules = block.skipped.rules.iter().filter(|rule| inside.contains(&rule.number));
+    if rows.len() > 1
+        && narrowest > MAX_CELL_WIDTH + 2
+        && rows.iter().all(|row| row.is_boxed() && row.marks.len() == 1)
+    {
+        let text = "this box is read as one column; if it has more, draw their corners with +, or write . in each empty square";
+        return Some(Ambiguity::at(&rows[0].line, text));
+    }
+    let inner = block.rules.iter().filter(|rule| (1..rows.len()).contains(&rule.before));
     // Markdown's rules have any length.
-    let mut rules = rules.filter(|rule| !rule.text.contains('|') || rule.text.contains('+'));
+    let mut rules = inner
+        .map(|rule| &rule.line)
+        .filter(|rule| !rule.text.contains('|') || rule.text.contains('+'));
     let broken_rule = rules.find(|rule| {
         let text: String = rule.text.trim().chars().filter_map(plain).collect();
-        text.contains("  ") || text.contains("+ +") || length(&text) + 2 <= narrowest
+        let strokes: HashSet<_> =
+            rule.text.chars().filter(|&c| !is_upright(c) && c != ' ' && c != ':').collect();
+        text.contains("  ")
+            || text.contains("+ +")
+            || length(&text) + 2 <= narrowest
+            || strokes.len() > 1
     });
     let usual = bars(&rows[0]);
     let odd_bars = || {
         let odd = rows.iter().find(|row| bars(row) != usual)?;
         Some(&if odd.is_boxed() { odd } else { &rows[0] }.line)
     };
-    let text = "the lines drawn here do not cross the whole grid, and are skipped: no wall is read, and a step may cross them; if they are decoration, complete or delete them, and if they are walls, list them under `walls` in a TOML file";
-    Some(Warning::at(broken_rule.or_else(odd_bars)?, text))
+    let text = "the lines drawn here are skipped, so a step may cross them; if they are walls, draw the whole box with + at each corner and gaps where there is no wall, or list them under `walls` in a TOML file; if not, complete or delete them";
+    Some(Ambiguity::at(broken_rule.or_else(odd_bars)?, text))
 }
 
 /// Each bar between two cells of a row, with the number of cells since the last.
@@ -42,7 +57,7 @@ fn bars(row: &Row) -> Vec<(usize, Option<char>)> {
 }
 
 /// Cells that are set off from their column may draw hexagons, or leave room for holes.
-pub(super) fn misalignment(rows: &[Row]) -> Option<Warning> {
+pub(super) fn misalignment(rows: &[Row]) -> Option<Ambiguity> {
     // Where blank cells are separated, white space means nothing.
     let rows: Vec<_> = rows.iter().filter(|row| row.marks.first() != Some(&Mark::Blank)).collect();
     // Single spaces make no claim to line up, so only the first column is judged.
@@ -60,8 +75,8 @@ pub(super) fn misalignment(rows: &[Row]) -> Option<Warning> {
     let odd = rows
         .iter()
         .find(|row| top.iter().zip(spans(&row.line.text, columns)).enumerate().any(is_off))?;
-    let text = "this row is out of line with the first, but spacing is skipped: the cells are read as squares in straight columns, not as hexagons; add --kind hex, or write # for each hole, and line the columns up";
-    Some(Warning::at(&odd.line, text))
+    let text = "this row is out of line with the first, but spacing is skipped: the cells are read as squares in straight columns, not as hexagons; add --kind hex, or else line the columns up, with # for each hole";
+    Some(Ambiguity::at(&odd.line, text))
 }
 
 /// Where the first `most` words of a line stand. A separator is a word of its own.

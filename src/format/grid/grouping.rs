@@ -1,12 +1,12 @@
-//! Grouping rows into blocks.
+//! Grouping the rows of a file into blocks, one for each grid.
 
 use std::iter::Peekable;
 
-use super::block::{Block, Parting};
+use super::block::{Block, Parting, Rule};
 use super::row::Row;
 use super::scan::Item;
 use crate::format::error::{InputError, Line};
-use crate::format::lines::MOST_BYTES;
+use crate::format::lines::MAX_BYTES;
 
 pub(super) fn blocks(
     items: impl Iterator<Item = Result<Item, InputError>>,
@@ -18,7 +18,7 @@ pub(super) fn blocks(
         {
             if !next.is_padding() {
                 block.append(next);
-            } else if block.skipped.titles.len() < MOST_BYTES / size_of::<Line>() {
+            } else if block.skipped.titles.len() < MAX_BYTES / size_of::<Line>() {
                 block.skipped.append(next.skipped);
             }
         }
@@ -26,6 +26,8 @@ pub(super) fn blocks(
             let cause = "a given is out of range, unless these rows carry on the grid above; if they do, delete what parts them";
             block.error = next.rows.first().map(|row| InputError::at(&row.line, cause));
         }
+        let other_list = pieces.peek().and_then(|next| next.skipped.other_list.clone());
+        block.skipped.other_list = block.skipped.other_list.or(other_list);
         Some(block)
     })
 }
@@ -54,7 +56,7 @@ impl<I: Iterator<Item = Result<Item, InputError>>> Iterator for Pieces<I> {
                 bytes += line.text.len() + size_of::<Line>();
                 // Only a sound grid, nearly all holes, has a reason to be long.
                 let is_sound = block.has_begun() && block.error.is_none();
-                if bytes > if is_sound { 16 * MOST_BYTES } else { MOST_BYTES } {
+                if bytes > if is_sound { 16 * MAX_BYTES } else { MAX_BYTES } {
                     self.has_given_up = true;
                     let cause = "this is too long for a grid and its titles";
                     let error = block.error.take().unwrap_or_else(|| InputError::at(line, cause));
@@ -81,10 +83,13 @@ fn add(item: Item, block: &mut Block, title: &mut Option<Row>) {
             *title = None;
         }
         Item::Stray(line) => _ = block.skipped.stray.get_or_insert(line),
-        Item::Rule(_) if block.rules.last() == Some(&block.rows.len()) => {}
+        Item::OtherList(line) => _ = block.skipped.other_list.get_or_insert(line),
         Item::Rule(line) => {
-            block.rules.push(block.rows.len());
-            block.skipped.rules.push(line);
+            // Of several in a row, the one next to the grid is its frame.
+            block.rules.pop_if(|_| block.rows.is_empty());
+            if block.rules.last().is_none_or(|rule| rule.before < block.rows.len()) {
+                block.rules.push(Rule { before: block.rows.len(), line });
+            }
         }
         Item::Row(row) if row.marks.iter().all(|mark| mark.is_cell()) => {
             if let Some(title) = title.take_if(|_| !row.is_underline()) {
@@ -104,6 +109,9 @@ fn add(item: Item, block: &mut Block, title: &mut Option<Row>) {
             None => {
                 let is_aside = row.is_comment() && block.parted_by != Parting::BlankLine;
                 block.restart(if is_aside { Parting::Comment } else { Parting::Title });
+                if row.fields[0].to_lowercase().trim_end_matches(':') == "walls" {
+                    block.skipped.other_list = Some(row.line.clone());
+                }
                 block.skipped.titles.push(row.line.clone());
                 *title = Some(row);
             }
@@ -117,7 +125,7 @@ fn ends(block: &Block, item: &Result<Item, InputError>) -> bool {
     block.has_begun()
         && match item {
             Ok(Item::Gap) => true,
-            Ok(Item::Rule(_) | Item::Stray(_)) | Err(_) => false,
+            Ok(Item::Rule(_) | Item::Stray(_) | Item::OtherList(_)) | Err(_) => false,
             // Where empty squares are written out, a spreadsheet's blank row parts two grids.
             Ok(Item::Row(row)) if row.is_blank() => {
                 let is_stray_tab =

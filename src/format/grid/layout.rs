@@ -1,15 +1,16 @@
 //! From a block of rows to a grid: rules, size lines, margins and the meaning of empty marks.
 
-use super::block::{Block, is_size_of};
+use super::block::{Block, Rule, is_size_of};
 use super::cells::{Grid, Origin};
 use super::marks::Mark;
 use super::row::{Form, Row};
-use super::{doubts, titles};
+use super::{ambiguities, drawing, titles, walls};
 use crate::format::error::InputError;
 use crate::format::hints::Hints;
 use crate::puzzle::{Cell, Length};
 
 pub(super) fn grid(mut block: Block, origin: Origin, hints: &Hints) -> Result<Grid, InputError> {
+    let walls = if block.error.is_none() { walls::read(&mut block, hints) } else { None };
     if let Some(error) = block.error {
         return Err(error);
     }
@@ -19,16 +20,19 @@ pub(super) fn grid(mut block: Block, origin: Origin, hints: &Hints) -> Result<Gr
     );
     find_dashed_rules(&mut block);
     take_size_line(&mut block, origin)?;
+    let skipped_lines = drawing::partial_line(&block).filter(|_| walls.is_none());
     join_tall_rows(&mut block);
     trim_margins(&mut block, origin)?;
-    let mut doubts = titles::doubts(&block, hints);
+    let walls = walls.unwrap_or_default();
+    let mut ambiguities = titles::ambiguities(&block, !walls.pairs.is_empty(), hints);
     if block.rows.is_empty() {
-        return Err(nothing.with_doubts(&doubts));
+        return Err(nothing.with_ambiguities(&ambiguities));
     }
-    doubts.extend(doubts::doubts(&block, origin, hints));
+    ambiguities.extend(walls.ambiguity.or(skipped_lines));
+    ambiguities.extend(ambiguities::of_cells(&block, origin, hints));
 
     let soundness = check_empty_marks(&block.rows).and_then(|()| check_size(&block));
-    let lone_zero = doubts::lone_zero(&block.rows);
+    let lone_zero = ambiguities::lone_zero(&block.rows);
     let squares = block.rows.iter().flat_map(|row| &row.marks).filter(|&&mark| mark != Mark::Hole);
     let last = match hints.length {
         Some(Length::Between(least, most)) if least == most => most,
@@ -49,7 +53,7 @@ pub(super) fn grid(mut block: Block, origin: Origin, hints: &Hints) -> Result<Gr
     };
     let (cells, lines) =
         block.rows.into_iter().map(|row| (row.marks.iter().map(cell).collect(), row.line)).unzip();
-    let grid = Grid { cells, lines, lone_zero, doubts };
+    let grid = Grid { cells, lines, lone_zero, walls: walls.pairs, ambiguities };
     soundness.map_err(|error| grid.refusal(error))?;
     Ok(grid)
 }
@@ -90,21 +94,20 @@ fn find_dashed_rules(block: &mut Block) {
         });
     let is_wide =
         block.rows.iter().any(|row| row.marks.len() > 1 || (row.is_boxed() && !row.is_underline()));
-    let (rules, rows) = (std::mem::take(&mut block.rules), std::mem::take(&mut block.rows));
-    let count = rows.len();
-    for (index, row) in rows.into_iter().enumerate() {
-        let is_rule = (is_wide && row.is_underline()) || (!dashes_are_cells && is_dashes(&row));
-        if is_rule || rules.binary_search(&index).is_ok() {
-            block.rules.push(block.rows.len());
-        }
-        if is_rule {
-            block.skipped.rules.push(row.line);
+    let mut rules = std::mem::take(&mut block.rules).into_iter().peekable();
+    for (index, row) in std::mem::take(&mut block.rows).into_iter().enumerate() {
+        let before = block.rows.len();
+        block
+            .rules
+            .extend(rules.next_if(|rule| rule.before == index).map(|rule| Rule { before, ..rule }));
+        if (is_wide && row.is_underline()) || (!dashes_are_cells && is_dashes(&row)) {
+            block.rules.push(Rule { before, line: row.line });
         } else {
             block.rows.push(row);
         }
     }
-    block.rules.extend(rules.contains(&count).then_some(block.rows.len()));
-    block.rules.dedup();
+    block.rules.extend(rules.map(|rule| Rule { before: block.rows.len(), ..rule }));
+    block.rules.dedup_by_key(|rule| rule.before);
 }
 
 /// A first line of one or two numbers, or of `5 x 5`, gives the size, unless it fits as a row.
@@ -133,15 +136,16 @@ fn take_size_line(block: &mut Block, origin: Origin) -> Result<(), InputError> {
         }
     }
     block.size = Some((block.rows.remove(0).line, size));
-    block.rules.iter_mut().for_each(|rule| *rule = rule.saturating_sub(1));
-    block.rules.dedup();
+    block.rules.iter_mut().for_each(|rule| rule.before = rule.before.saturating_sub(1));
+    block.rules.dedup_by_key(|rule| rule.before);
     Ok(())
 }
 
 /// In a box where every row is ruled, the lines between two rules are one row. That is so if no
 /// band has more than one line with anything but the shading of holes.
 fn join_tall_rows(block: &mut Block) {
-    let (rules, rows) = (&block.rules, &block.rows);
+    let rows = &block.rows;
+    let rules: Vec<_> = block.rules.iter().map(|rule| rule.before).collect();
     let is_framed = rules.first() == Some(&0) && rules.last() == Some(&rows.len());
     let is_one_row =
         rules.len() == 2 && block.size.as_ref().is_some_and(|(_, size)| size.rows == 1);

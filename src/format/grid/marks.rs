@@ -85,7 +85,7 @@ impl Mark {
 }
 
 /// `3`, `003`, and what programs write for it: `3.0`, `3,0`, `3.000e+00`, `3E+00`.
-pub(super) fn whole_number(field: &str) -> Option<i64> {
+pub(in crate::format) fn whole_number(field: &str) -> Option<i64> {
     if !field.strip_prefix(['-', '+']).unwrap_or(field).starts_with(|c: char| c.is_ascii_digit()) {
         return None;
     }

@@ -1,13 +1,17 @@
 //! Grids as people type and save them.
 //!
-//! `scan` cuts lines into fields, `marks` says what a field means, `row` tells titles from typos,
-//! `block` and `grouping` gather rows, and `layout` turns a block into `cells`, which `hexagons` may shift. Where something
-//! that could be data is skipped, or one of two plausible readings is taken, `titles`,
-//! `drawing` and `doubts` say so. Where neither is the likelier, the grid is refused.
+//! The stages, in order:
+//!
+//! 1. `scan` cuts lines into fields, `marks` says what each means, and `row` tells a title from a
+//!    row with a typo.
+//! 2. `grouping` gathers the rows of each grid into a `block`.
+//! 3. `walls` and `layout` turn a block into `cells`, which `hexagons` may shift.
+//! 4. `ambiguities`, `drawing` and `titles` look for signs that the input means something else.
+//!    The grid is then refused, unless the user has accepted the reading.
 
+mod ambiguities;
 mod block;
 mod cells;
-mod doubts;
 mod drawing;
 mod grouping;
 mod hexagons;
@@ -16,9 +20,11 @@ mod marks;
 mod row;
 mod scan;
 mod titles;
+mod walls;
 
 pub(super) use cells::{Grid, Origin};
 pub(super) use hexagons::align;
+pub(super) use marks::whole_number;
 pub(super) use scan::plain;
 
 use super::error::InputError;

@@ -5,6 +5,7 @@ use csv::StringRecord;
 use super::marks::{Mark, whole_number};
 use crate::board::Shape;
 use crate::format::error::{InputError, Line};
+use crate::format::hints::Hints;
 
 pub(super) struct Row {
     pub line: Line,
@@ -25,6 +26,18 @@ pub(super) enum Form {
 }
 
 impl Row {
+    pub fn new(line: Line, mut fields: StringRecord, form: Form, hints: &Hints) -> Self {
+        if fields.as_slice().contains([' ', '\t', '"', '\'']) {
+            fields = fields.iter().map(unquoted).collect();
+        }
+        // Later stages count on a first field.
+        if fields.is_empty() {
+            fields.push_field("");
+        }
+        let marks = fields.iter().map(|field| Mark::of(field, hints)).collect();
+        Self { line, fields, marks, form }
+    }
+
     pub fn is_boxed(&self) -> bool {
         self.form == Form::Boxed
     }
@@ -111,4 +124,9 @@ impl Row {
         };
         InputError::at(&self.line, cause)
     }
+}
+
+pub(super) fn unquoted(field: &str) -> &str {
+    let field = field.trim();
+    field.strip_prefix("=\"").unwrap_or(field).trim_matches(['"', '\'']).trim()
 }

@@ -3,16 +3,16 @@
 use csv::StringRecord;
 
 use super::marks::Mark;
-use super::row::{Form, Row};
+use super::row::{Form, Row, unquoted};
 use crate::format::error::{InputError, Line};
 use crate::format::hints::Hints;
-use crate::format::lines::{Lines, MOST_BYTES};
+use crate::format::lines::{Lines, MAX_BYTES};
 use crate::puzzle::Tour;
 
 const OPENERS: [char; 3] = ['[', '(', '{'];
 const CLOSERS: [char; 3] = [']', ')', '}'];
 /// Enough to tell that a row is too long.
-const MOST_FIELDS: usize = Tour::MAX_SIDE + 3;
+const MAX_FIELDS: usize = Tour::MAX_SIDE + 3;
 
 pub(super) enum Item {
     /// A blank line, or the end of a nested list.
@@ -21,6 +21,8 @@ pub(super) enum Item {
     Rule(Line),
     /// A line of a nested list with a number that is in no row.
     Stray(Line),
+    /// The first line of a list of something other than rows, such as `walls = [((0, 0), (0, 1))]`.
+    OtherList(Line),
     /// A row of the grid, or a line of text.
     Row(Row),
 }
@@ -29,7 +31,10 @@ impl Item {
     pub fn line(&self) -> Option<&Line> {
         match self {
             Self::Gap => None,
-            Self::Rule(line) | Self::Stray(line) | Self::Row(Row { line, .. }) => Some(line),
+            Self::Rule(line)
+            | Self::Stray(line)
+            | Self::OtherList(line)
+            | Self::Row(Row { line, .. }) => Some(line),
         }
     }
 }
@@ -40,6 +45,10 @@ struct List {
     depth: usize,
     /// The innermost open list: where it began, and its text so far.
     row: Option<Line>,
+    /// The line that opens it and the name that it is given there, until its first row is read.
+    name: Option<(Line, String)>,
+    /// Whether it is no grid, so that its rows are skipped.
+    is_other: bool,
 }
 
 pub(super) fn scan<'a>(
@@ -74,6 +83,9 @@ fn items(line: Line, list: &mut List, hints: &Hints) -> Vec<Item> {
         return vec![row(line, fields, Form::Bracketed, hints)];
     }
     if let Some(start) = list_start(text, hints) {
+        let name =
+            text[..start].split_once('=').map(|(name, _)| (line.clone(), name.to_lowercase()));
+        *list = List { name, ..List::default() };
         return list.read(&text[start..], &line, hints);
     }
     if text.contains('|') {
@@ -82,21 +94,8 @@ fn items(line: Line, list: &mut List, hints: &Hints) -> Vec<Item> {
     vec![row(line, separated(&plain), Form::Bare, hints)]
 }
 
-fn row(line: Line, mut fields: StringRecord, form: Form, hints: &Hints) -> Item {
-    if fields.as_slice().contains([' ', '\t', '"', '\'']) {
-        fields = fields.iter().map(unquoted).collect();
-    }
-    // Later stages count on a first field.
-    if fields.is_empty() {
-        fields.push_field("");
-    }
-    let marks = fields.iter().map(|field| Mark::of(field, hints)).collect();
-    Item::Row(Row { line, fields, marks, form })
-}
-
-fn unquoted(field: &str) -> &str {
-    let field = field.trim();
-    field.strip_prefix("=\"").unwrap_or(field).trim_matches(['"', '\'']).trim()
+fn row(line: Line, fields: StringRecord, form: Form, hints: &Hints) -> Item {
+    Item::Row(Row::new(line, fields, form, hints))
 }
 
 /// Undoes what word processors and box drawing do to a grid.
@@ -130,7 +129,7 @@ fn bracketed_cells(text: &str) -> Option<StringRecord> {
             .then_some(inside)
     };
     text.split_inclusive(CLOSERS)
-        .take(MOST_FIELDS)
+        .take(MAX_FIELDS)
         .map(cell)
         .collect::<Option<StringRecord>>()
         .filter(|cells| !cells.is_empty())
@@ -173,11 +172,19 @@ impl List {
                 // MATLAB parts rows with semicolons.
                 for text in inner.text.split(';').map(str::trim).filter(|text| !text.is_empty()) {
                     let fields = separated(&text.trim_end_matches(',').replace('\t', " "));
+                    if let Some((top, _)) =
+                        self.name.take().filter(|(_, name)| is_other_list(name, fields.len()))
+                    {
+                        self.is_other = true;
+                        items.push(Item::OtherList(top));
+                    }
                     let line = Line { number: inner.number, text: format!("[{text}]") };
-                    items.push(row(line, fields, Form::Bracketed, hints));
+                    items.extend(
+                        (!self.is_other).then(|| row(line, fields, Form::Bracketed, hints)),
+                    );
                 }
             } else if let Some(inner) = &mut self.row {
-                inner.text.extend((inner.text.len() < MOST_BYTES).then_some(c));
+                inner.text.extend((inner.text.len() < MAX_BYTES).then_some(c));
             } else {
                 outside.push(c);
             }
@@ -190,6 +197,13 @@ impl List {
     }
 }
 
+/// Whether a list with this name, whose first row has this width, holds clues or coordinates.
+fn is_other_list(name: &str, width: usize) -> bool {
+    let has_any = |stems: &[&str]| stems.iter().any(|stem| name.contains(stem));
+    !has_any(&["grid", "board", "puzzle"])
+        && (width == 2 || has_any(&["wall", "barrier", "block", "link", "hole", "region", "sums"]))
+}
+
 /// `| 1 |   | X |`, or with bars only round groups of cells, `| 1 . | . 4 |`.
 fn boxed_cells(text: &str) -> StringRecord {
     let inside = text.strip_prefix('|').unwrap_or(text);
@@ -197,7 +211,7 @@ fn boxed_cells(text: &str) -> StringRecord {
     if cells.clone().any(|cell| cell.contains(char::is_whitespace)) {
         return words(&text.replace('|', " "));
     }
-    cells.take(MOST_FIELDS).collect()
+    cells.take(MAX_FIELDS).collect()
 }
 
 fn separated(text: &str) -> StringRecord {
@@ -214,9 +228,9 @@ fn separated(text: &str) -> StringRecord {
         let mut reader = csv::ReaderBuilder::new();
         reader.has_headers(false).delimiter(separator).buffer_capacity(256);
         let record = reader.from_reader(text.as_bytes()).into_records().next();
-        record.and_then(Result::ok).unwrap_or_default().iter().take(MOST_FIELDS).collect()
+        record.and_then(Result::ok).unwrap_or_default().iter().take(MAX_FIELDS).collect()
     } else {
-        text.split(char::from(separator)).take(MOST_FIELDS).collect()
+        text.split(char::from(separator)).take(MAX_FIELDS).collect()
     };
     // Fields with spaces inside mean that spaces part the cells, unless blank fields show otherwise.
     let has_spaces = record.as_slice().contains([' ', '\t'])
@@ -228,5 +242,5 @@ fn separated(text: &str) -> StringRecord {
 }
 
 fn words(text: &str) -> StringRecord {
-    text.split_whitespace().take(MOST_FIELDS).collect()
+    text.split_whitespace().take(MAX_FIELDS).collect()
 }

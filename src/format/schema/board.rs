@@ -8,7 +8,7 @@ use crate::board::{Leap, Wrap};
 use crate::format::document::Document;
 use crate::format::error::InputError;
 use crate::format::hints::Hints;
-use crate::puzzle::{Step, Tour};
+use crate::puzzle::{Invalid, Place, Step, Tour};
 
 #[derive(Default, Serialize, Deserialize)]
 pub(in crate::format) struct BoardKeys {
@@ -37,15 +37,26 @@ impl BoardKeys {
         Ok(Self { kind: kind.map(str::to_owned), ..Self::default() })
     }
 
-    pub fn read(self, flags: &Hints) -> Hints {
+    /// The flags, with what the keys say. A flag may add to a file, but not contradict it.
+    pub fn read(self, flags: &Hints) -> Result<Hints, Invalid> {
         let Self { kind, moves, closed, wrap } = self;
-        let takes_moves = kind.as_ref().is_none_or(|kind| kind == "leaper");
-        Hints {
-            moves: moves.or_else(|| flags.moves.clone().filter(|_| takes_moves)),
+        if flags.closed && closed == Some(false) {
+            return Place::Key("closed")
+                .fault("--closed contradicts the file, where `closed` is false");
+        }
+        if moves
+            .as_ref()
+            .zip(flags.moves.as_ref())
+            .is_some_and(|(a, b)| Leap::offsets(a) != Leap::offsets(b))
+        {
+            return Place::Key("moves").fault("--moves contradicts the `moves` of the file");
+        }
+        Ok(Hints {
+            moves: moves.or_else(|| flags.moves.clone()),
             kind: kind.or_else(|| flags.kind.clone()),
             closed: closed.unwrap_or(flags.closed),
             wrap: flags.wrap.or(wrap),
             ..flags.clone()
-        }
+        })
     }
 }

@@ -7,9 +7,10 @@ use serde_json::{Value, json};
 
 use crate::board::Square;
 use crate::format::document::{Document, Syntax};
-use crate::format::error::InputError;
+use crate::format::error::{Ambiguity, InputError};
+use crate::format::hints::Hints;
 use crate::format::table::Table;
-use crate::puzzle::{Groups, Invalid, Length, Measure, PathClues, Place, Side, Totals, Tour};
+use crate::puzzle::{Cell, Groups, Invalid, Length, Measure, PathClues, Place, Side, Totals, Tour};
 
 #[derive(Default, Serialize, Deserialize)]
 pub(in crate::format) struct ClueKeys {
@@ -80,14 +81,30 @@ impl ClueKeys {
         self.length.as_ref().map(read).transpose()
     }
 
-    pub fn read(self, tour: Tour, document: &impl Document) -> Result<Tour, InputError> {
-        let table = |table: &Option<Table>, key| match table.as_ref().filter(|_| document.has(key))
-        {
+    pub fn read(
+        self,
+        tour: Tour,
+        document: &impl Document,
+        hints: &Hints,
+    ) -> Result<Tour, InputError> {
+        let table = |table: &Option<Table>, key| match table {
             Some(table) => table.labels(key, tour.shape().columns, document),
             None => Ok(Vec::new()),
         };
-        let (regions, labels) = (table(&self.regions, "regions")?, table(&self.labels, "labels")?);
-        self.add_to(tour, regions, &labels).map_err(|invalid| document.locate(invalid))
+        let regions = table(&self.regions, "regions")?;
+        let labels = table(&self.labels, "labels")?;
+        let tour =
+            self.add_to(tour, regions, &labels).map_err(|invalid| document.locate(invalid))?;
+        // Such a wall bars nothing, so its squares were probably counted in another way.
+        if let Some([a, b]) =
+            tour.walls().iter().find(|wall| wall.iter().any(|&at| tour.cell(at) == Cell::Hole))
+        {
+            let text = format!(
+                "the wall between {a} and {b} touches a hole, so it is read as barring nothing; squares are [row, column], from 0: correct it, or delete it"
+            );
+            hints.confirm(&[Ambiguity::at(&document.line_of("walls"), text)], Vec::new)?;
+        }
+        Ok(tour)
     }
 
     fn add_to(
@@ -118,7 +135,8 @@ impl ClueKeys {
             let seen = |value| Ok(known(side.name(), value)?.filter(|&number| number > 0));
             clues.first_seen.insert(side, values.iter().map(seen).collect::<Result<_, _>>()?);
         }
-        tour.with_walls(&pairs("walls", self.walls)?)?.with_clues(clues)
+        let walls = [&pairs("walls", self.walls)?, tour.walls()].concat();
+        tour.with_walls(&walls)?.with_clues(clues)
     }
 }
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::board::Indented;
 use crate::format::document::{Document, Syntax};
-use crate::format::error::{InputError, Line, Reading};
+use crate::format::error::{InputError, Line};
 use crate::format::grid::{self, Grid, Origin};
 use crate::format::hints::Hints;
 use crate::format::json_cell::{self, JsonCell};
@@ -42,13 +42,16 @@ impl GridKeys {
         }
     }
 
-    pub fn read(self, document: &impl Document, hints: &Hints) -> Reading<Tour> {
+    pub fn read<D: Document>(self, document: &D, hints: &Hints) -> Result<Tour, InputError> {
         let Self { indented, grid, rows } = self;
         if indented.is_some() && !hints.is_kind("hex") {
             return Err(document.at_key("indented", "`indented` goes with the kind `hex`"));
         }
         let grid = match rows {
             Some(rows) => numbered_grid(json_cell::cells(rows), document)?,
+            None if grid.is_none() && D::SYNTAX == Syntax::Json => {
+                return Err(document.at_key("rows", "`rows` is missing"));
+            }
             None => typed_grid(grid.as_ref(), document, hints)?,
         };
         grid.tour(hints, indented, |invalid| document.locate(invalid))
@@ -60,7 +63,7 @@ fn numbered_grid(cells: Vec<Vec<Cell>>, document: &impl Document) -> Result<Grid
         return Err(document.at_key("rows", "`rows` is empty"));
     }
     let lines: Vec<Line> = vec![document.line_of("rows"); cells.len()];
-    Ok(Grid { cells, lines, lone_zero: None, doubts: Vec::new() })
+    Ok(Grid { cells, lines, ..Grid::default() })
 }
 
 fn typed_grid(

@@ -10,6 +10,7 @@ mod clues;
 mod graph;
 mod grid;
 mod towers;
+mod unknown;
 
 use std::sync::LazyLock;
 
@@ -22,12 +23,12 @@ pub(super) use self::graph::GraphKeys;
 pub(super) use self::grid::GridKeys;
 pub(super) use self::towers::TowerKeys;
 use super::document::Document;
-use super::error::Reading;
+use super::error::InputError;
 use super::hints::Hints;
-use crate::puzzle::Rules;
+use crate::puzzle::{Rules, Step};
 
 /// Puzzles with the same keys.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Family {
     Tour,
     Graph,
@@ -46,13 +47,19 @@ impl Family {
             Some(kind) if kind.eq_ignore_ascii_case("towers") => Self::Towers,
             Some(kind) if kind.eq_ignore_ascii_case("graph") => Self::Graph,
             None if hints.is_kind("graph") => Self::Graph,
-            None if document.has("regions") && !document.has("rows") => Self::Towers,
+            None if hints.is_kind("towers") => Self::Towers,
+            None if document.has("regions") && !document.has("rows") && !document.has("grid") => {
+                Self::Towers
+            }
             _ => Self::Tour,
         }
     }
 
-    /// The names of its keys.
-    pub fn keys(self) -> &'static [String] {
+    pub fn any_has(key: &str) -> bool {
+        [Self::Tour, Self::Graph, Self::Towers].iter().flat_map(|it| it.keys()).any(|it| it == key)
+    }
+
+    fn keys(self) -> &'static [String] {
         fn of_path(own: Vec<String>) -> Vec<String> {
             [names::<BoardKeys>(), own, CLUE_KEYS.clone()].concat()
         }
@@ -64,35 +71,42 @@ impl Family {
         &KEYS[self as usize]
     }
 
-    pub fn read(
+    pub fn read<D: Document>(
         self,
         kind: Option<&str>,
-        document: &impl Document,
+        document: &D,
         flags: &Hints,
-    ) -> Reading<Rules> {
+    ) -> Result<Rules, InputError> {
+        let located = |invalid| document.locate(invalid);
+        let family = ["a tour", "a graph", "a tower puzzle"][self as usize];
+        // A misspelt kind would make every key of its family look wrong.
+        if let Some(kind) = kind.filter(|_| self == Self::Tour) {
+            Step::named(kind, Some(Vec::new())).map_err(located)?;
+        }
+        unknown::refuse(document, self.keys(), family)?;
+        flags
+            .check_kind(if self == Self::Towers { Some("towers") } else { kind })
+            .map_err(located)?;
+        if self != Self::Tour || document.has("rows") {
+            flags.refuse_marks().map_err(located)?;
+        }
         if self == Self::Towers {
-            if flags.wrap.is_some() || flags.length.is_some() {
-                let cause = "--wrap and --length are for tours, and this is a tower puzzle";
-                return Err(document.at_key("kind", cause));
-            }
-            return Ok((document.parse::<TowerKeys>()?.read(document)?.into(), Vec::new()));
+            flags.refuse_tour_flags().map_err(located)?;
+            return Ok(document.parse::<TowerKeys>()?.read(document)?.into());
         }
         let has_clues = CLUE_KEYS.iter().any(|key| document.has(key));
         let clues = has_clues.then(|| document.parse::<ClueKeys>()).transpose()?;
         let length = clues.as_ref().map(|keys| keys.length(document)).transpose()?.flatten();
-        let hints = Hints {
-            length: flags.length.or(length),
-            ..BoardKeys::parse(kind, document)?.read(flags)
-        };
-        hints.step().map_err(|invalid| document.locate(invalid))?;
-        let (tour, doubts) = match self {
-            Self::Graph => (document.parse::<GraphKeys>()?.read(document, &hints)?, Vec::new()),
+        let board = BoardKeys::parse(kind, document)?.read(flags).map_err(located)?;
+        let hints = Hints { length: flags.length.or(length), ..board };
+        hints.step().map_err(located)?;
+        let tour = match self {
+            Self::Graph => document.parse::<GraphKeys>()?.read(document, &hints)?,
             _ => document.parse::<GridKeys>()?.read(document, &hints)?,
         };
-        let tour = match clues {
-            Some(keys) => keys.read(tour, document)?,
-            None => tour,
-        };
-        Ok((tour.into(), doubts))
+        Ok(match clues {
+            Some(keys) => keys.read(tour, document, &hints)?.into(),
+            None => tour.into(),
+        })
     }
 }

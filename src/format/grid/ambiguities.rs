@@ -1,40 +1,40 @@
-//! What else a grid may mean.
+//! Signs that a grid's cells mean something other than they were read as.
 //!
-//! No doubt changes the reading. Each names the reading taken, and the flag or edit that gives
-//! the other.
+//! None changes the reading. Each names it, and the flag or edit that gives each meaning.
 
 use super::block::{Block, is_size_of};
 use super::cells::Origin;
-use super::drawing::{misalignment, wall};
+use super::drawing::misalignment;
 use super::marks::{Mark, whole_number};
 use super::row::{Form, Row};
 use crate::board::Shape;
-use crate::format::error::Warning;
+use crate::format::error::Ambiguity;
 use crate::format::hints::Hints;
 
-pub(super) fn doubts(block: &Block, origin: Origin, hints: &Hints) -> Vec<Warning> {
+pub(super) fn of_cells(block: &Block, origin: Origin, hints: &Hints) -> Vec<Ambiguity> {
     let rows = &block.rows[..];
     if rows.is_empty() || matches!(origin, Origin::Solution(_)) {
         return Vec::new();
     }
-    let mut doubts = vec![wall(block), misalignment(rows).filter(|_| !hints.is_kind("hex"))];
+    let mut found =
+        vec![absent_mark(rows, hints), misalignment(rows).filter(|_| !hints.is_kind("hex"))];
     // The program's own spelling under a key leaves nothing to guess.
     let is_own = |field: &str| {
         matches!(field, "." | "#") || !field.starts_with('0') && field.parse::<u16>().is_ok()
     };
     if origin != Origin::Key || !rows.iter().flat_map(|row| &row.fields).all(is_own) {
-        doubts.extend([zero_as_empty(rows), empties_as_holes(block, hints)]);
+        found.extend([zero_as_empty(block), empties_as_holes(block, hints)]);
         if block.size.is_none() {
-            doubts.extend([
+            found.extend([
                 blank_edge(block),
-                numbered_edge(rows),
+                numbered_edge(block),
                 unfolded(rows),
                 size_as_cells(rows),
             ]);
         }
-        doubts.push(list_of_givens(block));
+        found.push(list_of_givens(block));
     }
-    doubts.into_iter().flatten().collect()
+    found.into_iter().flatten().collect()
 }
 
 /// The row of the grid's `0`, if it has just one.
@@ -51,13 +51,41 @@ fn confirm(rows: &[Row]) -> String {
     format!("put the line {}x{columns} above the grid", rows.len())
 }
 
-fn zero_as_empty(rows: &[Row]) -> Option<Warning> {
+/// A flag that names a mark was perhaps meant to name a square.
+fn absent_mark(rows: &[Row], hints: &Hints) -> Option<Ambiguity> {
+    let is_absent = |mark: &&String| {
+        let is_it = |field: &str| {
+            field == mark.trim()
+                || whole_number(field).is_some_and(|it| whole_number(mark) == Some(it))
+        };
+        !hints.has_second_file && !rows.iter().flat_map(|row| &row.fields).any(is_it)
+    };
+    let is_square =
+        |mark: &&String| mark.contains(',') || Shape::new(u16::MAX, 1).chess_square(mark).is_some();
+    let end = hints.first.iter().filter(|_| !hints.counts_from_zero()).chain(&hints.last);
+    let mark =
+        end.chain(hints.holes.iter().chain(&hints.empties).filter(is_square)).find(is_absent)?;
+    let text = format!(
+        "no cell has the mark `{mark}`, so its flag is skipped; to put 1 or the last number on a square, use --start or --end"
+    );
+    Some(Ambiguity::at(&rows[0].line, text))
+}
+
+/// Whether a given would be out of range if so many squares were no part of the board.
+fn needs(block: &Block, squares: usize) -> bool {
+    let all =
+        block.rows.iter().flat_map(|row| &row.marks).filter(|&&mark| mark != Mark::Hole).count();
+    (all.saturating_sub(squares) + 1..=all).contains(&block.highest_given())
+}
+
+fn zero_as_empty(block: &Block) -> Option<Ambiguity> {
+    let line = &block.rows[lone_zero(&block.rows)?].line;
     let text = "the only 0 is read as an empty square; if the tour is numbered from 0, add --first 0; if not, add --empty 0";
-    Some(Warning::at(&rows[lone_zero(rows)?].line, text))
+    (!needs(block, 1)).then(|| Ambiguity::at(line, text))
 }
 
 /// A grid with holes and next to nothing to fill in, or too few squares, may have its marks crossed.
-fn empties_as_holes(block: &Block, hints: &Hints) -> Option<Warning> {
+fn empties_as_holes(block: &Block, hints: &Hints) -> Option<Ambiguity> {
     let rows = &block.rows;
     let marks = || rows.iter().flat_map(|row| &row.marks);
     let holes = marks().filter(|&&mark| mark == Mark::Hole).count();
@@ -77,35 +105,39 @@ fn empties_as_holes(block: &Block, hints: &Hints) -> Option<Warning> {
     let text = format!(
         "`{mark}` is read as a hole; if it is an empty square, add --empty {quoted}; if not, add --hole {quoted}"
     );
-    (is_odd || needs_them).then(|| Warning::at(&row.line, text))
+    (is_odd || needs_them).then(|| Ambiguity::at(&row.line, text))
 }
 
 /// Where blank cells are squares, a stray separator adds a row or a column.
-fn blank_edge(block: &Block) -> Option<Warning> {
+fn blank_edge(block: &Block) -> Option<Ambiguity> {
     let rows = &block.rows;
     if block.tally.has_written_empty || rows.iter().any(|row| row.form != Form::Bare) {
         return None;
     }
     let (top, bottom, blank) = (rows.first()?, rows.last()?, Some(&Mark::Blank));
+    let (height, width) = (rows.len(), top.marks.len());
+    let is_double_spaced = height > 4 && rows[1..].iter().step_by(2).all(Row::is_blank);
     let edges = [
-        ("the last column", top, rows.iter().all(|row| row.marks.last() == blank)),
-        ("the last row", bottom, bottom.is_blank()),
-        ("the first column", top, rows.iter().all(|row| row.marks.first() == blank)),
-        ("the first row", top, top.is_blank()),
-        ("every second row", top, rows.len() > 4 && rows[1..].iter().step_by(2).all(Row::is_blank)),
+        ("the last column", top, height, rows.iter().all(|row| row.marks.last() == blank)),
+        ("the last row", bottom, width, bottom.is_blank()),
+        ("the first column", top, height, rows.iter().all(|row| row.marks.first() == blank)),
+        ("the first row", top, width, top.is_blank()),
+        ("every second row", top, height / 2 * width, is_double_spaced),
     ];
-    let blank_edges = || edges.iter().filter(|(.., is_blank)| *is_blank);
+    let blank_edges =
+        || edges.iter().filter(|&&(_, _, cells, is_blank)| is_blank && !needs(block, cells));
     let names: Vec<_> = blank_edges().map(|(name, ..)| *name).collect();
     let text = format!(
         "the blank cells that fill {} are read as empty squares; if they are no part of the board, delete their separators; if they are, {}",
         names.join(" and "),
         confirm(rows)
     );
-    blank_edges().next().map(|(_, row, _)| Warning::at(&row.line, text))
+    blank_edges().next().map(|(_, row, ..)| Ambiguity::at(&row.line, text))
 }
 
 /// A first row or column that counts from 0 or 1 may be a table's labels.
-fn numbered_edge(rows: &[Row]) -> Option<Warning> {
+fn numbered_edge(block: &Block) -> Option<Ambiguity> {
+    let rows = &block.rows;
     let numbers = |fields: Vec<&str>| -> Option<Vec<i64>> {
         let corner = usize::from(whole_number(fields.first()?).is_none());
         fields[corner..].iter().map(|field| whole_number(field)).collect()
@@ -119,7 +151,9 @@ fn numbered_edge(rows: &[Row]) -> Option<Warning> {
     let down = numbers(down).unwrap_or_default();
     // The ranks of a chessboard count upwards.
     let up: Vec<_> = down.iter().rev().copied().collect();
-    let edge = match (counts(&across), counts(&down) || counts(&up) && up[0] == 1) {
+    let is_row = counts(&across) && !needs(block, rows[0].marks.len());
+    let is_column = (counts(&down) || counts(&up) && up[0] == 1) && !needs(block, rows.len());
+    let edge = match (is_row, is_column) {
         (true, true) => "row and column",
         (true, false) => "row",
         (false, true) => "column",
@@ -131,11 +165,11 @@ fn numbered_edge(rows: &[Row]) -> Option<Warning> {
         confirm(rows)
     );
     let is_puzzle = rows.iter().flat_map(|row| &row.marks).any(is_empty);
-    is_puzzle.then(|| Warning::at(&rows[0].line, text))
+    is_puzzle.then(|| Ambiguity::at(&rows[0].line, text))
 }
 
 /// One row or one column of cells may be a rectangle written out in order, after its size or not.
-fn unfolded(rows: &[Row]) -> Option<Warning> {
+fn unfolded(rows: &[Row]) -> Option<Ambiguity> {
     let is_column = rows.len() > 1 && rows[1..].iter().all(|row| row.marks.len() == 1);
     if !is_column && rows.len() > 1 || rows.iter().any(|row| row.is_boxed()) {
         return None;
@@ -149,7 +183,7 @@ fn unfolded(rows: &[Row]) -> Option<Warning> {
         "if they fill a rectangle, put each of its rows on a line, and write any size as RxC";
     if is_column && rows[0].marks.len() > 1 {
         let text = format!("the cells from here on are read as one column; {fold}");
-        return (rows.len() > 3).then(|| Warning::at(&rows[1].line, text));
+        return (rows.len() > 3).then(|| Ambiguity::at(&rows[1].line, text));
     }
     let other = if (is_column || cells == 1) && fields.iter().any(is_run) {
         "if a line holds several cells, part them with spaces or commas"
@@ -162,11 +196,11 @@ fn unfolded(rows: &[Row]) -> Option<Warning> {
     };
     let line = if is_column { "column" } else { "row" };
     let text = format!("the cells are read as one {line}; {other}; if not, {}", confirm(rows));
-    Some(Warning::at(&rows[0].line, text))
+    Some(Ambiguity::at(&rows[0].line, text))
 }
 
 /// Leading lines of numbers alone may be a header that starts with the size.
-fn size_as_cells(rows: &[Row]) -> Option<Warning> {
+fn size_as_cells(rows: &[Row]) -> Option<Ambiguity> {
     let (header, rest) = rows.split_at_checked(if rows[0].marks.len() == 1 { 2 } else { 1 })?;
     let given = |mark: &Mark| if let Mark::Given(number) = *mark { Some(number) } else { None };
     let numbers: Vec<_> =
@@ -178,11 +212,11 @@ fn size_as_cells(rows: &[Row]) -> Option<Warning> {
         confirm(rows)
     );
     (!is_filled && is_size_of(size, rest.len(), rest.last()?.marks.len()))
-        .then(|| Warning::at(&rows[0].line, text))
+        .then(|| Ambiguity::at(&rows[0].line, text))
 }
 
 /// Triples that make no grid may be the row, column and number of each given.
-fn list_of_givens(block: &Block) -> Option<Warning> {
+fn list_of_givens(block: &Block) -> Option<Ambiguity> {
     let start = block.rows.iter().take(3).position(|row| row.marks.len() == 3)?;
     let is_triple = |row: &Row| {
         let is_index = |mark: &Mark| matches!(mark, Mark::Given(_) | Mark::Empty('0'));
@@ -190,5 +224,5 @@ fn list_of_givens(block: &Block) -> Option<Warning> {
     };
     let text = "the lines from here on are read as rows; if each is a row, a column and a given, draw the grid instead";
     let is_list = (start > 0 || block.overflows()) && block.rows[start..].iter().all(is_triple);
-    is_list.then(|| Warning::at(&block.rows[start].line, text))
+    is_list.then(|| Ambiguity::at(&block.rows[start].line, text))
 }
