@@ -1,4 +1,5 @@
-//! What the complete searches have in common.
+//! The interface of a *kernel*: a complete search for tours, which may leave parts of a subproblem
+//! to the next kernel in the cascade.
 
 use crate::solvers::tours::instance::{Assumption, Fact, Instance, Path};
 
@@ -13,7 +14,7 @@ pub(super) fn declined() -> Leftovers {
     vec![Vec::new()]
 }
 
-/// Reports a tour, unless another stands for its class. It is built only if that is needed.
+/// Reports a tour if it is the representative of its class. `tour` is called only if needed.
 #[inline(always)]
 pub(super) fn report(instance: &Instance, cx: &mut Context, tour: impl FnOnce() -> Path) {
     if instance.classes.is_none() {
@@ -32,10 +33,5 @@ pub(super) fn report(instance: &Instance, cx: &mut Context, tour: impl FnOnce() 
 pub(super) trait Kernel: Sync {
     /// Each solution under the assumptions is reported, or lies in exactly one branch that is
     /// handed back or left over.
-    fn search(
-        &self,
-        instance: &Instance,
-        assumptions: &[Assumption],
-        cx: &mut Context,
-    ) -> Leftovers;
+    fn search(&self, instance: &Instance, assumed: &[Assumption], cx: &mut Context) -> Leftovers;
 }

@@ -1,9 +1,9 @@
-//! Sweeping the lengths of a path that may skip squares: one group for each.
+//! Searches a path that may skip squares once for each possible length, with a tally for each.
 
 use std::sync::OnceLock;
 
+use super::cascade::{Cascade, Goal};
 use super::kernel::Context;
-use super::portfolio::{Goal, Portfolio};
 use crate::engine::{Problem, Subproblem, Tuning};
 use crate::puzzle::{Tour, UpTo};
 use crate::solvers::tours::instance::{Compiler, Fact, Path};
@@ -24,8 +24,8 @@ impl<'a> Lengths<'a> {
 
     /// Made anew for each subproblem, which costs little beside it, so that memory does not grow
     /// with the number of lengths.
-    fn search(&self, length: usize, goal: Option<Goal>) -> Portfolio<'a> {
-        Portfolio::new(self.puzzle, self.compiler.instance(length).up_to(self.up_to), goal)
+    fn search(&self, length: usize, goal: Option<Goal>) -> Cascade<'a> {
+        Cascade::new(self.puzzle, self.compiler.instance(length).up_to(self.up_to), goal)
     }
 }
 
@@ -77,7 +77,7 @@ impl Problem for Lengths<'_> {
         self.search(self.puzzle.lengths().start() + group, self.goal).ruled_out(0)
     }
 
-    /// That of a hunt at the longest length that arithmetic leaves, whose nodes are the slowest.
+    /// That of the longest length that arithmetic does not rule out, whose nodes are the slowest.
     fn tuning(&self) -> Tuning {
         *self.tuning.get_or_init(|| {
             let is_open = |&length: &usize| self.compiler.instance(length).unmet().is_none();

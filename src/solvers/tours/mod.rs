@@ -1,30 +1,30 @@
-//! The searches of numbered tours.
+//! The solvers for tours: numbered paths through a graph, such as knight's tours, Hidato and Zip.
 //!
-//! They see a puzzle only as an [`Instance`]. `portfolio` passes each subproblem down the kernels
-//! that accept it: `narrow`, `edges`, `bitboard`, and `learn` or else `reference`. Before that, `rotation` may
-//! find enough tours by luck, and `roots` may shorten a count by symmetry. `lengths` does all that
-//! for each length of a path that may skip squares.
+//! They see a puzzle only as an [`Instance`]. `cascade` passes each subproblem through the complete
+//! searches (*kernels*) that accept it: those of `dfs`, and then `cdcl`. Before that, the heuristic
+//! in `rotation` may find enough tours, and `roots` may shorten a count by symmetry. `lengths`
+//! repeats all that for each length of a path that may skip squares. `frontier` counts without
+//! searching.
 
-mod bitboard;
+mod cascade;
 mod cdcl;
-mod edges;
+mod dfs;
 pub(crate) mod frontier;
 pub(crate) mod instance;
 mod kernel;
 mod lengths;
-mod narrow;
-mod portfolio;
-mod reference;
+mod options;
 mod roots;
 mod rotation;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use portfolio::Goal;
+pub(crate) use cascade::Goal;
 
+use self::instance::presolve::obstacle;
+use self::instance::{Fact, Instance, Path};
 use crate::engine::Problem;
 use crate::puzzle::{Tour, UpTo};
-use crate::solvers::tours::instance::{Fact, Instance, Path, obstacle};
 
 pub(crate) type Search<'a> = Box<dyn Problem<Fact = Fact, Solution = Path> + 'a>;
 
@@ -38,12 +38,12 @@ pub(crate) fn reference(puzzle: &Tour, up_to: Option<UpTo>) -> Search<'_> {
 
 fn search(puzzle: &Tour, goal: Option<Goal>, up_to: Option<UpTo>) -> Search<'_> {
     match puzzle.lengths().count() {
-        1 => Box::new(portfolio::Portfolio::new(puzzle, Instance::new(puzzle).up_to(up_to), goal)),
+        1 => Box::new(cascade::Cascade::new(puzzle, Instance::new(puzzle).up_to(up_to), goal)),
         _ => Box::new(lengths::Lengths::new(puzzle, goal, up_to)),
     }
 }
 
-/// A well-mixed random tour, if luck finds one soon.
+/// A random tour, if the rotation heuristic soon finds one.
 pub(crate) fn random(puzzle: &Tour, seed: u64) -> Option<Path> {
     rotation::random(&Instance::new(puzzle), seed)
 }

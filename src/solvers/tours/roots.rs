@@ -1,6 +1,7 @@
-//! Counting one pair of ends for each class that symmetry makes alike.
+//! Symmetry breaking for counts: the pairs of end vertices fall into orbits under the board's
+//! symmetries, and one pair of each orbit is counted, weighted by the orbit's size.
 
-use super::edges::Gap;
+use super::dfs::edges::Gap;
 use crate::engine::Subproblem;
 use crate::solvers::tours::instance::symmetry::{automorphisms, survives};
 use crate::solvers::tours::instance::{Assumption, Fact, Instance, Vertex};
@@ -8,18 +9,23 @@ use crate::solvers::tours::instance::{Assumption, Fact, Instance, Vertex};
 /// Weighted subproblems that add up to the count, each with the ends of the [`Gap`] placed. The
 /// edge kernel must accept the instance.
 pub(super) fn by_symmetry(instance: &Instance) -> Option<Vec<Subproblem<Fact>>> {
-    let (graph, size, placements) = (&instance.graph, instance.length, instance.placements());
-    let (ends, mut maps) = (Gap::of(instance, &placements)?.ends, automorphisms(instance));
-    let (mut shared, mut weight, mut places) = (None, 1, Vec::from_iter(graph.vertices()));
+    let graph = &instance.graph;
+    let size = instance.length;
+    let placements = instance.placements();
+    let ends = Gap::of(instance, &placements)?.ends;
+    let mut maps = automorphisms(instance);
+    let mut shared = None;
+    let mut weight = 1;
+    let mut places = Vec::from_iter(graph.vertices());
     if let [anchor, _, _] = ends[..] {
         // A cycle can be numbered from any vertex, so one with few neighbours stands for all.
-        let quiet = graph.quietest()?;
+        let start = graph.min_degree_vertex()?;
         if placements[anchor].is_none() {
             survives(instance, |number| instance.after(number, 1)).then_some(())?;
-            (shared, weight) = (Some(Assumption::At(anchor, quiet, true)), size as u64);
-            maps.retain(|map| map[quiet] == quiet);
+            (shared, weight) = (Some(Assumption::At(anchor, start, true)), size as u64);
+            maps.retain(|map| map[start] == start);
         }
-        places = graph.neighbours(placements[anchor].unwrap_or(quiet)).to_vec();
+        places = graph.neighbours(placements[anchor].unwrap_or(start)).to_vec();
     }
     let &[from, to] = ends.last_chunk()?;
     let can_reverse =
@@ -33,20 +39,21 @@ pub(super) fn by_symmetry(instance: &Instance) -> Option<Vec<Subproblem<Fact>>> 
             && colours.as_ref().is_none_or(|it| (it[a] != it[b]) == size.is_multiple_of(2))
     };
 
-    let (mut roots, mut class) = (Vec::new(), Vec::new());
-    // The least pair of a class begins with the least vertex of its own class.
+    let mut roots = Vec::new();
+    let mut orbit = Vec::new();
+    // The least pair of an orbit begins with the least vertex of its own orbit.
     let firsts = places.iter().filter(|&&a| maps.iter().all(|map| map[a] >= a));
     for (a, b) in firsts.flat_map(|&a| places.iter().map(move |&b| (a, b))) {
         let images = maps.iter().map(|map| (map[a], map[b]));
         let images = images.flat_map(|(a, b)| [(a, b), if can_reverse { (b, a) } else { (a, b) }]);
         if fits(a, b) && images.clone().all(|image| image >= (a, b)) {
-            class.clear();
-            class.extend(images);
-            class.sort_unstable();
-            class.dedup();
+            orbit.clear();
+            orbit.extend(images);
+            orbit.sort_unstable();
+            orbit.dedup();
             let ends = [Assumption::At(from, a, true), Assumption::At(to, b, true)];
             let facts = shared.into_iter().chain(ends).map(|end| instance.fact(end)).collect();
-            roots.push(Subproblem { group: 0, weight: weight * class.len() as u64, facts });
+            roots.push(Subproblem { group: 0, weight: weight * orbit.len() as u64, facts });
         }
     }
     Some(roots)

@@ -1,8 +1,9 @@
-//! Finding tours of roomy boards by luck, quickly. It proves nothing: it may miss every tour.
+//! A fast, incomplete heuristic for boards with few givens: greedy extension with Pósa rotations.
+//! It may miss every tour, so it proves nothing.
 //!
-//! Each stretch between givens grows by Warnsdorff's rule, onto the square with the fewest ways
-//! on. When stuck, it is rotated as Pósa did: its end joins an earlier square, and the part after
-//! that square is reversed, which gives a new end.
+//! Each stretch between givens grows by Warnsdorff's rule, onto the vertex with the fewest free
+//! neighbours. When stuck, it is rotated: its end joins an earlier vertex, and the part after that
+//! vertex is reversed, which gives a new end.
 
 use std::collections::BTreeSet;
 
@@ -12,6 +13,9 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::kernel::Context;
+use super::options::{
+    RANDOM_TOUR_ATTEMPTS, RANDOM_TOUR_MIXING, ROTATION_RETREAT_ODDS, ROTATION_STEPS_PER_SQUARE,
+};
 use crate::solvers::tours::instance::{Constraint, Graph, Instance, Number, Path, Vertex};
 
 fn accepts(Instance { graph: _, length: _, constraints, classes: _ }: &Instance) -> bool {
@@ -35,7 +39,7 @@ struct Stretch {
 struct Rotator<'a> {
     instance: &'a Instance,
     graph: &'a Graph,
-    /// Rotations to make after the board is full, to wash out Warnsdorff's habits.
+    /// Rotations to make after the board is full, to remove the bias of Warnsdorff's rule.
     mixing: usize,
     random: ChaCha8Rng,
     is_free: IndexVec<Vertex, bool>,
@@ -45,15 +49,16 @@ struct Rotator<'a> {
     positions: IndexVec<Vertex, usize>,
 }
 
-/// Up to `wanted` different tours, giving up after about `patience` steps without a new one.
+/// Up to `wanted` different tours, giving up after about `max_idle_steps` steps without a new one.
 pub(super) fn find(
     instance: &Instance,
     wanted: usize,
-    patience: u64,
+    max_idle_steps: u64,
     cx: &mut Context,
 ) -> Vec<Path> {
-    let (mut rotator, mut found) = (Rotator::new(instance, 0), BTreeSet::new());
-    let mut steps_left = if accepts(instance) { patience } else { 0 };
+    let mut rotator = Rotator::new(instance, 0);
+    let mut found = BTreeSet::new();
+    let mut steps_left = if accepts(instance) { max_idle_steps } else { 0 };
     while found.len() < wanted && steps_left > 0 && !cx.is_stopping() {
         steps_left -= 1;
         let mut step = || {
@@ -63,31 +68,38 @@ pub(super) fn find(
         };
         let tour = rotator.attempt(&mut step);
         if tour.is_some_and(|tour| found.insert(instance.representative(&tour))) {
-            steps_left = patience;
+            steps_left = max_idle_steps;
         }
     }
     found.into_iter().map(|tour| instance.path(tour)).collect()
 }
 
 pub(super) fn random(instance: &Instance, seed: u64) -> Option<Path> {
-    const ATTEMPTS: usize = 100;
-    let mut rotator = Rotator { mixing: 10 * instance.length, ..Rotator::new(instance, seed) };
-    let attempts = if accepts(instance) { ATTEMPTS } else { 0 };
+    let mut rotator =
+        Rotator { mixing: RANDOM_TOUR_MIXING * instance.length, ..Rotator::new(instance, seed) };
+    let attempts = if accepts(instance) { RANDOM_TOUR_ATTEMPTS } else { 0 };
     (0..attempts).find_map(|_| rotator.attempt(&mut || true)).map(|tour| instance.path(tour))
 }
 
 impl<'a> Rotator<'a> {
     fn new(instance: &'a Instance, seed: u64) -> Self {
-        let (graph, random) = (&instance.graph, ChaCha8Rng::seed_from_u64(seed));
-        let (positions, (is_free, free_neighbours, chain)) =
-            (index_vec![0; graph.len()], Default::default());
-        Self { instance, graph, mixing: 0, random, is_free, free_neighbours, chain, positions }
+        Self {
+            instance,
+            graph: &instance.graph,
+            mixing: 0,
+            random: ChaCha8Rng::seed_from_u64(seed),
+            is_free: IndexVec::new(),
+            free_neighbours: IndexVec::new(),
+            chain: Vec::new(),
+            positions: index_vec![0; instance.graph.len()],
+        }
     }
 
     /// One try at a tour, as the vertex of each number. `step` is called at each step, and may
     /// call the try off.
     fn attempt(&mut self, step: &mut dyn FnMut() -> bool) -> Option<Vec<Vertex>> {
-        let (graph, size) = (self.graph, self.graph.len());
+        let graph = self.graph;
+        let size = self.graph.len();
         self.is_free = index_vec![true; size];
         self.free_neighbours =
             graph.vertices().map(|vertex| graph.neighbours(vertex).len() as u16).collect();
@@ -117,8 +129,9 @@ impl<'a> Rotator<'a> {
 
     /// The longest comes last, since it has to take every square that the others leave.
     fn stretches(&mut self, anchors: &[(Number, Vertex)]) -> Vec<Stretch> {
-        let (size, (first, start), (last, _)) =
-            (self.instance.length, anchors[0], anchors[anchors.len() - 1]);
+        let size = self.instance.length;
+        let (first, start) = anchors[0];
+        let (last, _) = anchors[anchors.len() - 1];
         let between = |pair: &[(Number, Vertex)]| Stretch {
             from: pair[0].0,
             stride: 1,
@@ -129,24 +142,16 @@ impl<'a> Rotator<'a> {
         if self.instance.is_closed() {
             stretches.push(between(&[anchors[anchors.len() - 1], (first + size, start)]));
         } else {
-            stretches.push(Stretch {
-                from: first,
-                stride: size - 1,
-                length: first.index(),
-                goal: None,
-            });
-            stretches.push(Stretch {
-                from: last,
-                stride: 1,
-                length: size - 1 - last.index(),
-                goal: None,
-            });
+            let open = |from, stride, length| Stretch { from, stride, length, goal: None };
+            stretches.push(open(first, size - 1, first.index()));
+            stretches.push(open(last, 1, size - 1 - last.index()));
         }
         stretches.shuffle(&mut self.random);
         stretches.sort_by_key(|stretch| stretch.length);
         stretches
     }
 
+    /// Fills `self.chain` with the stretch, starting on `from`. `None` if the attempt fails.
     fn grow(
         &mut self,
         from: Vertex,
@@ -161,10 +166,12 @@ impl<'a> Rotator<'a> {
         let steering = distances.as_ref().filter(|_| !(is_last && self.instance.is_hamiltonian()));
         self.chain = vec![from];
         self.positions[from] = 0;
-        let (mut options, mut pivots) = (Vec::new(), Vec::new());
+        let mut options = Vec::new();
+        let mut pivots = Vec::new();
         let mixing = if is_last { self.mixing } else { 0 };
-        for steps in 0..50 * (stretch.length + 1) + mixing {
-            let (end, left) = (*self.chain.last()?, stretch.length + 1 - self.chain.len());
+        for steps in 0..ROTATION_STEPS_PER_SQUARE * (stretch.length + 1) + mixing {
+            let end = *self.chain.last()?;
+            let left = stretch.length + 1 - self.chain.len();
             if left == 0
                 && steps >= mixing
                 && stretch.goal.is_none_or(|goal| graph.are_adjacent(end, goal))
@@ -176,27 +183,19 @@ impl<'a> Rotator<'a> {
                 steering.is_none_or(|distances| distances[next].is_some_and(|steps| steps <= left))
             };
             options.clear();
-            options.extend(
-                graph
-                    .neighbours(end)
-                    .iter()
-                    .copied()
-                    .filter(|&next| left > 0 && self.is_free[next])
-                    .filter(is_near),
-            );
+            let free = graph.neighbours(end).iter().filter(|&&next| left > 0 && self.is_free[next]);
+            options.extend(free.copied().filter(is_near));
             if let Some(fewest) = options.iter().map(|&next| self.free_neighbours[next]).min() {
-                // Where there is room to spare, the rule would only make the path hug the rim.
-                let is_roomy = 4 * self.instance.length < 3 * graph.len();
-                options.retain(|&next| is_roomy || self.free_neighbours[next] == fewest);
+                // If many squares are skipped, Warnsdorff's rule only keeps the path at the rim.
+                let skips_many = 4 * self.instance.length < 3 * graph.len();
+                options.retain(|&next| skips_many || self.free_neighbours[next] == fewest);
                 let &next = options.choose(&mut self.random)?;
                 self.set_free(next, false);
                 self.positions[next] = self.chain.len();
                 self.chain.push(next);
             } else {
-                self.rotate(
-                    &mut pivots,
-                    distances.as_ref().filter(|_| left == 0 && steps >= mixing),
-                )?;
+                let drift = distances.as_ref().filter(|_| left == 0 && steps >= mixing);
+                self.rotate(&mut pivots, drift)?;
             }
         }
         None
@@ -210,20 +209,21 @@ impl<'a> Rotator<'a> {
         pivots: &mut Vec<usize>,
         distances: Option<&IndexVec<Vertex, Option<usize>>>,
     ) -> Option<()> {
-        let (end, length) = (*self.chain.last()?, self.chain.len());
+        let end = *self.chain.last()?;
+        let length = self.chain.len();
         let positions = self.graph.neighbours(end).iter().map(|&at| (at, self.positions[at]));
         pivots.clear();
-        pivots.extend(
-            positions
-                .filter(|&(vertex, at)| at + 2 < length && self.chain[at] == vertex)
-                .map(|(_, at)| at),
-        );
+        let on_chain = positions.filter(|&(it, at)| at + 2 < length && self.chain[at] == it);
+        pivots.extend(on_chain.map(|(_, at)| at));
         if let Some(distances) = distances.filter(|_| self.random.random_ratio(1, 2)) {
             let distance = |pivot: &usize| distances[self.chain[pivot + 1]].unwrap_or(usize::MAX);
             let least = pivots.iter().map(distance).min();
             pivots.retain(|pivot| Some(distance(pivot)) == least);
         }
-        match pivots.choose(&mut self.random).filter(|_| self.random.random_ratio(31, 32)) {
+        match pivots
+            .choose(&mut self.random)
+            .filter(|_| self.random.random_ratio(ROTATION_RETREAT_ODDS - 1, ROTATION_RETREAT_ODDS))
+        {
             Some(&pivot) => {
                 self.chain[pivot + 1..].reverse();
                 (pivot + 1..length).for_each(|at| self.positions[self.chain[at]] = at);

@@ -1,18 +1,21 @@
-//! Each kernel against the reference: alone, handing over, under any facts, and stopped anywhere.
+//! Tests of each kernel against the reference: alone, in a cascade, under any facts, and stopped at
+//! any point.
 
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::cascade::Cascade;
+use super::dfs::{bitboard, edges, narrow};
+use super::instance::presolve::{layers, reach};
+use super::instance::symmetry;
 use super::kernel::Kernel;
-use super::portfolio::Portfolio;
 use super::*;
 use crate::board::{Leap, Square};
 use crate::engine::testing::{assert_stops_anywhere, count_under};
 use crate::engine::{self, Budget, Options};
 use crate::format::{Hints, parse_puzzle};
 use crate::puzzle::{Cell, Numbering, Rules, Step};
-use crate::solvers::tours::instance::{layers, reach, symmetry};
 
 pub fn parsed(text: &str) -> Tour {
     match parse_puzzle(text, &Hints::default()).unwrap().rules {
@@ -42,7 +45,7 @@ pub fn solutions(puzzle: &Tour) -> Vec<Path> {
 
 /// The kernels that `choose` gives, with nothing after them, find what the reference finds.
 fn assert_agrees(puzzle: &Tour, choose: impl Fn(&Instance) -> Vec<Option<Box<dyn Kernel>>>) {
-    let mut search = Portfolio::plain(puzzle, Instance::new(puzzle));
+    let mut search = Cascade::reference(puzzle, Instance::new(puzzle));
     search.kernels = choose(&Instance::new(puzzle)).into_iter().map(Option::unwrap).collect();
     let expected = solutions(puzzle);
     assert!(!expected.is_empty());
@@ -64,7 +67,9 @@ fn every_kernel_agrees_at_every_width() {
                 showing(&board, seed, |it| (10..board.squares() - 9).contains(&it) || it % 6 == 5);
             assert_agrees(&gaps, |instance| vec![cdcl::kernel(instance)]);
             if board.squares() <= 128 {
-                assert_agrees(&gaps, |instance| vec![bitboard::with_patience(instance, u64::MAX)]);
+                assert_agrees(&gaps, |instance| {
+                    vec![bitboard::with_max_idle_nodes(instance, u64::MAX)]
+                });
             }
         }
     }
@@ -94,7 +99,7 @@ fn nothing_is_lost_in_a_hand_over_or_with_a_clause() {
     for seed in 0..6 {
         let puzzle = planted(Step::Knight, "6x6", seed % 2 == 0, 7, seed);
         assert_agrees(&puzzle, |it| {
-            vec![bitboard::with_patience(it, 4 + 3 * seed), cdcl::kernel(it)]
+            vec![bitboard::with_max_idle_nodes(it, 4 + 3 * seed), cdcl::kernel(it)]
         });
         let limits = cdcl::Limits { clauses: 5, ..Default::default() };
         assert_agrees(&puzzle, |instance| vec![cdcl::with_limits(instance, limits)]);
@@ -113,7 +118,7 @@ fn a_vertex_may_have_more_than_64_neighbours() {
 fn what_a_kernel_does_not_know_goes_to_the_reference() {
     let board = empty(Step::Numbrix, "3x3", false);
     let search =
-        Portfolio::fast(&board, Instance { length: 3, ..Instance::new(&board) }, Goal::Count);
+        Cascade::fast(&board, Instance { length: 3, ..Instance::new(&board) }, Goal::Count);
     // A path of three squares is a middle one with two of its neighbours in order.
     assert_eq!(engine::count(&search, &Options::default()).unwrap().count(), 4 * 2 + 4 * 6 + 12);
 }
@@ -127,26 +132,28 @@ fn a_missing_edge_breaks_symmetries_and_shifts() {
         [Instance::new(&board), walled()].map(|it| symmetry::automorphisms(&it).len()),
         [8, 1]
     );
-    let expected = count_under(&Portfolio::plain(&board, walled()), &[]);
+    let expected = count_under(&Cascade::reference(&board, walled()), &[]);
     for goal in [Goal::Count, Goal::Hunt] {
-        let outcome = engine::count(&Portfolio::fast(&board, walled(), goal), &Options::default());
+        let outcome = engine::count(&Cascade::fast(&board, walled(), goal), &Options::default());
         assert!(outcome.unwrap().count() == expected as u128 && expected < 784);
     }
 }
 
 #[test]
 fn every_kernel_may_be_stopped_anywhere() {
-    let (roomy, tight) =
-        (empty(Step::Hidato, "2x4", false), planted(Step::Knight, "6x6", true, 6, 1));
-    let mut learner = Portfolio::plain(&tight, Instance::new(&tight));
+    let empty_board = empty(Step::Hidato, "2x4", false);
+    let tight = planted(Step::Knight, "6x6", true, 6, 1);
+    let mut cdcl_alone = Cascade::reference(&tight, Instance::new(&tight));
     // It then polls inside propagation and conflict analysis too.
     let limits = cdcl::Limits { events_per_poll: 23, ..Default::default() };
-    learner.kernels = Vec::from_iter(cdcl::with_limits(&Instance::new(&tight), limits));
-    assert_stops_anywhere(&learner, &[]);
+    cdcl_alone.kernels = Vec::from_iter(cdcl::with_limits(&Instance::new(&tight), limits));
+    assert_stops_anywhere(&cdcl_alone, &[]);
     let ends = [Fact::At(1, Square::new(0, 0)), Fact::At(8, Square::new(1, 0))];
-    for search in
-        [fast(&roomy, Goal::List, None), fast(&roomy, Goal::Hunt, None), reference(&roomy, None)]
-    {
+    for search in [
+        fast(&empty_board, Goal::List, None),
+        fast(&empty_board, Goal::Hunt, None),
+        reference(&empty_board, None),
+    ] {
         assert_stops_anywhere(&*search, &ends);
     }
 }
@@ -173,13 +180,11 @@ fn any_facts_select_the_tours_that_they_hold_of() {
             let puzzle = showing(&empty(step.clone(), size, closed), 0, |number| number == given);
             let paths = solutions(&puzzle);
             for _ in 0..200 {
-                let (facts, kinds) =
-                    (random.random_range(1..12), [0..8, 0..10, 7..9].choose(&mut random).cloned());
+                let facts = random.random_range(1..12);
+                let kinds = [0..8, 0..10, 7..9].choose(&mut random).cloned();
                 let fact = |_| {
-                    let (path, at) = (
-                        paths.choose(&mut random).unwrap(),
-                        random.random_range(1..puzzle.squares()),
-                    );
+                    let path = paths.choose(&mut random).unwrap();
+                    let at = random.random_range(1..puzzle.squares());
                     let number = at - random.random_range(0..2);
                     match random.random_range(kinds.clone().unwrap()) {
                         0..7 => Fact::NotAt(number as u16 + 1, path[number]),
@@ -208,7 +213,7 @@ fn any_facts_select_the_tours_that_they_hold_of() {
 
 /// On these boards it branches on edges too, and runs its connectivity and flow propagators.
 #[test]
-fn the_learner_agrees_with_few_givens() {
+fn the_cdcl_solver_agrees_with_few_givens() {
     for (step, size, closed, givens) in [
         (Step::Knight, "4x5", false, &[][..]),
         (Step::Knight, "4x6", false, &[9]),
@@ -224,8 +229,8 @@ fn the_learner_agrees_with_few_givens() {
     }
 }
 
-/// Schwenk (1989): GP(n, 2) has 3 Hamiltonian cycles if n ≡ 3 (mod 6), and none if n ≡ 5. The default
-/// search would leave such graphs to other kernels.
+/// Schwenk (1989): GP(n, 2) has 3 Hamiltonian cycles if n ≡ 3 (mod 6), and none if n ≡ 5. The
+/// default search would leave such graphs to other kernels.
 #[test]
 fn the_cdcl_solver_alone_decides_generalised_petersen_graphs() {
     for (n, cycles) in [(9, 3), (11, 0)] {
@@ -236,7 +241,7 @@ fn the_cdcl_solver_alone_decides_generalised_petersen_graphs() {
         let puzzle = parsed(&text);
         let instance = Instance::new(&puzzle).up_to(Some(UpTo::Numbering));
         let kernels = Vec::from_iter(cdcl::kernel(&instance));
-        let mut search = Portfolio::plain(&puzzle, instance);
+        let mut search = Cascade::reference(&puzzle, instance);
         search.kernels = kernels;
         let outcome = engine::count(&search, &Options::default()).unwrap();
         assert_eq!(outcome.count(), cycles);

@@ -1,4 +1,5 @@
-//! What a subproblem of a tower puzzle can say.
+//! The assumptions that define a tower puzzle's subproblem: as a journal stores them ([`Fact`]),
+//! and arranged by move for a search ([`Assumptions`]).
 
 use index_vec::{IndexVec, index_vec};
 use serde::{Deserialize, Serialize};
@@ -51,7 +52,7 @@ pub(super) struct Assumptions<const W: usize> {
     /// The squares that each move may land on, at each height.
     pub allowed: IndexVec<Move, [Squares<W>; 2]>,
     /// The last move that a fact speaks of.
-    pub fewest_moves: usize,
+    pub min_moves: usize,
     /// The squares of moves 1, 2, 3 and so on, for as long as facts name them.
     pub opening: Vec<SquareId>,
 }
@@ -62,7 +63,8 @@ impl<const W: usize> Assumptions<W> {
         let shape = puzzle.shape();
         let mut allowed = index_vec![[Squares::FULL; 2]; shape.area()];
         let mut named = [None; Towers::MAX_SQUARES];
-        let (mut group, mut fewest_moves) = (0, 0);
+        let mut group = 0;
+        let mut min_moves = 0;
         for &fact in facts {
             match fact {
                 Fact::K(k) => {
@@ -71,7 +73,7 @@ impl<const W: usize> Assumptions<W> {
                 }
                 Fact::Height(at, height) => {
                     allowed.get_mut(usize::from(at))?[height.other() as usize] = Squares::EMPTY;
-                    fewest_moves = fewest_moves.max(at.into());
+                    min_moves = min_moves.max(at.into());
                 }
                 Fact::At(at, square) => {
                     let index = SquareId::new(shape.index(square)?);
@@ -80,7 +82,7 @@ impl<const W: usize> Assumptions<W> {
                         .iter_mut()
                         .for_each(|squares| *squares &= Squares::single(index));
                     named[usize::from(at)] = Some(index);
-                    fewest_moves = fewest_moves.max(at.into());
+                    min_moves = min_moves.max(at.into());
                 }
             }
         }
@@ -89,12 +91,12 @@ impl<const W: usize> Assumptions<W> {
             Height::BOTH.into_iter().find(|&height| allowed[0][height as usize].contains(start))?;
         let opening = named[1..].iter().map_while(|&index| index).collect();
         let k = puzzle.searched_intervals().map(|intervals| intervals.start() + group);
-        Some(Self { group, k, start_height, allowed, fewest_moves, opening })
+        Some(Self { group, k, start_height, allowed, min_moves, opening })
     }
 
     /// Whether nothing is assumed beyond K and the start height.
     pub fn is_root(&self) -> bool {
-        self.fewest_moves == 0
+        self.min_moves == 0
     }
 
     /// The solution with this subproblem's K and start height.

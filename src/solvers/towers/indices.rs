@@ -1,4 +1,4 @@
-//! Squares and moves, and sets of them.
+//! Index types for a tower puzzle's squares and moves, and bit sets of them.
 
 use index_vec::IndexSlice;
 
@@ -20,5 +20,7 @@ impl Move {
 
 pub(super) type Squares<const W: usize> = Bits<W, SquareId>;
 pub(super) type Moves<const W: usize> = Bits<W, Move>;
+/// Regions, by their position in the puzzle's labels.
+pub(super) type Regions = Bits<1>;
 /// The squares that each move may land on.
 pub(super) type Domains<const W: usize> = IndexSlice<Move, [Squares<W>]>;

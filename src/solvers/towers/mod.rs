@@ -1,24 +1,15 @@
-//! The search trees of tower puzzles.
+//! The solvers for tower puzzles, such as Knight Moves 7. A knight moves on the ground and over one
+//! tower in each region, with a score that it writes down on certain moves; the clues are those
+//! scores.
 //!
-//! `reference` is a plain depth-first search. `fast` does the arithmetic first (`plan`), keeps a
-//! bitboard of squares for each move (`chain`, `cover`), branches (`branch`, `order`), and finishes
-//! with a bare walk (`endgame`). If only a few solutions are wanted, it also restarts (`hunt`).
+//! `reference` is plain backtracking, and `fast` is constraint propagation. The other files are
+//! what they share.
 
-mod beliefs;
-mod branch;
-mod chain;
-mod cover;
-mod endgame;
+mod board;
 mod facts;
 mod fast;
-mod hunt;
 mod indices;
-mod map;
-mod matching;
-mod model;
-mod order;
 mod packed;
-mod plan;
 mod reference;
 mod score;
 #[cfg(test)]

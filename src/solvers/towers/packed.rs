@@ -1,4 +1,4 @@
-//! A solution at a byte a move.
+//! A tower puzzle's solution in compact form, at one byte a move.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,7 +6,7 @@ use super::score::score_after;
 use crate::board::Shape;
 use crate::puzzle::{Height, Route};
 
-/// A route without what follows from it. Journals store this form.
+/// A route without the heights and scores that follow from it. Journals store this form.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct PackedRoute {
     pub k: Option<usize>,
@@ -17,7 +17,7 @@ pub(crate) struct PackedRoute {
 }
 
 impl PackedRoute {
-    /// At most, with the allocator's own share.
+    /// An upper bound, with the allocator's overhead.
     pub fn heap_bytes(shape: Shape) -> usize {
         shape.area() + 16
     }
@@ -25,7 +25,8 @@ impl PackedRoute {
     pub fn route(&self, shape: Shape) -> Route {
         let squares: Vec<_> =
             self.squares.iter().map(|&index| shape.square(index.into())).collect();
-        let (mut heights, mut scores) = (vec![self.height], vec![0]);
+        let mut heights = vec![self.height];
+        let mut scores = vec![0];
         for (before, pair) in squares.windows(2).enumerate() {
             let is_straight = pair[0].row == pair[1].row || pair[0].column == pair[1].column;
             let from = heights[before];

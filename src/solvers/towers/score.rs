@@ -1,4 +1,5 @@
-//! What a move does to the score.
+//! The scoring rule: move N adds N if it is level, multiplies by N going up, and divides going
+//! down.
 
 use crate::puzzle::Height;
 

@@ -43,8 +43,10 @@ pub fn random_towers(seed: u64) -> Option<Towers> {
     let labels: Vec<_> = shape.squares().map(label).collect();
 
     let every = random.random_range(1..4);
-    let (until, k) = (every * random.random_range(0..4), every + random.random_range(1..16));
-    let (mut clues, mut erased) = (vec![Clue::Blank; shape.area()], 0);
+    let until = every * random.random_range(0..4);
+    let k = every + random.random_range(1..16);
+    let mut clues = vec![Clue::Blank; shape.area()];
+    let mut erased = 0;
     for at in (every..=until).step_by(every).chain((until + k..walk.len()).step_by(k)) {
         let &(square, _, score) = walk.get(at)?;
         match random.random_range(0..6) {

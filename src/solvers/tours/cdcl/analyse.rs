@@ -1,14 +1,16 @@
-//! Conflict analysis: from a conflict to the clause of its first unique implication point (UIP).
+//! Conflict analysis: learns the clause of the first unique implication point (UIP), as in GRASP
+//! and Chaff, with literals that are sets of values.
 
 use index_vec::IndexVec;
 
 use super::audit::Audit;
 use super::clauses::{Database, Learnt};
+use super::decide::Activities;
 use super::model::{Literal, Values, Variable};
-use super::order::Order;
+use super::options::CLAUSE_BUMP;
 use super::poll::Poll;
 use super::propagator::{Past, Propagators};
-use super::state::{ClauseId, Conflict, Reason, State};
+use super::trail::{ClauseId, Conflict, Reason, State};
 use crate::board::Bits;
 
 /// What a conflict comes to.
@@ -20,15 +22,16 @@ pub(super) enum Analysed<const W: usize> {
     Stopped,
 }
 
-/// Lost values that together cause the conflict.
+/// The working state of an analysis, kept for its buffers.
 #[derive(Default)]
 pub(super) struct Analysis<const W: usize> {
-    blamed: IndexVec<Variable, Values<W>>,
+    /// Removed values that together cause the conflict.
+    nogood: IndexVec<Variable, Values<W>>,
     /// The values lost at the level being analysed, by the events not yet looked at.
     recent: IndexVec<Variable, Values<W>>,
-    /// Every variable that was blamed at some point, perhaps more than once.
+    /// Every variable that was in the nogood at some point, perhaps more than once.
     variables: Vec<Variable>,
-    /// How many variables are blamed for a recent loss.
+    /// How many variables of the nogood have a value in `recent`.
     recent_variables: usize,
     /// The latest explanation.
     lost: Vec<Literal<W>>,
@@ -37,33 +40,34 @@ pub(super) struct Analysis<const W: usize> {
 }
 
 impl<const W: usize> Analysis<W> {
-    /// Replaces blamed losses by their reasons, latest first, until one variable alone is blamed
-    /// for the last level. Each replacement keeps the blame sufficient, so the clause "one of the
-    /// blamed values is taken" holds in every solution.
+    /// Replaces the nogood's removals by their reasons, latest first, until one variable alone has
+    /// any from the last level. The nogood still implies the conflict after each step, so the
+    /// clause "one of its values is taken" holds in every solution.
     pub fn learn(
         &mut self,
         conflict: Conflict<W>,
         state: &State<W>,
         propagators: &Propagators<W>,
         database: &mut Database<W>,
-        order: &mut Order,
+        activities: &mut Activities,
         poll: &mut Poll,
     ) -> Analysed<W> {
         if state.levels.is_empty() {
             return Analysed::Refuted;
         }
-        self.blamed.resize(state.domains.len(), Bits::EMPTY);
+        self.nogood.resize(state.domains.len(), Bits::EMPTY);
         self.recent.resize(state.domains.len(), Bits::EMPTY);
         self.antecedents.clear();
-        // Blaming every value of one variable says nothing, so that takes at least one step.
-        let (mut must_step, mut end) = (matches!(conflict, Conflict::Wipeout), state.trail.len());
+        // A nogood of all the values of one variable is trivial, so it needs at least one step.
+        let mut must_step = matches!(conflict, Conflict::Wipeout);
+        let mut end = state.trail.len();
         match conflict {
             Conflict::Violated(literals) => self.lost.extend(literals),
             Conflict::Wipeout => self
                 .lost
                 .push(Literal { variable: state.trail[end - 1].variable, values: Bits::FULL }),
         }
-        self.blame_lost(state);
+        self.extend_nogood(state);
         let mut audit = Audit::new(state, propagators);
         for &start in state.levels.iter().rev() {
             for event in &state.trail[start..end] {
@@ -74,9 +78,10 @@ impl<const W: usize> Analysis<W> {
             self.recent_variables = self.variables.iter().filter(|&&it| self.is_recent(it)).count();
             while std::mem::take(&mut must_step) || self.recent_variables > 1 {
                 end -= 1;
-                let (event, lost) = (&state.trail[end], &mut self.lost);
-                let (variable, values) =
-                    (event.variable, self.blamed[event.variable] & event.removed);
+                let event = &state.trail[end];
+                let lost = &mut self.lost;
+                let variable = event.variable;
+                let values = self.nogood[event.variable] & event.removed;
                 self.recent[variable] -= event.removed;
                 if values.is_empty() {
                     continue;
@@ -90,11 +95,13 @@ impl<const W: usize> Analysis<W> {
                         unreachable!("a decision is alone at the start of its level")
                     }
                     Reason::NotConsecutive => past.explain_not_consecutive(),
-                    Reason::Propagated(id, note) => propagators[id].explain(past, values, note),
+                    Reason::Propagated(id, payload) => {
+                        propagators[id].explain(past, values, payload)
+                    }
                     Reason::Clause(clause) => {
                         let others =
                             database.literals(clause).iter().filter(|it| it.variable != variable);
-                        others.for_each(|other| past.blame(other.variable, other.values));
+                        others.for_each(|other| past.add_reason(other.variable, other.values));
                         self.antecedents.push(clause);
                     }
                 }
@@ -103,21 +110,21 @@ impl<const W: usize> Analysis<W> {
                 {
                     audit.check_reason(event.reason, Literal { variable, values }, &self.lost);
                 }
-                self.blamed[variable] -= values;
+                self.nogood[variable] -= values;
                 self.recent_variables -= usize::from(!self.is_recent(variable));
-                order.bump(variable, values, 1.0);
-                self.blame_lost(state);
+                activities.bump(variable, values, 1.0);
+                self.extend_nogood(state);
             }
             let uip = self.variables.iter().copied().find(|&variable| self.is_recent(variable));
             for event in &state.trail[start..end] {
                 self.recent[event.variable] = Bits::EMPTY;
             }
             if let Some(uip) = uip {
-                let learnt = self.clause(uip, state, order);
+                let learnt = self.clause(uip, state, activities);
                 audit
                     .iter_mut()
                     .for_each(|it| it.check_clause(&learnt.literals, &self.antecedents, database));
-                self.antecedents.iter().for_each(|&clause| database.note_use(clause));
+                self.antecedents.iter().for_each(|&clause| database.mark_used(clause));
                 return Analysed::Learnt(learnt);
             }
             end = start;
@@ -126,41 +133,51 @@ impl<const W: usize> Analysis<W> {
         Analysed::Refuted
     }
 
-    fn blame_lost(&mut self, state: &State<W>) {
+    fn extend_nogood(&mut self, state: &State<W>) {
         for Literal { variable, values } in self.lost.drain(..) {
-            let (values, before) = (values & state.roots[variable], self.blamed[variable]);
+            let values = values & state.roots[variable];
+            let before = self.nogood[variable];
             if before.is_empty() && !values.is_empty() {
                 self.variables.push(variable);
             }
             let recent = self.recent[variable];
             self.recent_variables += usize::from(!before.meets(recent) & values.meets(recent));
-            self.blamed[variable] |= values;
+            self.nogood[variable] |= values;
         }
     }
 
     fn is_recent(&self, variable: Variable) -> bool {
-        self.blamed[variable].meets(self.recent[variable])
+        self.nogood[variable].meets(self.recent[variable])
     }
 
-    fn clause(&mut self, uip: Variable, state: &State<W>, order: &mut Order) -> Learnt<W> {
+    /// Turns the nogood into a clause, with the UIP first and the literal of the backjump level
+    /// second.
+    fn clause(
+        &mut self,
+        uip: Variable,
+        state: &State<W>,
+        activities: &mut Activities,
+    ) -> Learnt<W> {
         self.variables.retain(|&variable| variable != uip);
         self.variables.sort_unstable();
         let mut literals = Vec::with_capacity(self.variables.len() + 1);
         for variable in [uip].into_iter().chain(self.variables.drain(..)) {
-            let values = std::mem::take(&mut self.blamed[variable]);
+            let values = std::mem::take(&mut self.nogood[variable]);
             if !values.is_empty() {
-                order.bump(variable, values, 0.5);
+                activities.bump(variable, values, CLAUSE_BUMP);
                 literals.push(Literal { variable, values });
             }
         }
 
-        let (mut level, mut second_watch, mut levels) = (0, None, Bits::<4>::EMPTY);
+        let mut level = 0;
+        let mut second_watch = None;
+        let mut levels = Bits::<4>::EMPTY;
         for index in 1..literals.len() {
             let Literal { variable, values } = literals[index];
             let last_loss = state.history(variable).find_map(|(_, event)| {
                 Some((usize::from(event.level), (event.removed & values).first()?))
             });
-            let (lost_at, value) = last_loss.expect("a blamed value was lost");
+            let (lost_at, value) = last_loss.expect("a value of the nogood was removed");
             debug_assert!(lost_at > 0, "the roots hold all that is lost at level 0");
             levels.insert(lost_at % 256);
             if lost_at > level {

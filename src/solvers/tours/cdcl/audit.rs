@@ -1,9 +1,10 @@
-//! Debug builds derive every reason and every learnt clause again, from the roots.
+//! A proof checker for debug builds: it derives every reason and learnt clause again by propagation
+//! from the root domains, and panics if one does not follow.
 
 use super::clauses::Database;
 use super::model::Literal;
 use super::propagator::Propagators;
-use super::state::{ClauseId, Conflict, Reason, State};
+use super::trail::{ClauseId, Conflict, Reason, State};
 use crate::board::Bits;
 
 pub(super) struct Audit<'a, const W: usize> {
@@ -32,7 +33,8 @@ impl<'a, const W: usize> Audit<'a, W> {
         assert!(is_refuted, "a reason does not imply its event");
     }
 
-    /// Reverse unit propagation: with the clause false, the rules and its antecedents must conflict.
+    /// Reverse unit propagation: with the clause false, the rules and its antecedents must
+    /// conflict.
     pub fn check_clause(
         &mut self,
         clause: &[Literal<W>],

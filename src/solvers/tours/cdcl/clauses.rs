@@ -1,14 +1,15 @@
-//! Learnt clauses, and keeping them in force.
+//! The learnt clauses: their database, unit propagation by two watched literals, and reduction.
 //!
-//! A clause watches one value in each of its first two literals. While both are possible the
-//! clause can force nothing, so it is looked at only when one of them goes.
+//! A literal is a set of values, so a clause watches one value in each of its first two literals.
+//! While both are possible it can force nothing, so it is visited only when one is removed.
 
 use std::ops::Range;
 
 use index_vec::{IndexVec, index_vec};
 
 use super::model::{Literal, Values, Variable};
-use super::state::{ClauseId, Conflict, Reason, State};
+use super::options::CORE_GLUE;
+use super::trail::{ClauseId, Conflict, Reason, State};
 use crate::board::Bits;
 use crate::solvers::tours::instance::Number;
 
@@ -18,7 +19,7 @@ pub(super) struct Learnt<const W: usize> {
     pub level: usize,
     /// The value of the second literal that was lost last.
     pub second_watch: Option<Number>,
-    /// How many levels its literals span. Clauses with few tend to be useful again.
+    /// How many decision levels its literals span: the LBD of Glucose. Low glue predicts reuse.
     pub glue: u16,
 }
 
@@ -55,7 +56,7 @@ impl<const W: usize> Database<W> {
         &self.literals[self.span(clause)]
     }
 
-    pub fn note_use(&mut self, clause: ClauseId) {
+    pub fn mark_used(&mut self, clause: ClauseId) {
         self.clauses[clause].was_used = true;
     }
 }
@@ -80,7 +81,8 @@ fn witness<const W: usize>(literal: Literal<W>, state: &State<W>) -> Option<Numb
 }
 
 impl<const W: usize> Clauses<W> {
-    /// Adds a clause, and gives the reason of its first literal. The state is at the clause's level.
+    /// Adds a clause, and gives the reason of its first literal. The state is at the clause's
+    /// level.
     pub fn add(&mut self, learnt: &Learnt<W>, state: &State<W>) -> Reason {
         let Some(second) = learnt.second_watch else { return Reason::Assumed };
         let first = witness(learnt.literals[0], state).expect("the UIP was lost at a later level");
@@ -110,10 +112,11 @@ impl<const W: usize> Clauses<W> {
         id
     }
 
-    /// A vertex has a slot for each number, and an edge two.
+    /// The position in `lists`. A vertex has one for each number, and an edge two.
     #[inline]
     fn key(&self, variable: Variable, value: Number) -> usize {
-        let (variable, vertices) = (variable.index(), self.vertices);
+        let variable = variable.index();
+        let vertices = self.vertices;
         variable.min(vertices) * vertices + 2 * variable.saturating_sub(vertices) + value.index()
     }
 
@@ -128,9 +131,9 @@ impl<const W: usize> Clauses<W> {
         self.watched[variable].insert(value);
     }
 
-    /// Shows the watchers the events that they have not seen.
+    /// Visits the watchers of every value that was removed since the last call.
     pub fn propagate(&mut self, state: &mut State<W>) -> Result<(), Conflict<W>> {
-        if self.watched.is_empty() { Ok(()) } else { show_events(self, state) }
+        if self.watched.is_empty() { Ok(()) } else { propagate_events(self, state) }
     }
 
     #[inline(always)]
@@ -141,10 +144,12 @@ impl<const W: usize> Clauses<W> {
         state: &mut State<W>,
     ) -> Result<(), Conflict<W>> {
         let list = self.lists[self.key(variable, value)] as usize - 1;
-        let (mut watchers, mut result) = (std::mem::take(&mut self.watchers[list]), Ok(()));
+        let mut watchers = std::mem::take(&mut self.watchers[list]);
+        let mut result = Ok(());
         let mut kept = 0;
         for index in 0..watchers.len() {
-            let (clause, span) = (watchers[index], self.database.span(watchers[index]));
+            let clause = watchers[index];
+            let span = self.database.span(watchers[index]);
             let literals = &mut self.database.literals[span];
             let mine = usize::from(literals[0].variable != variable);
             let other = literals[1 - mine];
@@ -158,11 +163,8 @@ impl<const W: usize> Clauses<W> {
                 if let Some(next) = next {
                     literals.swap(mine, next);
                     let literal = literals[mine];
-                    self.watch(
-                        literal.variable,
-                        witness(literal, state).expect("it is possible"),
-                        clause,
-                    );
+                    let value = witness(literal, state).expect("it is possible");
+                    self.watch(literal.variable, value, clause);
                     continue;
                 }
                 result = state.restrict(other, Reason::Clause(clause));
@@ -178,17 +180,17 @@ impl<const W: usize> Clauses<W> {
         result
     }
 
-    /// Forgets about half of the clauses, keeping those with little glue or recent use.
+    /// Deletes half of the clauses, keeping those with low glue or recent use.
     pub fn reduce(&mut self, state: &mut State<W>) -> Result<(), Conflict<W>> {
         let mut database = std::mem::take(&mut self.database);
         let clauses = &mut database.clauses;
-        clauses.sort_by_key(|it| (it.glue > 2, !it.was_used, it.glue, it.literals.len()));
+        clauses.sort_by_key(|it| (it.glue > CORE_GLUE, !it.was_used, it.glue, it.literals.len()));
         clauses.truncate(clauses.len() / 2);
         clauses.iter_mut().for_each(|clause| clause.was_used = false);
         self.load(&database, state)
     }
 
-    /// Replaces the clauses by those of `database` that still say something.
+    /// Replaces the clauses by those of `database`, simplified by the root domains.
     pub fn load(
         &mut self,
         database: &Database<W>,
@@ -199,7 +201,8 @@ impl<const W: usize> Clauses<W> {
         self.watchers.iter_mut().for_each(Vec::clear);
         let mut literals = Vec::new();
         for (id, clause) in database.clauses.iter_enumerated() {
-            let (whole, roots) = (database.literals(id).iter(), &state.roots);
+            let whole = database.literals(id).iter();
+            let roots = &state.roots;
             if whole.clone().any(|literal| (roots[literal.variable] - literal.values).is_empty()) {
                 continue;
             }
@@ -226,7 +229,7 @@ impl<const W: usize> Clauses<W> {
     not(debug_assertions),
     multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))
 )]
-fn show_events<const W: usize>(
+fn propagate_events<const W: usize>(
     clauses: &mut Clauses<W>,
     state: &mut State<W>,
 ) -> Result<(), Conflict<W>> {

@@ -1,34 +1,35 @@
-//! Propagation with conflict-driven clause learning. This is the kernel that new clues extend.
+//! Conflict-driven clause learning over finite domains, with explanations made on demand (lazy
+//! clause generation: Ohrimenko, Stuckey and Codish, 2009). This is the kernel that new clues
+//! extend.
 //!
-//! Each vertex is a variable whose values are numbers, and each edge one that is used or not.
-//! `propagators` narrow them. At a conflict, `analyse` asks each why it acted, and resolves the
-//! answers to a clause: "this vertex holds one of these numbers, or that edge is used, or ...".
-//! `clauses` keeps these in force, so the same conflict is not met twice. `search` drives it all
-//! and lists the solutions. On a loose board it makes `restarts`, and `beliefs` guide it. In debug
-//! builds, `audit` derives every reason and clause again.
+//! In the `model`, each vertex is a variable whose values are numbers, and each edge one that is
+//! used or not. `propagators` remove values, which the `trail` records. At a conflict, `analyse`
+//! asks them for reasons and resolves those to a clause: "this vertex holds one of these numbers,
+//! or that edge is used, or ...". `clauses` propagates these, and `search` is the main loop, which
+//! lists every solution. In debug builds, `audit` derives every reason and clause again.
 
 mod analyse;
 mod audit;
-mod beliefs;
 mod clauses;
+mod decide;
+mod marginals;
 mod model;
 mod options;
-mod order;
 mod poll;
 mod propagator;
 mod propagators;
-mod restarts;
+mod restart;
 mod search;
-mod state;
+mod trail;
 
 pub(super) use self::options::Limits;
-pub(super) use self::restarts::is_loose;
-use self::search::Learner;
+pub(super) use self::restart::is_underconstrained;
+use self::search::Solver;
 use super::kernel::Kernel;
 use crate::solvers::tours::instance::{Clue, Constraint, Instance};
 
-/// The propagators take it that a vertex's two neighbours on the path differ, and keep its edges in
-/// one word.
+/// The propagators assume that a vertex's two neighbours on the path differ, and keep its edges in
+/// one 64-bit word.
 fn accepts(Instance { graph, length, constraints, classes: _ }: &Instance) -> bool {
     constraints.iter().all(|constraint| match constraint {
         Constraint::Given(..) | Constraint::Closed | Constraint::Link(..) => true,
@@ -44,9 +45,9 @@ pub(super) fn kernel(instance: &Instance) -> Option<Box<dyn Kernel>> {
 pub(super) fn with_limits(instance: &Instance, limits: Limits) -> Option<Box<dyn Kernel>> {
     accepts(instance).then(|| -> Box<dyn Kernel> {
         match instance.graph.len() {
-            ..=128 => Box::new(Learner::<2>::new(limits)),
-            129..=256 => Box::new(Learner::<4>::new(limits)),
-            _ => Box::new(Learner::<16>::new(limits)),
+            ..=128 => Box::new(Solver::<2>::new(limits)),
+            129..=256 => Box::new(Solver::<4>::new(limits)),
+            _ => Box::new(Solver::<16>::new(limits)),
         }
     })
 }

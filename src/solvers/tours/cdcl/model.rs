@@ -1,4 +1,4 @@
-//! The variables of an instance: its vertices, then the edges that the givens leave possible.
+//! The CDCL solver's variables: one for each vertex, then one for each edge that the givens allow.
 //!
 //! ```text
 //! variable   0 ... vertices - 1        vertices ... variables - 1
@@ -10,7 +10,8 @@
 use index_vec::{IndexVec, index_vec};
 
 use crate::board::{Bits, index_type};
-use crate::solvers::tours::instance::{Candidates, Instance, Number, Vertex, layers, reach};
+use crate::solvers::tours::instance::presolve::{layers, reach};
+use crate::solvers::tours::instance::{Candidates, Instance, Number, Vertex};
 
 index_type! {
     pub(super) struct Variable = u16;
@@ -52,6 +53,7 @@ pub(super) struct End {
     pub slot: u8,
 }
 
+/// The variables and their first domains, shared by all subproblems.
 pub(super) struct Model<const W: usize> {
     /// The numbers that each vertex starts with, and the vertices that each number starts with.
     pub numbers: IndexVec<Vertex, Values<W>>,
@@ -71,7 +73,8 @@ pub(super) struct Model<const W: usize> {
 
 impl<const W: usize> Model<W> {
     pub fn new(instance: &Instance) -> Self {
-        let (graph, is_closed) = (&instance.graph, instance.is_closed());
+        let graph = &instance.graph;
+        let is_closed = instance.is_closed();
         let skipped = Bits::from_iter((!instance.is_hamiltonian()).then(|| instance.skipped()));
         let mut model = Self {
             numbers: index_vec![skipped; graph.len()],

@@ -2,7 +2,7 @@
 
 /// The limits that tests lower, so that small puzzles reach them.
 #[derive(Clone, Copy)]
-pub(in crate::solvers::tours) struct Limits {
+pub struct Limits {
     /// The database is reduced when it has more clauses than this, or more bytes of literals.
     pub clauses: usize,
     pub clause_bytes: usize,
@@ -17,4 +17,46 @@ impl Default for Limits {
 }
 
 /// A propagator that loops returns after this many events, so that the search can poll.
-pub(super) const MAX_EVENTS_PER_CALL: usize = 4096;
+pub const MAX_EVENTS_PER_CALL: usize = 4096;
+
+// Decisions.
+
+/// Each conflict adds this much more activity than the one before.
+pub const ACTIVITY_GROWTH: f32 = 1.1;
+/// What a value gains for being in a learnt clause. One that is resolved away gains 1.
+pub const CLAUSE_BUMP: f32 = 0.5;
+/// A placement's alternatives are counted up to this many.
+pub const MAX_ALTERNATIVES: usize = 6;
+
+// Reduction.
+
+/// Clauses with no more glue than this are the last to be deleted.
+pub const CORE_GLUE: u16 = 2;
+
+// Restarts.
+
+/// A board is under-constrained with more squares than this, or more than so many for each given.
+pub const UNDERCONSTRAINED_SQUARES: usize = 256;
+pub const UNDERCONSTRAINED_SQUARES_PER_GIVEN: usize = 14;
+/// The unit of the Luby sequence, in conflicts.
+pub const LUBY_UNIT: u64 = 100;
+/// The weight of an edge's activity, in even runs and in odd ones: with at most one given, with
+/// few for the board's size, and otherwise.
+pub const EDGE_WEIGHTS_WITHOUT_GIVENS: [f32; 2] = [0.25, 2.5];
+pub const EDGE_WEIGHTS_WITH_FEW_GIVENS: [f32; 2] = [0.0, 0.075];
+pub const EDGE_WEIGHTS: [f32; 2] = [1.0, 0.25];
+
+// Belief propagation.
+
+/// It guides decisions only on a board with this many givens.
+pub const MARGINALS_MIN_GIVENS: usize = 10;
+/// A run follows the marginals for this many conflicts. The first run is as short.
+pub const GUIDED_CONFLICTS: u64 = 20;
+/// Belief-propagation updates allowed per conflict and square.
+pub const UPDATES_PER_CONFLICT: usize = 30;
+/// With more messages than this, a round would be too slow and say little.
+pub const MAX_MESSAGES: usize = 1 << 21;
+/// The rounds before the first decision. Later decisions get one, from the weights so far.
+pub const FIRST_ROUNDS: usize = 10;
+/// A round serves one decision for every so many open vertices.
+pub const VERTICES_PER_DECISION: usize = 30;

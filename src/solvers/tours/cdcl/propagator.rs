@@ -1,9 +1,9 @@
-//! What a rule must do to take part in learning.
+//! The interface of a propagator: it removes values, and explains a removal when analysis asks.
 
 use index_vec::IndexVec;
 
 use super::model::{Literal, Values, Variable};
-use super::state::{Conflict, Event, PropagatorId, State};
+use super::trail::{Conflict, Event, PropagatorId, State};
 
 /// A rule that narrows domains, and can say why it did.
 ///
@@ -19,12 +19,13 @@ use super::state::{Conflict, Event, PropagatorId, State};
 /// Debug builds check the last of these for every reason, and the tests check the first two against
 /// the reference.
 pub(super) trait Propagator<const W: usize>: Send + Sync {
-    /// Removes values, with [`Reason::Propagated`](super::state::Reason) under the name `me`.
+    /// Removes values, with [`Reason::Propagated`](super::trail::Reason) under the name `me`.
     fn propagate(&self, state: &mut State<W>, me: PropagatorId) -> Result<(), Conflict<W>>;
 
-    /// Blames the losses that made the event remove `values`, which are some of those that it did.
-    /// The fewer, the stronger the clause. It may name values that a variable never had.
-    fn explain(&self, past: &mut Past<W>, values: Values<W>, note: u16);
+    /// Adds to `past` the earlier removals that made the event remove `values`, which are some of
+    /// those that it did. The fewer, the stronger the clause. It may name values that a variable
+    /// never had. `payload` is what `propagate` stored with the event.
+    fn explain(&self, past: &mut Past<W>, values: Values<W>, payload: u16);
 }
 
 /// Cheap ones first.
@@ -43,6 +44,7 @@ impl<const W: usize> Past<'_, W> {
         &self.state.trail[self.position]
     }
 
+    /// The variable's domain just before the event.
     #[inline]
     pub fn domain(&self, variable: impl Into<Variable>) -> Values<W> {
         let variable = variable.into();
@@ -50,8 +52,9 @@ impl<const W: usize> Past<'_, W> {
         later.fold(self.state.domains[variable], |values, (_, event)| values | event.removed)
     }
 
+    /// Makes the earlier removal of these values part of the explanation.
     #[inline]
-    pub fn blame(&mut self, variable: impl Into<Variable>, values: Values<W>) {
+    pub fn add_reason(&mut self, variable: impl Into<Variable>, values: Values<W>) {
         let variable = variable.into();
         debug_assert!(!values.meets(self.domain(variable)), "a reason must come before its event");
         let values = values & self.state.roots[variable];
@@ -60,14 +63,14 @@ impl<const W: usize> Past<'_, W> {
         }
     }
 
-    /// The reason of [`NotConsecutive`](super::state::Reason).
+    /// The reason of [`NotConsecutive`](super::trail::Reason).
     pub fn explain_not_consecutive(&mut self) {
         let model = self.state.model;
         let [a, b] =
             model.ends(self.event().variable).map(|end| (end.vertex, self.domain(end.vertex)));
         let ((narrow, numbers), (wide, _)) = if a.1.len() <= b.1.len() { (a, b) } else { (b, a) };
         let near = model.beside(numbers);
-        self.blame(wide, near);
-        self.blame(narrow, model.beside(self.state.roots[Variable::from(wide)] - near));
+        self.add_reason(wide, near);
+        self.add_reason(narrow, model.beside(self.state.roots[Variable::from(wide)] - near));
     }
 }

@@ -6,16 +6,14 @@
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
+use super::options::COMBINATIONS_PER_POLL;
 use super::pattern::{Pattern, Slot};
-use super::schedule::Seat;
+use super::schedule::Entry;
 use crate::board::index_type;
 
 index_type! {
     pub(super) struct Set = u32;
 }
-
-/// A union or intersection polls for a stop after this many pairs of nodes.
-const COMBINATIONS_PER_POLL: usize = 4096;
 
 pub(super) const NONE: Set = Set::from_raw_unchecked(0);
 pub(super) const ALL: Set = Set::from_raw_unchecked(1);
@@ -30,9 +28,10 @@ struct Node {
 
 const LEAF: Node = Node { level: u16::MAX, slot: Slot::from_raw_unchecked(0), children: [NONE; 3] };
 
-/// For each degree of a result, the degree of the operand that it is like, if any.
+/// A change to the degree of one vertex. Entry `d` is the old degree that becomes `d`, if any does.
 pub(super) type Shift = [Option<usize>; 3];
 
+/// Keeps the patterns in which a vertex has this degree.
 pub(super) fn only(degree: usize) -> Shift {
     std::array::from_fn(|own| (own == degree).then_some(degree))
 }
@@ -44,7 +43,7 @@ pub(super) struct Diagram {
     root: Set,
 }
 
-/// How many patterns have each number of loose ends.
+/// How many patterns have each number of fragment ends.
 pub(super) type Census = [f64; Pattern::SLOTS + 1];
 
 impl Diagram {
@@ -66,14 +65,14 @@ impl Diagram {
         set == ALL
     }
 
-    /// `seats` are all the variables, by level.
-    pub fn census(&self, seats: &[Seat]) -> Census {
-        let depth = |set: Set| seats.partition_point(|seat| seat.level < self.nodes[set].level);
+    /// `entries` are all the variables, by level.
+    pub fn census(&self, entries: &[Entry]) -> Census {
+        let depth = |set: Set| entries.partition_point(|entry| entry.level < self.nodes[set].level);
         let mut counts: IndexVec<Set, Census> = index_vec![[0.0; _]; self.nodes.len()];
         counts[ALL][0] = 1.0;
         let from_depth = |mut census: Census, top: usize, set| {
             for _skipped in top..depth(set) {
-                (1..=seats.len()).rev().for_each(|k| census[k] = 2.0 * census[k] + census[k - 1]);
+                (1..=entries.len()).rev().for_each(|k| census[k] = 2.0 * census[k] + census[k - 1]);
                 census[0] *= 2.0;
             }
             census
@@ -176,28 +175,28 @@ impl<'a> Builder<'a> {
         set
     }
 
-    /// The patterns that are in `set` once the degree of `seat` is changed as `shift` says.
-    pub fn shift(&mut self, set: Set, seat: Seat, shift: Shift) -> Set {
-        self.shift_below(set, seat, shift, &mut index_vec![None; set.index() + 1])
+    /// The patterns that are in `set` once the degree of `entry` is changed as `shift` says.
+    pub fn shift(&mut self, set: Set, entry: Entry, shift: Shift) -> Set {
+        self.shift_below(set, entry, shift, &mut index_vec![None; set.index() + 1])
     }
 
     fn shift_below(
         &mut self,
         set: Set,
-        seat: Seat,
+        entry: Entry,
         shift: Shift,
         done: &mut IndexVec<Set, Option<Set>>,
     ) -> Set {
         done[set].unwrap_or_else(|| {
             let node = self.nodes[set];
-            let shifted = if node.level < seat.level {
+            let shifted = if node.level < entry.level {
                 let children =
-                    node.children.map(|child| self.shift_below(child, seat, shift, done));
+                    node.children.map(|child| self.shift_below(child, entry, shift, done));
                 Node { children, ..node }
             } else {
-                let old = self.cofactors(set, seat.level);
+                let old = self.cofactors(set, entry.level);
                 let children = shift.map(|degree| degree.map_or(NONE, |degree| old[degree]));
-                Node { level: seat.level, slot: seat.slot, children }
+                Node { level: entry.level, slot: entry.slot, children }
             };
             *done[set].insert(self.node(shifted))
         })

@@ -1,4 +1,5 @@
-//! All states after some stage, and the step to the next.
+//! A layer of the dynamic programme: all states after some stage, and the parallel step to the
+//! next.
 //!
 //! A stage changes only a few slots. Patterns that agree on all the others form a group, whose
 //! targets have no other source. So groups run in parallel with no shared write, their tables stay
@@ -7,13 +8,11 @@
 use num_bigint::BigUint;
 
 use super::diagram::Diagram;
+use super::options::{JOB_STATES, STATES_PER_PATTERN};
 use super::pattern::Pattern;
 use super::schedule::Stage;
 use super::store::{Bucket, PADDING, Place, Spill};
-use super::worker::{Halt, STATES_PER_PATTERN, Step, Tools, Worker};
-
-/// A job is about this many states, or fewer patterns: a millisecond or so.
-const JOB_STATES: usize = 1 << 17;
+use super::worker::{Halt, Step, Worker, Workspace};
 
 pub(super) struct Layer {
     pub buckets: Vec<Bucket>,
@@ -21,7 +20,7 @@ pub(super) struct Layer {
 }
 
 impl Layer {
-    /// No edge yet, in one way.
+    /// The layer before any stage: the state with no edges, with a count of 1.
     pub fn first() -> Self {
         let place = Place::Memory([1].into_iter().chain([0; PADDING]).collect());
         let bucket = Bucket { pattern: Pattern::default(), states: 1, count_bytes: 1, place };
@@ -38,23 +37,31 @@ impl Layer {
 
     /// The count of the last layer, which has one state at most.
     pub fn count(&self) -> Result<BigUint, Halt> {
-        let (Some(bucket), mut buffer) = (self.buckets.first(), Vec::new()) else {
+        let Some(bucket) = self.buckets.first() else {
             return Ok(BigUint::ZERO);
         };
         assert!(self.states() == 1 && bucket.pattern == Pattern::default());
+        let mut buffer = Vec::new();
         let bytes = self.spill.read(bucket, &mut buffer).map_err(Halt::Spill)?;
         Ok(BigUint::from_bytes_le(&bytes[..bucket.count_bytes.into()]))
     }
 
     /// The next layer, with only the patterns that are `live`.
-    pub fn advance(mut self, stage: &Stage, live: &Diagram, tools: &Tools) -> Result<Self, Halt> {
+    pub fn advance(
+        mut self,
+        stage: &Stage,
+        live: &Diagram,
+        workspace: &Workspace,
+    ) -> Result<Self, Halt> {
         let touched = stage.touched();
         let is_alike =
             |a: &Bucket, b: &Bucket| a.pattern.without(touched) == b.pattern.without(touched);
         self.buckets.sort_unstable_by_key(|bucket| bucket.pattern.without(touched));
-        let (mut jobs, mut rest) = (Vec::new(), &mut self.buckets[..]);
+        let mut jobs = Vec::new();
+        let mut rest = &mut self.buckets[..];
         while !rest.is_empty() {
-            let (mut length, mut states) = (0, 0);
+            let mut length = 0;
+            let mut states = 0;
             while length < rest.len()
                 && (states < JOB_STATES || is_alike(&rest[length - 1], &rest[length]))
             {
@@ -65,13 +72,13 @@ impl Layer {
         }
 
         let spill = Spill::default();
-        let step = Step { stage, live, tools, sources: &self.spill, targets: &spill };
+        let step = Step { stage, live, workspace, sources: &self.spill, targets: &spill };
         let run = |job: &mut [Bucket]| {
             let mut worker = Worker::new(step, job.len());
             job.chunk_by_mut(is_alike).try_for_each(|group| worker.advance(group))?;
             worker.finish()
         };
-        let made = tools.workers.map(jobs, run).ok_or(Halt::Stopped)?;
+        let made = workspace.workers.map(jobs, run).ok_or(Halt::Stopped)?;
         let made: Vec<_> = made.into_iter().collect::<Result<_, _>>()?;
         self.buckets.clear();
         self.buckets.reserve_exact(made.iter().map(|targets| targets.len()).sum());

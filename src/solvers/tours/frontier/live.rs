@@ -1,14 +1,12 @@
-//! Which patterns lie on the way to some cover of the graph by cycles.
+//! Prunes patterns by a relaxation: a pattern is *live* if it is part of some two-factor, which is
+//! a cover of the graph by cycles.
 //!
-//! A Hamiltonian cycle is such a cover, so dropping the other patterns loses nothing. Neither does
-//! keeping one too many, which is what happens where a diagram grows too large.
+//! A Hamiltonian cycle is a two-factor, so dropping the other patterns loses nothing. Neither does
+//! keeping too many, which is what happens where a diagram grows too large.
 
 use super::diagram::{ALL, Builder, Diagram, NONE, Set, Shift, only};
+use super::options::{MAX_DIAGRAM_NODES, MAX_TOTAL_DIAGRAM_NODES};
 use super::schedule::Stage;
-
-const MOST_NODES: usize = 30_000;
-/// Over all stages, which bounds the memory and the time.
-const MOST_NODES_IN_ALL: usize = 600_000;
 
 /// For each stage, the patterns after it that can be completed. `None` if told to stop.
 pub(super) fn completable(
@@ -19,10 +17,10 @@ pub(super) fn completable(
         let after = meeting_demands(builder, after, stage);
         let by_edges = with_edges(builder, [after, NONE, NONE], stage, [Some(1), Some(2), None]);
         let before = (0..3).fold(NONE, |all, degree| {
-            let set = builder.shift(by_edges[2 - degree], stage.seat, only(degree));
+            let set = builder.shift(by_edges[2 - degree], stage.entry, only(degree));
             builder.union(all, set)
         });
-        stage.arrivals.iter().fold(before, |set, &seat| builder.shift(set, seat, [Some(0); 3]))
+        stage.arrivals.iter().fold(before, |set, &entry| builder.shift(set, entry, [Some(0); 3]))
     })?;
     diagrams.pop();
     diagrams.reverse();
@@ -34,9 +32,9 @@ pub(super) fn completable(
 pub(super) fn reachable(stages: &[Stage], is_stopping: &dyn Fn() -> bool) -> Option<Vec<Diagram>> {
     carry(stages.iter(), is_stopping, |builder, before, stage| {
         let before =
-            stage.arrivals.iter().fold(before, |set, &seat| builder.shift(set, seat, only(0)));
+            stage.arrivals.iter().fold(before, |set, &entry| builder.shift(set, entry, only(0)));
         let by_degree =
-            [0, 1, 2].map(|degree| builder.shift(before, stage.seat, [Some(degree); 3]));
+            [0, 1, 2].map(|degree| builder.shift(before, stage.entry, [Some(degree); 3]));
         let [.., after] = with_edges(builder, by_degree, stage, [None, Some(0), Some(1)]);
         meeting_demands(builder, after, stage)
     })
@@ -48,12 +46,15 @@ fn carry<'a>(
     is_stopping: &dyn Fn() -> bool,
     step: fn(&mut Builder, Set, &Stage) -> Set,
 ) -> Option<Vec<Diagram>> {
-    let (mut diagrams, mut nodes) = (Vec::<Diagram>::new(), 0);
+    let mut diagrams = Vec::<Diagram>::new();
+    let mut nodes = 0;
     for stage in stages {
         let mut builder = Builder::new(is_stopping);
         let set = diagrams.last().map_or(ALL, |last| builder.import(last));
         let set = step(&mut builder, set, stage);
-        let fits = |it: &Diagram| it.len() <= MOST_NODES && nodes + it.len() <= MOST_NODES_IN_ALL;
+        let fits = |it: &Diagram| {
+            it.len() <= MAX_DIAGRAM_NODES && nodes + it.len() <= MAX_TOTAL_DIAGRAM_NODES
+        };
         let diagram = Some(builder.export(set)?).filter(fits).unwrap_or_else(Diagram::everything);
         nodes += diagram.len();
         diagrams.push(diagram);
@@ -64,8 +65,8 @@ fn carry<'a>(
 /// Offers each of the stage's edges in turn. Entry `i` is for `i` edges at the stage's vertex, and
 /// `taking` is what an edge does at its other end.
 fn with_edges(builder: &mut Builder, mut sets: [Set; 3], stage: &Stage, taking: Shift) -> [Set; 3] {
-    for &(seat, is_required) in &stage.edges {
-        let taken = [NONE, sets[0], sets[1]].map(|set| builder.shift(set, seat, taking));
+    for &(entry, is_required) in &stage.edges {
+        let taken = [NONE, sets[0], sets[1]].map(|set| builder.shift(set, entry, taking));
         sets = if is_required {
             taken
         } else {
@@ -76,5 +77,5 @@ fn with_edges(builder: &mut Builder, mut sets: [Set; 3], stage: &Stage, taking: 
 }
 
 fn meeting_demands(builder: &mut Builder, set: Set, stage: &Stage) -> Set {
-    stage.demands.iter().fold(set, |set, &(seat, degree)| builder.shift(set, seat, only(degree)))
+    stage.demands.iter().fold(set, |set, &(entry, degree)| builder.shift(set, entry, only(degree)))
 }

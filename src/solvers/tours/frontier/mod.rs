@@ -1,28 +1,31 @@
-//! Counting without visiting: the frontier, or transfer-matrix, method.
+//! Counts tours without visiting them, by dynamic programming: the frontier, or transfer-matrix,
+//! method, as in Knuth's SIMPATH.
 //!
-//! Every tour is made a Hamiltonian cycle, whose vertices are finished one at a time, in a good
-//! order. The frontier is the unfinished vertices that finished ones are joined to, and all
-//! that the future depends on is their degrees (the `pattern`) and which loose ends belong to one
-//! fragment (the `pairing`). Equal states add their counts, `layer` by layer. Decision `diagram`s
-//! say which patterns can be `live`, and give a `forecast` before any counting. `problem` cuts the
-//! count into `parts` for the engine. `docs/counting.md` has the reasons and the limits.
+//! Every tour is made a Hamiltonian cycle. A *stage* decides the remaining edges of one vertex,
+//! which is then finished. The *frontier* is the unfinished vertices with a finished neighbour. A
+//! *state* is their degrees (the `pattern`) and which of them are the two ends of one path fragment
+//! (the `pairing`). A `layer` holds the states after a stage, each with its count. Decision
+//! `diagram`s say which patterns are `live`, and give a `forecast` before any counting. `problem`
+//! cuts the count into `parts` for the engine. `docs/counting.md` has the reasons and the limits.
 
+mod accumulator;
+mod count;
 mod diagram;
 mod forecast;
 mod layer;
 mod live;
 mod memory;
+mod options;
 mod pairing;
 mod parts;
 mod pattern;
 mod problem;
 mod schedule;
 mod store;
-mod sweep;
-mod table;
 #[cfg(test)]
 mod tests;
 mod worker;
 
-pub(crate) use problem::{Frontier, METHOD, NODES_PER_SECOND, Resources};
-pub(crate) use sweep::Checkpoints;
+pub(crate) use count::Checkpoints;
+pub(crate) use options::NODES_PER_SECOND;
+pub(crate) use problem::{Frontier, METHOD, Resources};

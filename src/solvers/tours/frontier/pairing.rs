@@ -1,4 +1,5 @@
-//! Which loose ends belong to one fragment, and what a move does to that.
+//! The second half of a frontier state: which vertices are the two ends of one path fragment, and
+//! how a move changes that.
 //!
 //! A pairing gives, for each end, the position of its mate. Up to 16 ends take four bits each, and
 //! more take a byte.
@@ -46,7 +47,9 @@ impl Relabelling {
                 both => joined = Some(both),
             }
         }
-        let (mut old, mut new, mut fresh) = ([NOWHERE; _], [0; _], [0; _]);
+        let mut old = [NOWHERE; _];
+        let mut new = [0; _];
+        let mut fresh = [0; _];
         let mut first_fresh = None;
         for (slot, at) in to.ends().zip(0u8..) {
             old[usize::from(at)] = positions[slot.index()];
@@ -58,7 +61,8 @@ impl Relabelling {
                 position => new[usize::from(position)] = at,
             }
         }
-        let (ends_before, ends_after) = (from.end_count(), to.end_count());
+        let ends_before = from.end_count();
+        let ends_after = to.end_count();
         // The last two ends may only be joined to finish the cycle, which the caller has checked.
         Self { ends_before, ends_after, joined: joined.filter(|_| ends_after > 0), old, new, fresh }
     }
@@ -78,7 +82,8 @@ impl Relabelling {
         if self.joined.is_some_and(|[a, b]| mate(a) == b) {
             return ([0; WORDS], true);
         }
-        let (mut words, bits) = ([0; WORDS], if self.ends_after <= NARROW { 4 } else { 8 });
+        let mut words = [0; WORDS];
+        let bits = if self.ends_after <= NARROW { 4 } else { 8 };
         for at in 0..self.ends_after {
             let new_mate = if self.old[at] == NOWHERE {
                 self.fresh[at]
@@ -110,8 +115,10 @@ impl Relabelling {
             (across[usize::from(a)], across[usize::from(b)]) = (b, a);
         }
         let [a, b] = self.joined.unwrap_or([0, NOWHERE]);
-        let (across, old, new, fresh) =
-            (vector(&across), vector(&self.old), vector(&self.new), vector(&self.fresh));
+        let across = vector(&across);
+        let old = vector(&self.old);
+        let new = vector(&self.new);
+        let fresh = vector(&self.fresh);
         move |pairing| {
             let packed = _mm_cvtsi64_si128(pairing as i64);
             let mates = _mm_unpacklo_epi8(packed, _mm_srli_epi64::<4>(packed));

@@ -1,11 +1,12 @@
-//! Parts of a count: facts about degrees, and the stages that keep to them.
+//! Splits a frontier count into parts. A part is defined by facts about the degrees of some
+//! vertices, which are compiled here into restrictions on the stages.
 
 use serde::{Deserialize, Serialize};
 
 use super::forecast::Cut;
 use super::schedule::{self, Stage};
 use crate::board::Square;
-use crate::solvers::tours::instance::order::Order;
+use crate::solvers::tours::instance::order::VertexOrder;
 use crate::solvers::tours::instance::{Cycles, Graph, Vertex};
 
 /// Exactly `steps` of the tour's steps join `square` to one of `toward`. Journals store this form.
@@ -27,7 +28,7 @@ pub(super) enum Part {
 
 impl Part {
     /// The order must be narrow enough for `cycles`.
-    pub fn new(graph: &Graph, cycles: &Cycles, order: &Order, facts: &[Degree]) -> Self {
+    pub fn new(graph: &Graph, cycles: &Cycles, order: &VertexOrder, facts: &[Degree]) -> Self {
         let mut cycles = cycles.clone();
         let mut stages = schedule::stages(&cycles, order).expect("the order was tried");
         let mut undecided = None;
@@ -58,11 +59,11 @@ impl Part {
         if cycles.required.iter().any(|&[a, b]| !cycles.neighbours[a].contains(&b)) {
             return Self::Empty;
         }
-        for Stage { seat, edges, .. } in &mut stages {
-            edges.retain(|(other, _)| cycles.neighbours[seat.vertex].contains(&other.vertex));
+        for Stage { entry, edges, .. } in &mut stages {
+            edges.retain(|(other, _)| cycles.neighbours[entry.vertex].contains(&other.vertex));
             edges
                 .iter_mut()
-                .for_each(|(other, it)| *it = cycles.requires(seat.vertex, other.vertex));
+                .for_each(|(other, it)| *it = cycles.requires(entry.vertex, other.vertex));
         }
         undecided.map_or(Self::Stages(stages), Self::Either)
     }
@@ -73,12 +74,13 @@ impl Part {
 fn demand(stages: &mut [Stage], edges: &[(Vertex, Vertex)], steps: usize) -> bool {
     let mut decided = 0;
     for stage in stages {
-        if let Some(&(seat, _)) = stage.edges.iter().find(|(seat, _)| seat.vertex == edges[0].0) {
+        if let Some(&(entry, _)) = stage.edges.iter().find(|(entry, _)| entry.vertex == edges[0].0)
+        {
             decided += 1;
-            if !edges.contains(&(seat.vertex, stage.seat.vertex)) {
+            if !edges.contains(&(entry.vertex, stage.entry.vertex)) {
                 break;
             } else if decided == edges.len() {
-                stage.demands.push((seat, steps));
+                stage.demands.push((entry, steps));
                 return true;
             }
         }
@@ -87,8 +89,9 @@ fn demand(stages: &mut [Stage], edges: &[(Vertex, Vertex)], steps: usize) -> boo
 }
 
 /// The facts of which exactly one holds at a cut.
-pub(super) fn alternatives(graph: &Graph, order: &Order, cut: Cut) -> Vec<Degree> {
-    let (vertex, square) = (cut.seat.vertex, graph.squares[cut.seat.vertex]);
+pub(super) fn alternatives(graph: &Graph, order: &VertexOrder, cut: Cut) -> Vec<Degree> {
+    let vertex = cut.entry.vertex;
+    let square = graph.squares[cut.entry.vertex];
     let finished = order.vertices.iter().take(cut.stage + 1);
     let neighbours = finished.filter(|&&other| graph.are_adjacent(vertex, other));
     let toward: Vec<_> = neighbours.map(|&other| graph.squares[other]).collect();

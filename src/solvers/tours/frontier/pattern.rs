@@ -1,4 +1,5 @@
-//! The degrees of the vertices on the frontier.
+//! The first half of a frontier state: the degree of each vertex on the frontier, packed into a
+//! word.
 
 use crate::board::index_type;
 
@@ -13,7 +14,7 @@ const LOW_BITS: u64 = 0x5555_5555_5555_5555;
 ///
 /// ```text
 /// slot     31 ...  3  2  1  0
-/// bits     00 ... 01 10 00 01    0 and 3 are loose ends, and 2 has both its edges
+/// bits     00 ... 01 10 00 01    0 and 3 are fragment ends, and 2 has both its edges
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Pattern(u64);

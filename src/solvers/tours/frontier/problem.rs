@@ -1,4 +1,5 @@
-//! The frontier method, as a problem for the engine.
+//! The frontier method as a problem for the engine: it chooses the vertex order, cuts the count
+//! into parts for shards or to fit memory, and counts each part.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -7,32 +8,26 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::Mutex;
 
+use super::count::Checkpoints;
 use super::diagram::Diagram;
 use super::forecast::{Cut, Forecast, Topology};
+use super::options::{
+    MAX_PARTS, MAX_PATTERN_SHARE, MAX_SPILL, MIN_GAIN, MIN_MEMORY, NODES_PER_SECOND,
+    PARTS_PER_SHARD, SCRATCH_SHARE, STATE_SHARE,
+};
 use super::parts::{self, Degree, Part};
 use super::pattern::Pattern;
 use super::schedule::{self, Stage};
-use super::store::Room;
-use super::sweep::{self, Checkpoints};
-use super::worker::{Halt, Tools};
-use super::{live, memory};
+use super::store::MemoryBudget;
+use super::worker::{Halt, Workspace};
+use super::{count, live, memory};
 use crate::engine::{Context, Options, Prediction, Problem, Stopped, Subproblem, Tuning, Workers};
 use crate::puzzle::{Cell, Tour};
-use crate::solvers::tours::instance::order::{self, Order};
-use crate::solvers::tours::instance::{Cycles, Instance, Vertex, obstacle};
+use crate::solvers::tours::instance::order::{self, VertexOrder};
+use crate::solvers::tours::instance::presolve::obstacle;
+use crate::solvers::tours::instance::{Cycles, Instance, Vertex};
 
 pub(crate) const METHOD: &str = "frontier";
-/// A node is one state of one layer.
-pub(crate) const NODES_PER_SECOND: f64 = 16e6;
-
-/// Parts repeat each other's early and late layers, so a cut that gains less is not worth making.
-const LEAST_GAIN: f64 = 0.03;
-const PARTS_PER_SHARD: usize = 4;
-const MOST_PARTS: usize = 256;
-/// A smaller cap is raised to this. The program's own needs are of the same order.
-const LEAST_MEMORY: usize = 16 << 20;
-/// A count that would spill more than this many times the cap is cut first, if that helps.
-const MOST_SPILL: f64 = 8.0;
 
 /// What a count may use.
 #[derive(Clone, Copy)]
@@ -47,7 +42,7 @@ pub(crate) struct Frontier<'a> {
     puzzle: &'a Tour,
     instance: Instance,
     cycles: Cycles,
-    pub(super) order: Order,
+    pub(super) order: VertexOrder,
     topology: Topology,
     resources: Resources<'a>,
     obstacle: Option<String>,
@@ -55,8 +50,8 @@ pub(crate) struct Frontier<'a> {
     /// The diagrams of the last forecast, which the count is likely to want next.
     last_diagrams: Mutex<Option<(Vec<Degree>, Vec<Diagram>)>>,
     has_finished_a_part: AtomicBool,
-    pub(super) least_memory: usize,
-    pub(super) may_shuffle: bool,
+    pub(super) min_memory: usize,
+    pub(super) uses_simd: bool,
 }
 
 impl<'a> Frontier<'a> {
@@ -71,7 +66,7 @@ impl<'a> Frontier<'a> {
         givens.nth(2).is_none() && *puzzle.lengths().start() == puzzle.squares()
     }
 
-    /// With the next best order, which shares no layer with the best: for a second opinion.
+    /// With the next best order, which shares no layer with the best, for an independent recheck.
     pub fn second(puzzle: &'a Tour, resources: Resources<'a>) -> Result<Self, String> {
         Self::with_order(puzzle, resources, 1).or_else(|_| Self::new(puzzle, resources))
     }
@@ -81,7 +76,8 @@ impl<'a> Frontier<'a> {
             return Err("the path may skip squares".to_owned());
         }
         let instance = Instance::new(puzzle);
-        let (graph, cycles) = (&instance.graph, Cycles::new(&instance)?);
+        let graph = &instance.graph;
+        let cycles = Cycles::new(&instance)?;
         // A vertex is on the frontier together with its later neighbours, or they with it.
         let orders = if graph.max_degree() < 2 * Pattern::SLOTS {
             order::candidates(graph)
@@ -117,8 +113,8 @@ impl<'a> Frontier<'a> {
             forecasts: Mutex::default(),
             last_diagrams: Mutex::default(),
             has_finished_a_part: false.into(),
-            least_memory: LEAST_MEMORY,
-            may_shuffle: true,
+            min_memory: MIN_MEMORY,
+            uses_simd: true,
         })
     }
 
@@ -128,8 +124,8 @@ impl<'a> Frontier<'a> {
         let range =
             |guess: f64, most: f64| Prediction::new(guess / 4.0, guess, most.max(1.5 * guess));
         Some([
-            range(forecast.states(), forecast.most_states),
-            range(forecast.bytes, forecast.most_bytes),
+            range(forecast.states(), forecast.max_states),
+            range(forecast.bytes, forecast.max_bytes),
         ])
     }
 
@@ -156,9 +152,9 @@ impl<'a> Frontier<'a> {
         Some(forecast)
     }
 
-    /// The alternatives to add, if a cut gains more than `least_gain`.
-    fn divide(&self, cut: Option<Cut>, least_gain: f64) -> Option<Vec<Degree>> {
-        let cut = cut.filter(|cut| cut.gain > least_gain)?;
+    /// The facts of which exactly one holds at `cut`, if it gains more than `min_gain`.
+    fn divide(&self, cut: Option<Cut>, min_gain: f64) -> Option<Vec<Degree>> {
+        let cut = cut.filter(|cut| cut.gain > min_gain)?;
         Some(parts::alternatives(&self.instance.graph, &self.order, cut))
     }
 
@@ -169,9 +165,9 @@ impl<'a> Frontier<'a> {
 
     fn memory_cap(&self, forecast: &Forecast, workers: Workers) -> usize {
         if let Some(cap) = self.resources.memory_cap {
-            return cap.max(self.least_memory);
+            return cap.max(self.min_memory);
         }
-        let least = self.least_memory / 4;
+        let least = self.min_memory / 4;
         if forecast.bytes > least as f64 {
             // The threads are started first, since their stacks count against a `ulimit`.
             workers.map(vec![(); workers.size()], drop);
@@ -189,11 +185,10 @@ impl<'a> Frontier<'a> {
         let is_stopping = &|| workers.is_stopping();
         let forecast = self.forecast_of(facts, is_stopping).ok_or(Halt::Stopped)?;
         let cap = self.memory_cap(&forecast, workers) as f64;
-        // States can go to a file, but patterns cannot.
-        let alternatives = if forecast.pattern_bytes > 0.6 * cap {
+        let alternatives = if forecast.pattern_bytes > MAX_PATTERN_SHARE * cap {
             self.divide(forecast.cut.or(forecast.pattern_cut), 0.0)
         } else {
-            self.divide(forecast.cut, LEAST_GAIN).filter(|_| forecast.bytes > MOST_SPILL * cap)
+            self.divide(forecast.cut, MIN_GAIN).filter(|_| forecast.bytes > MAX_SPILL * cap)
         };
         if let Some(alternatives) = alternatives {
             alternatives.into_iter().for_each(|fact| cx.hand_back(vec![fact]));
@@ -203,28 +198,23 @@ impl<'a> Frontier<'a> {
         let known = self.last_diagrams.lock().take().filter(|(of, _)| of == facts);
         let completable =
             known.map(|(_, diagrams)| diagrams).or_else(|| live::completable(stages, is_stopping));
-        // The rest is for the workers' tables, and for what the allocator cannot reuse.
-        let room = Room::new((0.8 * (cap - forecast.pattern_bytes)) as usize);
-        let scratch_bytes = ((0.2 * cap) as usize / workers.size()).max(self.least_memory / 64);
-        let tools = Tools {
+        let budget = MemoryBudget::new((STATE_SHARE * (cap - forecast.pattern_bytes)) as usize);
+        let scratch_bytes =
+            ((SCRATCH_SHARE * cap) as usize / workers.size()).max(self.min_memory / 64);
+        let workspace = Workspace {
             workers,
-            room,
+            budget,
             scratch_bytes,
             tables: Default::default(),
-            may_shuffle: self.may_shuffle,
+            uses_simd: self.uses_simd,
         };
         let on_layer = &mut |states| {
             cx.add_nodes(states);
             cx.is_stopping();
         };
         let checkpoints = self.resources.checkpoints.filter(|_| facts.is_empty());
-        let cycles = sweep::count(
-            stages,
-            &completable.ok_or(Halt::Stopped)?,
-            checkpoints,
-            &tools,
-            on_layer,
-        )?;
+        let completable = completable.ok_or(Halt::Stopped)?;
+        let cycles = count::count(stages, &completable, checkpoints, &workspace, on_layer)?;
         cx.add_large_count(&cycles);
         self.has_finished_a_part.store(true, Relaxed);
         Ok(())
@@ -232,11 +222,11 @@ impl<'a> Frontier<'a> {
 
     /// A part that is stopped is lost. If that leaves a journal's run with nothing to show, the
     /// next run gets smaller parts.
-    fn give_up(&self, facts: &[Degree], cx: &mut Context<Degree, ()>) {
+    fn hand_back_stopped(&self, facts: &[Degree], cx: &mut Context<Degree, ()>) {
         let options = self.resources.options;
         if options.journal.is_some() && !self.has_finished_a_part.load(Relaxed) {
             let forecast = self.forecasts.lock().get(facts).cloned();
-            if let Some(alternatives) = forecast.and_then(|it| self.divide(it.cut, LEAST_GAIN)) {
+            if let Some(alternatives) = forecast.and_then(|it| self.divide(it.cut, MIN_GAIN)) {
                 return alternatives.into_iter().for_each(|fact| cx.hand_back(vec![fact]));
             }
             options.warn(
@@ -274,21 +264,20 @@ impl Problem for Frontier<'_> {
 
     /// Cuts the largest part again and again. Nothing here may depend on the machine.
     fn split(&self, facts: &[Degree], cx: &mut Context<Degree, ()>) {
-        let (workers, shards) =
-            (cx.workers(), self.resources.options.shard.map_or(1, |it| it.count()));
+        let workers = cx.workers();
+        let shards = self.resources.options.shard.map_or(1, |it| it.count());
         let size = |added: Vec<Degree>| {
             let forecast = self.forecast_of(&[facts, &added].concat(), &|| workers.is_stopping());
             (added, forecast.unwrap_or_default())
         };
         let mut parts = vec![size(Vec::new())];
-        while parts.len() < MOST_PARTS && !workers.is_stopping() {
+        while parts.len() < MAX_PARTS && !workers.is_stopping() {
             parts.sort_by(|a, b| a.1.states().total_cmp(&b.1.states()));
             let total: f64 = parts.iter().map(|(_, forecast)| forecast.states()).sum();
             let (added, largest) = &parts[parts.len() - 1];
             let is_small = largest.states() * (PARTS_PER_SHARD * shards.max(2)) as f64 <= total;
             let is_done = is_small || (Self::is_brief(largest) && parts.len() >= shards);
-            let Some(alternatives) = self.divide(largest.cut, LEAST_GAIN).filter(|_| !is_done)
-            else {
+            let Some(alternatives) = self.divide(largest.cut, MIN_GAIN).filter(|_| !is_done) else {
                 break;
             };
             let children =
@@ -310,7 +299,7 @@ impl Problem for Frontier<'_> {
             }
             Part::Stages(stages) => match self.count(facts, &stages, cx) {
                 Ok(()) => {}
-                Err(Halt::Stopped) => self.give_up(facts, cx),
+                Err(Halt::Stopped) => self.hand_back_stopped(facts, cx),
                 Err(Halt::Spill(cause)) => {
                     self.resources.options.warn(format_args!(
                         "the frontier passed the memory cap, and a file in {} cannot take the rest ({cause}): \

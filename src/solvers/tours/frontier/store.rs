@@ -58,9 +58,9 @@ impl Bucket {
 }
 
 /// The memory that states may still take, shared by the layer that is read and the one written.
-pub(super) struct Room(AtomicIsize);
+pub(super) struct MemoryBudget(AtomicIsize);
 
-impl Room {
+impl MemoryBudget {
     pub fn new(bytes: usize) -> Self {
         Self(AtomicIsize::new(bytes.min(isize::MAX as usize / 2) as isize))
     }
@@ -82,8 +82,8 @@ pub(super) struct Spill(Mutex<Option<File>>);
 
 impl Spill {
     /// Finds room for new buckets, or else moves them to the file.
-    pub fn admit(&self, buckets: &mut [Bucket], room: &Room) -> io::Result<()> {
-        if room.take(buckets.iter().map(Bucket::bytes_in_memory).sum()) {
+    pub fn admit(&self, buckets: &mut [Bucket], budget: &MemoryBudget) -> io::Result<()> {
+        if budget.take(buckets.iter().map(Bucket::bytes_in_memory).sum()) {
             return Ok(());
         }
         let file = &mut *self.0.lock();

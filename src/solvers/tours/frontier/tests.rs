@@ -1,4 +1,5 @@
-//! The frontier against itself: by another order, without shuffles, in parts, and in a file.
+//! Tests of the frontier method against itself: by another order, without SIMD, in parts, and
+//! spilt.
 
 use super::*;
 use crate::engine::testing::assert_stops_anywhere;
@@ -22,8 +23,9 @@ fn every_way_gives_the_same_count() {
         let new = |memory_cap| {
             Frontier::new(&tour, Resources { memory_cap, ..resources(options) }).unwrap()
         };
-        let (mut scalar, mut cramped) = (new(None), new(Some(20_000)));
-        (scalar.may_shuffle, cramped.least_memory) = (false, 0);
+        let mut scalar = new(None);
+        let mut cramped = new(Some(20_000));
+        (scalar.uses_simd, cramped.min_memory) = (false, 0);
         for frontier in
             [new(None), scalar, cramped, Frontier::second(&tour, resources(options)).unwrap()]
         {
@@ -34,11 +36,12 @@ fn every_way_gives_the_same_count() {
 
 #[test]
 fn states_that_find_no_room_go_to_a_file() {
-    let (tour, options) = (empty(Step::Numbrix, "8x40", true), &Options::default());
+    let tour = empty(Step::Numbrix, "8x40", true);
+    let options = &Options::default();
     let count = |memory_cap| {
         let mut frontier =
             Frontier::new(&tour, Resources { memory_cap, ..resources(options) }).unwrap();
-        frontier.least_memory = 0;
+        frontier.min_memory = 0;
         let outcome = engine::count(&frontier, options).unwrap();
         (outcome.exact_count().clone(), outcome.subproblems())
     };
@@ -54,16 +57,18 @@ fn a_complete_graph_is_counted_with_next_to_no_memory() {
     let options = &Options::default();
     let cramped = Resources { memory_cap: Some(100_000), ..resources(options) };
     let mut frontier = Frontier::new(&tour, cramped).unwrap();
-    frontier.least_memory = 0;
+    frontier.min_memory = 0;
     assert_eq!(engine::count(&frontier, options).unwrap().count(), 479_001_600);
 }
 
 #[test]
 fn another_order_agrees_on_every_part() {
-    let (tour, folder) = (empty(Step::Knight, "6x6", true), tempfile::tempdir().unwrap());
+    let tour = empty(Step::Knight, "6x6", true);
+    let folder = tempfile::tempdir().unwrap();
     let journals: Vec<_> = (1..=5).map(|index| folder.path().join(index.to_string())).collect();
     for (journal, index) in journals.iter().zip(1..) {
-        let (journal, shard) = (Some(journal.clone()), Shard::new(index, 5).ok());
+        let journal = Some(journal.clone());
+        let shard = Shard::new(index, 5).ok();
         let options = &Options { journal, shard, ..Options::default() };
         engine::count(&Frontier::new(&tour, resources(options)).unwrap(), options).unwrap();
     }
@@ -78,7 +83,8 @@ fn another_order_agrees_on_every_part() {
 #[test]
 fn more_than_16_loose_ends_take_wide_pairings() {
     // Swept along its length, the board has up to 20 ends on the frontier.
-    let (tour, options) = (empty(Step::Numbrix, "3x20", true), &Options::default());
+    let tour = empty(Step::Numbrix, "3x20", true);
+    let options = &Options::default();
     let mut frontier = Frontier::new(&tour, resources(options)).unwrap();
     frontier.order.vertices.sort_by_key(|vertex| vertex.index() % 3);
     frontier.order.across = (0..60).collect();
@@ -87,6 +93,7 @@ fn more_than_16_loose_ends_take_wide_pairings() {
 
 #[test]
 fn it_may_be_stopped_anywhere() {
-    let (tour, options) = (empty(Step::Hidato, "3x3", true), &Options::default());
+    let tour = empty(Step::Hidato, "3x3", true);
+    let options = &Options::default();
     assert_stops_anywhere(&Frontier::new(&tour, resources(options)).unwrap(), &[]);
 }

@@ -1,24 +1,20 @@
 //! One thread's share of a stage: it moves groups of patterns from one layer to the next.
 //!
 //! On a dense graph a single group is the whole layer, and each pattern has hundreds of moves. So
-//! the moves, the table and the new buckets are each kept within [`Tools::scratch_bytes`].
+//! the moves, the table and the new buckets are each kept within [`Workspace::scratch_bytes`].
 
 use std::io;
 
 use crossbeam::queue::SegQueue;
 
+use super::accumulator::{Accumulator, Slice};
 use super::diagram::Diagram;
+use super::options::{STATES_PER_PATTERN, STATES_PER_POLL};
 use super::pairing::Relabelling;
 use super::pattern::{Pattern, Slot};
 use super::schedule::Stage;
-use super::store::{Bucket, Place, Room, Spill};
-use super::table::{Slice, Table};
+use super::store::{Bucket, MemoryBudget, Place, Spill};
 use crate::engine::Workers;
-
-/// A pattern's own overhead takes as long as this many states.
-pub(super) const STATES_PER_PATTERN: usize = 32;
-/// A worker polls for a stop after this many states' worth of work.
-const STATES_PER_POLL: usize = 1 << 15;
 
 /// Why a layer was not made.
 pub(super) enum Halt {
@@ -27,15 +23,15 @@ pub(super) enum Halt {
 }
 
 /// What every stage of a count works with.
-pub(super) struct Tools<'a> {
+pub(super) struct Workspace<'a> {
     pub workers: Workers<'a>,
-    pub room: Room,
+    pub budget: MemoryBudget,
     /// What each worker may hold besides the layers: half for its table, a quarter for its moves,
     /// and a quarter for new buckets that have yet to be given room.
     pub scratch_bytes: usize,
     /// Idle tables, kept for their buffers.
-    pub tables: SegQueue<Table>,
-    pub may_shuffle: bool,
+    pub tables: SegQueue<Accumulator>,
+    pub uses_simd: bool,
 }
 
 /// What the workers of one stage share.
@@ -44,7 +40,7 @@ pub(super) struct Step<'a> {
     pub stage: &'a Stage,
     /// The patterns to keep.
     pub live: &'a Diagram,
-    pub tools: &'a Tools<'a>,
+    pub workspace: &'a Workspace<'a>,
     /// The files of the old layer and of the new.
     pub sources: &'a Spill,
     pub targets: &'a Spill,
@@ -60,21 +56,21 @@ struct Move {
 
 pub(super) struct Worker<'a> {
     step: Step<'a>,
-    table: Table,
+    table: Accumulator,
     moves: Vec<Move>,
     buffer: Vec<u8>,
     targets: Vec<Bucket>,
     /// How many of `targets` have been given room or spilt, and the bytes of the rest.
     admitted: usize,
     pending_bytes: usize,
-    /// The bytes of finished sources, not yet returned to the room.
+    /// The bytes of finished sources, not yet returned to the budget.
     freed_bytes: usize,
     unpolled_states: usize,
 }
 
 impl Step<'_> {
     fn keeps(&self, to: Pattern) -> bool {
-        // With no loose end left, the cycle is closed, so it must hold every vertex.
+        // With no fragment end left, the cycle is closed, so it must hold every vertex.
         self.live.contains(to) && (to.end_count() > 0 || self.stage.closure == Some(to))
     }
 }
@@ -83,7 +79,7 @@ impl<'a> Worker<'a> {
     pub fn new(step: Step<'a>, patterns: usize) -> Self {
         Self {
             step,
-            table: step.tools.tables.pop().unwrap_or_default(),
+            table: step.workspace.tables.pop().unwrap_or_default(),
             moves: Vec::new(),
             buffer: Vec::new(),
             targets: Vec::with_capacity(patterns),
@@ -120,7 +116,7 @@ impl<'a> Worker<'a> {
     /// The new buckets.
     pub fn finish(mut self) -> Result<Box<[Bucket]>, Halt> {
         self.admit()?;
-        self.step.tools.tables.push(self.table);
+        self.step.workspace.tables.push(self.table);
         Ok(self.targets.into())
     }
 
@@ -134,7 +130,7 @@ impl<'a> Worker<'a> {
         moves: &mut Vec<Move>,
     ) -> Result<Option<Pattern>, Halt> {
         let step = self.step;
-        let mut max_moves = step.tools.scratch_bytes / 4 / size_of::<Move>();
+        let mut max_moves = step.workspace.scratch_bytes / 4 / size_of::<Move>();
         let mut last = None;
         moves.clear();
         for (source, from) in group.iter().zip(0..) {
@@ -173,9 +169,10 @@ impl<'a> Worker<'a> {
     }
 
     fn add_up(&mut self, group: &[Bucket], moves: &[Move], slice: Slice) -> Result<(), Halt> {
-        let Step { tools, sources, .. } = self.step;
+        let Step { workspace, sources, .. } = self.step;
         // A table has room for this many states and one more source, which is no larger.
-        let max_states = (tools.scratch_bytes / 4 / Table::BYTES_PER_STATE).clamp(16, 1 << 28);
+        let max_states =
+            (workspace.scratch_bytes / 4 / Accumulator::BYTES_PER_STATE).clamp(16, 1 << 28);
         let to = moves[0].to;
         for (index, &Move { from, connected, .. }) in moves.iter().enumerate() {
             let source = &group[from as usize];
@@ -191,7 +188,7 @@ impl<'a> Worker<'a> {
                 );
             }
             let states = sources.read(source, &mut self.buffer).map_err(Halt::Spill)?;
-            self.table.pull(source, states, &relabelling, slice, tools.may_shuffle);
+            self.table.pull(source, states, &relabelling, slice, workspace.uses_simd);
             self.poll(source.states as usize + STATES_PER_PATTERN)?;
             if self.table.len() > max_states {
                 return slice
@@ -207,15 +204,19 @@ impl<'a> Worker<'a> {
     fn push(&mut self, target: Bucket) -> Result<(), Halt> {
         self.pending_bytes += target.bytes_in_memory();
         self.targets.push(target);
-        if self.pending_bytes > self.step.tools.scratch_bytes / 4 { self.admit() } else { Ok(()) }
+        if self.pending_bytes > self.step.workspace.scratch_bytes / 4 {
+            self.admit()
+        } else {
+            Ok(())
+        }
     }
 
     fn admit(&mut self) -> Result<(), Halt> {
-        let room = &self.step.tools.room;
-        room.free(std::mem::take(&mut self.freed_bytes));
+        let budget = &self.step.workspace.budget;
+        budget.free(std::mem::take(&mut self.freed_bytes));
         let first = std::mem::replace(&mut self.admitted, self.targets.len());
         self.pending_bytes = 0;
-        self.step.targets.admit(&mut self.targets[first..], room).map_err(Halt::Spill)
+        self.step.targets.admit(&mut self.targets[first..], budget).map_err(Halt::Spill)
     }
 
     #[inline]
@@ -225,6 +226,6 @@ impl<'a> Worker<'a> {
             return Ok(());
         }
         self.unpolled_states = 0;
-        if self.step.tools.workers.is_stopping() { Err(Halt::Stopped) } else { Ok(()) }
+        if self.step.workspace.workers.is_stopping() { Err(Halt::Stopped) } else { Ok(()) }
     }
 }

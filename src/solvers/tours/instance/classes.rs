@@ -1,7 +1,7 @@
-//! One solution to stand for each class of those that count as the same.
+//! Canonical forms, for `--up-to`: one representative for each class of equivalent solutions.
 //!
 //! A search keeps a solution only if it is its class's representative, so limits, shards and
-//! journals need know nothing of classes. Journals do depend on which one that is.
+//! journals need know nothing of classes. Stored journals do depend on which member that is.
 
 use super::symmetry::{Map, automorphisms, survives};
 use super::{Constraint, Instance, Number, Vertex};
@@ -14,7 +14,8 @@ pub(crate) struct Classes {
     maps: Vec<Map>,
     /// Where a loop with no givens is numbered from.
     start: Option<Vertex>,
-    /// The number that the first becomes when a solution is run backwards, if the givens allow that.
+    /// The number that the first becomes when a solution is run backwards, if the givens allow
+    /// that.
     reversal: Option<Number>,
     /// Whether it depends on the solution which other numberings of its steps are solutions too.
     tries_all: bool,
@@ -31,7 +32,7 @@ impl Instance {
         let tries_all = !self.is_hamiltonian() || self.clues().next().is_some();
         let can_turn =
             self.is_closed() && !tries_all && survives(&self, |number| self.after(number, 1));
-        let start = self.graph.quietest().filter(|_| can_turn);
+        let start = self.graph.min_degree_vertex().filter(|_| can_turn);
         self.constraints.extend(start.map(|vertex| Constraint::Given(Number::FIRST, vertex)));
         let reversal = match self.givens().first() {
             Some(&(given, _)) if self.is_closed() => self.after(given, given.index()),
@@ -48,13 +49,14 @@ impl Instance {
         self.representative(&path) == path
     }
 
-    /// The member of the solution's class that comes first in a scrambled order. In a plain order,
-    /// a search could spend for ever among solutions of which none is first.
+    /// The member of the solution's class with the least hash. With the lexicographically least, a
+    /// search could spend very long among solutions of which none is a representative.
     pub fn representative(&self, path: &[Vertex]) -> Vec<Vertex> {
         let Some(classes) = &self.classes else { return path.to_vec() };
-        let (mut best, mut image) = ((u64::MAX, path.to_vec()), Vec::with_capacity(path.len()));
+        let mut best = (u64::MAX, path.to_vec());
+        let mut image = Vec::with_capacity(path.len());
         let mut offer = |image: &Vec<Vertex>| {
-            let rank = scramble(image);
+            let rank = stable_hash(image);
             if (rank, image) < (best.0, &best.1) && (!classes.tries_all || self.allows(image)) {
                 best.0 = rank;
                 best.1.clone_from(image);
@@ -86,8 +88,8 @@ impl Instance {
     }
 }
 
-/// Below `u64::MAX`. Written out, since it may never change.
-fn scramble(path: &[Vertex]) -> u64 {
+/// Below `u64::MAX`. Journals depend on it, so it is written out here and must never change.
+fn stable_hash(path: &[Vertex]) -> u64 {
     let mix = |hash: u64, vertex: &Vertex| {
         (hash.rotate_left(29) ^ u64::from(vertex.raw())).wrapping_mul(0x9e37_79b9_7f4a_7c15)
     };

@@ -1,4 +1,5 @@
-//! From a puzzle to its instance for each length.
+//! Compiles a puzzle's board and clues to an [`Instance`], one for each length that its path may
+//! have.
 
 use std::sync::Arc;
 
@@ -63,7 +64,8 @@ impl<'a> Compiler<'a> {
             clues.extend(partition.totals(length, &constraints)?.into_iter().map(Clue::Total));
         }
         for (line, seen) in &self.sights {
-            let (number, mut vertices) = (Number::from_raw(seen - 1), line.clone());
+            let number = Number::from_raw(seen - 1);
+            let mut vertices = line.clone();
             vertices.sort_unstable();
             clues.extend([Clue::Among(number, vertices), Clue::FirstSeen(line.clone(), number)]);
         }

@@ -1,4 +1,5 @@
-//! What a path must do, besides taking edges and visiting no vertex twice.
+//! The constraints of an instance: what a path must do besides following edges and visiting no
+//! vertex twice.
 
 use index_vec::IndexVec;
 
@@ -15,7 +16,8 @@ pub(crate) enum Constraint {
     Clue(Clue),
 }
 
-/// The constraints that only the learner and the reference know. Sets of vertices are ascending.
+/// The constraints that only the CDCL solver and the reference know. Sets of vertices are
+/// ascending.
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) enum Clue {
     /// The number is on one of these vertices.

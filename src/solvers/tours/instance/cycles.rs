@@ -1,6 +1,7 @@
-//! A puzzle's tours as the Hamiltonian cycles of a graph, whatever their classes.
+//! Restates an instance as a Hamiltonian cycle problem, for the solvers that keep no positions.
 //!
-//! An open tour is a cycle through one more vertex, the hub, which is joined to wherever it may end.
+//! An open tour is a cycle through one more vertex, the hub, which is joined to wherever it may
+//! end.
 
 use index_vec::IndexVec;
 
@@ -42,7 +43,8 @@ fn accepts(instance: &Instance) -> Result<(), String> {
 impl Cycles {
     pub fn new(instance: &Instance) -> Result<Self, String> {
         accepts(instance)?;
-        let (graph, size) = (&instance.graph, instance.length);
+        let graph = &instance.graph;
+        let size = instance.length;
         let given: Vec<Vertex> = instance.givens().into_iter().map(|(_, vertex)| vertex).collect();
         let mut neighbours: IndexVec<Vertex, Vec<Vertex>> =
             graph.vertices().map(|vertex| graph.neighbours(vertex).to_vec()).collect();

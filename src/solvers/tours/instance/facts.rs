@@ -1,4 +1,5 @@
-//! What a subproblem of a tour can say: as journals store it, and as kernels take it.
+//! The assumptions that define a tour's subproblem: as a journal stores them ([`Fact`], in squares)
+//! and as kernels take them ([`Assumption`], in vertices).
 
 use serde::{Deserialize, Serialize};
 

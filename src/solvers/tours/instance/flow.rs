@@ -1,7 +1,8 @@
-//! Flows in which every node sends and receives its demand, with at most a unit each way on an edge.
+//! An incremental flow for degree constraints: every node sends and receives its demand, with at
+//! most one unit each way on an edge. With demands of two, it is a relaxation of a two-factor.
 //!
-//! They are found by augmenting paths. A general maximum flow takes several times as long, and
-//! cannot start from the last one.
+//! It is found by augmenting paths. A general maximum flow takes several times as long, and cannot
+//! start from the last one.
 
 /// What is known of an edge. Both its arcs are alike.
 #[derive(Clone, Copy)]
@@ -14,8 +15,9 @@ impl Bounds {
     pub const FREE: Self = Self { may_idle: true, may_carry: true };
 }
 
-/// Why there is no flow: the senders have no other way out, and the receivers are full.
-pub(crate) struct Shortage {
+/// Why there is no flow, as in Hall's theorem: the senders have no other way out, and the receivers
+/// are full.
+pub(crate) struct HallViolator {
     pub senders: Vec<usize>,
     pub receivers: Vec<usize>,
 }
@@ -45,17 +47,20 @@ impl Network {
 
     /// Makes `flow`, which says of each arc whether it carries a unit, meet the demands within the
     /// bounds of each edge. Only edges that cannot idle ever take a node past its demand.
-    pub fn mend(&self, flow: &mut Vec<bool>, bounds: &[Bounds]) -> Result<(), Shortage> {
+    pub fn augment(&self, flow: &mut Vec<bool>, bounds: &[Bounds]) -> Result<(), HallViolator> {
         const UNSEEN: usize = usize::MAX;
-        let (demands, nodes) = (&self.demands, self.demands.len());
-        let (mut sent, mut received) = (vec![0; nodes], vec![0; nodes]);
+        let demands = &self.demands;
+        let nodes = self.demands.len();
+        let mut sent = vec![0; nodes];
+        let mut received = vec![0; nodes];
         flow.resize(self.heads.len(), false);
         // Forced arcs go first, and then those of the old flow that still have room.
         for is_forced in [true, false] {
             for (arc, carries) in flow.iter_mut().enumerate() {
                 let Bounds { may_idle, may_carry } = bounds[arc / 2];
                 if may_idle != is_forced && (is_forced || *carries) {
-                    let (tail, head) = (self.tail(arc), self.heads[arc]);
+                    let tail = self.tail(arc);
+                    let head = self.heads[arc];
                     *carries = is_forced
                         || may_carry
                             && sent[tail] < demands[tail]
@@ -66,8 +71,10 @@ impl Network {
             }
         }
         // The nodes that a breadth-first search has reached, and the arc by which it came to each.
-        let (mut senders, mut receivers) = (Vec::new(), Vec::new());
-        let (mut to_sender, mut to_receiver) = (Vec::new(), Vec::new());
+        let mut senders = Vec::new();
+        let mut receivers = Vec::new();
+        let mut to_sender = Vec::new();
+        let mut to_receiver = Vec::new();
         for source in 0..nodes {
             while sent[source] < demands[source] {
                 to_sender.resize(nodes, UNSEEN);
@@ -78,7 +85,7 @@ impl Network {
                 let mut next = 0;
                 let mut arc = 'search: loop {
                     let Some(&sender) = senders.get(next) else {
-                        return Err(Shortage { senders, receivers });
+                        return Err(HallViolator { senders, receivers });
                     };
                     next += 1;
                     for &arc in &self.arcs_from[sender] {
@@ -125,8 +132,11 @@ mod tests {
 
     /// A forced edge takes a unit off the demands at its ends.
     fn has_maximum_flow(demands: &[u8], edges: &[[usize; 2]], bounds: &[Bounds]) -> bool {
-        let (size, mut left) = (demands.len() as u32, demands.to_vec());
-        let (source, sink, mut arcs) = (2 * size, 2 * size + 1, Vec::new());
+        let size = demands.len() as u32;
+        let mut left = demands.to_vec();
+        let source = 2 * size;
+        let sink = 2 * size + 1;
+        let mut arcs = Vec::new();
         for (&[a, b], bounds) in edges.iter().zip(bounds).filter(|(_, it)| it.may_carry) {
             for (tail, head) in [(a, b), (b, a)] {
                 left[tail] -= u8::from(!bounds.may_idle);
@@ -140,7 +150,7 @@ mod tests {
     }
 
     #[test]
-    fn any_flow_is_mended_exactly_when_a_maximum_flow_meets_the_demands() {
+    fn any_flow_is_repaired_exactly_when_a_maximum_flow_meets_the_demands() {
         let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(0);
         let mut met = 0;
         for _ in 0..1000 {
@@ -158,9 +168,10 @@ mod tests {
 
             let network = Network::new(demands.clone(), edges.iter().copied());
             let mut flow = network.heads.iter().map(|_| random.random()).collect();
-            let is_met = network.mend(&mut flow, &bounds).is_ok();
+            let is_met = network.augment(&mut flow, &bounds).is_ok();
             assert_eq!(is_met, has_maximum_flow(&demands, &edges, &bounds), "{edges:?}");
-            let (mut sent, mut received) = (vec![0; size], vec![0; size]);
+            let mut sent = vec![0; size];
+            let mut received = vec![0; size];
             for (arc, carries) in flow.into_iter().enumerate() {
                 assert!(if carries { bounds[arc / 2].may_carry } else { bounds[arc / 2].may_idle });
                 sent[network.tail(arc)] += u8::from(carries);

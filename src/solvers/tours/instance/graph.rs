@@ -1,4 +1,4 @@
-//! A board as an undirected graph.
+//! A board as an undirected graph, in compressed sparse rows.
 
 use std::collections::VecDeque;
 
@@ -33,11 +33,12 @@ pub(crate) struct Graph {
 
 impl Graph {
     pub fn new(puzzle: &Tour) -> Self {
-        let (shape, steps) = (puzzle.shape(), Steps::new(puzzle));
+        let shape = puzzle.shape();
+        let steps = Steps::new(puzzle);
         let cell =
             |at: Square| usize::from(at.row) * usize::from(shape.columns) + usize::from(at.column);
-        let (mut squares, mut vertices) =
-            (IndexVec::with_capacity(puzzle.squares()), vec![None; shape.area()]);
+        let mut squares = IndexVec::with_capacity(puzzle.squares());
+        let mut vertices = vec![None; shape.area()];
         let is_transposed = shape.columns > shape.rows;
         for line in 0..shape.rows.max(shape.columns) {
             for at in 0..shape.rows.min(shape.columns) {
@@ -103,7 +104,7 @@ impl Graph {
     }
 
     /// The first vertex with the fewest neighbours.
-    pub fn quietest(&self) -> Option<Vertex> {
+    pub fn min_degree_vertex(&self) -> Option<Vertex> {
         self.vertices().min_by_key(|&vertex| self.neighbours(vertex).len())
     }
 

@@ -1,4 +1,5 @@
-//! A tour puzzle as the solvers see it: a graph, a path length and constraints.
+//! A tour puzzle as the solvers see it: a graph, a path length and constraints. `compile` makes one
+//! from a puzzle, and `presolve` draws conclusions from it before any search.
 
 mod classes;
 mod compile;
@@ -7,13 +8,10 @@ mod cycles;
 mod facts;
 pub mod flow;
 mod graph;
-pub mod layers;
-pub mod obstacle;
 pub mod order;
-pub mod reach;
+pub mod presolve;
 pub mod symmetry;
 mod totals;
-mod two_factor;
 
 use std::sync::Arc;
 
@@ -25,7 +23,7 @@ pub(crate) use self::constraint::{Clue, Constraint, Total};
 pub(crate) use self::cycles::Cycles;
 pub(crate) use self::facts::{Assumption, Fact, Path};
 pub(crate) use self::graph::{Graph, Vertex, VertexSet};
-pub(crate) use self::reach::Candidates;
+pub(crate) use self::presolve::reach::Candidates;
 use crate::board::index_type;
 use crate::puzzle::Tour;
 
@@ -38,9 +36,8 @@ impl Number {
     pub const FIRST: Self = Self::from_raw_unchecked(0);
 }
 
-/// Whatever reasons about an instance first says whether it `accepts` it. That function names
-/// every field and every constraint, so a new one does not compile until each has taken or
-/// declined it.
+/// Every solver has an `accepts` function that names each field and each kind of constraint, so a
+/// new one does not compile until all have taken or declined it.
 pub(crate) struct Instance {
     pub graph: Arc<Graph>,
     /// How many vertices the path visits. If that is all of them, it is Hamiltonian.

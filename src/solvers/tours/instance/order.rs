@@ -1,4 +1,5 @@
-//! The order in which vertices are finished, chosen by the width of its frontier.
+//! Vertex orders for the frontier method and the narrow kernel, ranked by how small they keep the
+//! frontier.
 
 use index_vec::{IndexVec, index_vec};
 
@@ -6,7 +7,7 @@ use super::{Graph, Vertex};
 use crate::board::Geometry;
 
 #[derive(Clone)]
-pub(crate) struct Order {
+pub(crate) struct VertexOrder {
     pub vertices: Vec<Vertex>,
     /// Where each vertex lies along the frontier, across the direction of the sweep.
     pub across: IndexVec<Vertex, i32>,
@@ -14,11 +15,11 @@ pub(crate) struct Order {
 
 /// Sweeps along the rows, columns and diagonals, through a box's layers, and breadth first from
 /// either end, each forwards and backwards. The narrowest comes first.
-pub(crate) fn candidates(graph: &Graph) -> Vec<Order> {
+pub(crate) fn candidates(graph: &Graph) -> Vec<VertexOrder> {
     let sweep = |key: &dyn Fn(Vertex) -> (i32, i32)| {
         let mut vertices: Vec<_> = graph.vertices().collect();
         vertices.sort_by_key(|&vertex| key(vertex));
-        Order { vertices, across: graph.vertices().map(|vertex| key(vertex).1).collect() }
+        VertexOrder { vertices, across: graph.vertices().map(|vertex| key(vertex).1).collect() }
     };
     let mut orders = Vec::new();
     for (down, right) in [(1, 0), (0, 1), (1, 1), (1, -1)] {
@@ -39,21 +40,22 @@ pub(crate) fn candidates(graph: &Graph) -> Vec<Order> {
         let distances = graph.distances(root, &|_| true);
         orders.push(sweep(&|at| (distances[at].map_or(i32::MAX, |it| it as i32), at.raw().into())));
     }
-    let backwards = |order: &Order| Order {
+    let backwards = |order: &VertexOrder| VertexOrder {
         vertices: order.vertices.iter().rev().copied().collect(),
         across: order.across.clone(),
     };
     orders.extend(orders.iter().map(backwards).collect::<Vec<_>>());
     // Positive floats sort as their bits do.
-    orders.sort_by_cached_key(|order| patterns(graph, order).to_bits());
+    orders.sort_by_cached_key(|order| pattern_bound(graph, order).to_bits());
     orders
 }
 
 /// A bound on the patterns of all layers: a vertex on the frontier has degree 0 or 1 after one of
 /// its neighbours is finished, and up to 2 after more.
-fn patterns(graph: &Graph, order: &Order) -> f64 {
+fn pattern_bound(graph: &Graph, order: &VertexOrder) -> f64 {
     let mut degrees: IndexVec<Vertex, usize> = index_vec![1; graph.len()];
-    let (mut with_degrees, mut total) = ([0i32; 4], 0.0);
+    let mut with_degrees = [0i32; 4];
+    let mut total = 0.0;
     for &vertex in &order.vertices {
         with_degrees[std::mem::take(&mut degrees[vertex])] -= 1;
         for &neighbour in graph.neighbours(vertex) {

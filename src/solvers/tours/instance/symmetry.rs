@@ -1,4 +1,5 @@
-//! Maps that take solutions to solutions. Each is tested against the instance, never assumed.
+//! The symmetries of an instance: maps of vertices or of numbers that take solutions to solutions.
+//! Each is tested against the instance, never assumed.
 
 use index_vec::IndexVec;
 

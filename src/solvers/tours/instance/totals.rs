@@ -1,7 +1,7 @@
 //! The arithmetic of sums and counts, which rules out most lengths before any search.
 //!
-//! Rows, columns and regions each part the board. So on a path of N squares their counts add up to
-//! N, and their sums to 1 + ... + N.
+//! Rows, columns and regions each partition the board. So on a path of N squares their counts add
+//! up to N, and their sums to 1 + ... + N.
 
 use super::constraint::{Constraint, Total};
 use super::{Graph, Vertex};
@@ -35,7 +35,9 @@ impl Partition {
 
     /// The totals on a path of this length, or why it cannot meet them.
     pub fn totals(&self, length: usize, known: &[Constraint]) -> Result<Vec<Total>, String> {
-        let (noun, measure, parts) = (self.groups.noun(), self.measure, self.parts.len());
+        let noun = self.groups.noun();
+        let measure = self.measure;
+        let parts = self.parts.len();
         let (what, in_words) = match measure {
             Measure::Sums => ("sum", "1 + … + N"),
             Measure::Counts => ("count", "N"),
@@ -45,8 +47,8 @@ impl Partition {
             (Measure::Sums, squares) => squares * (2 * length + 1 - squares) / 2,
             (Measure::Counts, squares) => squares,
         };
-        let (whole, stated) =
-            (most(length), self.parts.iter().filter_map(|it| it.stated).sum::<usize>());
+        let whole = most(length);
+        let stated = self.parts.iter().filter_map(|it| it.stated).sum::<usize>();
         let mut rest = Vec::new();
         let mut totals = Vec::with_capacity(parts + 1);
         let is_all_stated = self.parts.iter().all(|part| part.stated.is_some());

@@ -1,12 +1,13 @@
-//! The plain search. It walks the same tree as the published solver, so its node counts can be
-//! compared with the published table; do not add or remove a rule here.
+//! The reference search for tower puzzles: plain backtracking from the start. It walks the same
+//! tree as the published solver, so that their node counts can be compared; do not add or remove a
+//! rule.
 
 mod stage;
 mod walk;
 
 use self::stage::Stages;
+use super::board::Board;
 use super::facts::{self, Assumptions, Fact, Search};
-use super::map::Map;
 use super::packed::PackedRoute;
 use crate::engine::{Context, Problem, Subproblem, Tuning};
 use crate::puzzle::Towers;
@@ -19,14 +20,14 @@ pub(crate) fn reference(puzzle: &Towers) -> Search<'_> {
 }
 
 struct Reference<'a, const W: usize> {
-    map: Map<'a, W>,
+    board: Board<'a, W>,
     /// How many stages a subproblem may keep. It bounds the memory.
-    most_stages: u16,
+    max_stages: u16,
 }
 
 impl<'a, const W: usize> Reference<'a, W> {
     fn new(puzzle: &'a Towers) -> Self {
-        Self { map: Map::new(puzzle), most_stages: u16::MAX }
+        Self { board: Board::new(puzzle), max_stages: u16::MAX }
     }
 }
 
@@ -35,26 +36,26 @@ impl<const W: usize> Problem for Reference<'_, W> {
     type Solution = PackedRoute;
 
     fn identity(&self) -> String {
-        self.map.puzzle.to_string()
+        self.board.puzzle.to_string()
     }
 
     fn roots(&self) -> Vec<Subproblem<Fact>> {
-        facts::roots(self.map.puzzle)
+        facts::roots(self.board.puzzle)
     }
 
     fn groups(&self) -> Vec<String> {
-        facts::groups(self.map.puzzle)
+        facts::groups(self.board.puzzle)
     }
 
     fn run(&self, facts: &[Fact], cx: &mut Context<Fact, PackedRoute>) {
-        if let Some(assumed) = Assumptions::new(self.map.puzzle, facts) {
-            let stages = Stages::new(&self.map, &assumed, self.most_stages);
-            walk::search(&self.map, &assumed, stages, cx);
+        if let Some(assumed) = Assumptions::new(self.board.puzzle, facts) {
+            let stages = Stages::new(&self.board, &assumed, self.max_stages);
+            walk::search(&self.board, &assumed, stages, cx);
         }
     }
 
     fn tuning(&self) -> Tuning {
-        let solution_bytes = PackedRoute::heap_bytes(self.map.puzzle.shape());
+        let solution_bytes = PackedRoute::heap_bytes(self.board.puzzle.shape());
         Tuning {
             split_depth: 6,
             node_budget: 1 << 16,
@@ -75,7 +76,7 @@ mod tests {
     #[test]
     fn forgetting_stages_changes_nothing() {
         let puzzle = towers(include_str!("../../../../configs/knight-moves-7.toml"));
-        let forgetful = Reference::<1> { most_stages: 20, ..Reference::new(&puzzle) };
+        let forgetful = Reference::<1> { max_stages: 20, ..Reference::new(&puzzle) };
         let outcome = engine::count(&forgetful, &Options::default()).unwrap();
         assert_eq!((outcome.nodes(), outcome.count()), (1_754_586, 1));
     }

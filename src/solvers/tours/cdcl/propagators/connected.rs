@@ -1,10 +1,11 @@
-//! The edges that may be used connect the board. This is also the rule against short cycles, since
-//! a cycle's vertices lose all their other edges.
+//! The connectivity propagator: the edges that may still be used must connect the graph. A cut
+//! gives the conflict. This also refutes subtours, since a cycle's vertices lose all their other
+//! edges.
 
 use crate::board::Bits;
 use crate::solvers::tours::cdcl::model::{Literal, USED, Values};
 use crate::solvers::tours::cdcl::propagator::{Past, Propagator};
-use crate::solvers::tours::cdcl::state::{Conflict, PropagatorId, State};
+use crate::solvers::tours::cdcl::trail::{Conflict, PropagatorId, State};
 use crate::solvers::tours::instance::Vertex;
 
 pub(super) struct Connected;
@@ -12,7 +13,9 @@ pub(super) struct Connected;
 impl<const W: usize> Propagator<W> for Connected {
     fn propagate(&self, state: &mut State<W>, _: PropagatorId) -> Result<(), Conflict<W>> {
         let all = Bits::<W, Vertex>::below(state.slots.len());
-        let (mut unseen, mut smallest, mut stack) = (all, all, Vec::with_capacity(all.len()));
+        let mut unseen = all;
+        let mut smallest = all;
+        let mut stack = Vec::with_capacity(all.len());
         while let Some(seed) = unseen.first() {
             let before = unseen;
             unseen.remove(seed);

@@ -1,4 +1,5 @@
-//! The rules, one technique a file. `docs/search.md` says why each is sound.
+//! The CDCL solver's propagators, one to a file, and which of them an instance gets.
+//! `docs/search.md` says why each is sound.
 
 mod connected;
 mod first_seen;
@@ -11,16 +12,18 @@ mod waypoints;
 
 use super::model::Model;
 use super::propagator::{Propagator, Propagators};
-use super::restarts::is_loose;
+use super::restart::is_underconstrained;
 use crate::solvers::tours::instance::{Clue, Constraint, Instance};
 
-/// So many of the first propagators are cheaper than the clauses.
-pub(super) const CHEAP: usize = 2;
+/// This many of the first propagators are cheaper than clause propagation, and run before it.
+pub(super) const BEFORE_CLAUSES: usize = 2;
 
 pub(super) fn of<const W: usize>(instance: &Instance, model: &Model<W>) -> Propagators<W> {
     let mut all: Vec<Box<dyn Propagator<W>>> =
         vec![Box::new(permutation::Distinct), Box::new(steps::Steps), Box::new(permutation::Cover)];
-    let (mut links, mut totals, mut sights) = (Vec::new(), Vec::new(), Vec::new());
+    let mut links = Vec::new();
+    let mut totals = Vec::new();
+    let mut sights = Vec::new();
     for constraint in &instance.constraints {
         match constraint {
             // The model's first domains and its order of numbers say all there is to these.
@@ -31,7 +34,7 @@ pub(super) fn of<const W: usize>(instance: &Instance, model: &Model<W>) -> Propa
             Constraint::Clue(Clue::Waypoints(stops)) => {
                 all.push(Box::new(waypoints::Waypoints::new(instance, stops)))
             }
-            Constraint::Clue(Clue::Unmet(_)) => unreachable!("the learner declines it"),
+            Constraint::Clue(Clue::Unmet(_)) => unreachable!("the CDCL solver declines it"),
         }
     }
     if !links.is_empty() {
@@ -43,7 +46,7 @@ pub(super) fn of<const W: usize>(instance: &Instance, model: &Model<W>) -> Propa
     if !totals.is_empty() {
         all.push(Box::new(totals::Totals(totals)));
     }
-    if is_loose(instance) && instance.is_hamiltonian() {
+    if is_underconstrained(instance) && instance.is_hamiltonian() {
         all.push(Box::new(connected::Connected));
         all.push(Box::new(two_factor::TwoFactor::new(model)));
     }

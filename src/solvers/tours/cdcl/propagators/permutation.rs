@@ -1,12 +1,13 @@
-//! Each number is on exactly one vertex.
+//! The all-different propagators, by naked and hidden singles: each number is on exactly one
+//! vertex.
 
 use crate::board::Bits;
 use crate::solvers::tours::cdcl::model::{Literal, Values};
 use crate::solvers::tours::cdcl::propagator::{Past, Propagator};
-use crate::solvers::tours::cdcl::state::{Conflict, PropagatorId, Reason, State};
+use crate::solvers::tours::cdcl::trail::{Conflict, PropagatorId, Reason, State};
 use crate::solvers::tours::instance::{Number, Vertex};
 
-/// A placed number leaves all other vertices. The note is the vertex that has it.
+/// A placed number leaves all other vertices. The payload is the vertex that has it.
 pub(super) struct Distinct;
 
 impl<const W: usize> Propagator<W> for Distinct {
@@ -15,7 +16,7 @@ impl<const W: usize> Propagator<W> for Distinct {
     }
 
     fn explain(&self, past: &mut Past<W>, values: Values<W>, holder: u16) {
-        past.blame(Vertex::from_raw(holder), Bits::FULL - values);
+        past.add_reason(Vertex::from_raw(holder), Bits::FULL - values);
     }
 }
 
@@ -36,7 +37,7 @@ fn take_numbers<const W: usize>(state: &mut State<W>, me: PropagatorId) -> Resul
     Ok(())
 }
 
-/// A number with one vertex left takes it. The note is that number.
+/// A number with one vertex left takes it. The payload is that number.
 pub(super) struct Cover;
 
 impl<const W: usize> Propagator<W> for Cover {
@@ -45,10 +46,11 @@ impl<const W: usize> Propagator<W> for Cover {
     }
 
     fn explain(&self, past: &mut Past<W>, _: Values<W>, number: u16) {
-        let (number, holder) = (Number::from_raw(number), past.event().variable);
+        let number = Number::from_raw(number);
+        let holder = past.event().variable;
         for other in past.state.model.candidates[number] {
             if holder != other.index() {
-                past.blame(other, Bits::single(number));
+                past.add_reason(other, Bits::single(number));
             }
         }
     }
@@ -62,7 +64,9 @@ fn place_numbers<const W: usize>(
     state: &mut State<W>,
     me: PropagatorId,
 ) -> Result<(), Conflict<W>> {
-    let (model, mut once, mut twice) = (state.model, Bits::EMPTY, state.model.skipped);
+    let model = state.model;
+    let mut once = Bits::EMPTY;
+    let mut twice = state.model.skipped;
     for &numbers in &state.domains.raw[..model.numbers.len()] {
         twice |= once & numbers;
         once |= numbers;

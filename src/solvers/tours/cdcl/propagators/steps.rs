@@ -1,14 +1,14 @@
-//! Consecutive numbers are joined by edges: two at each vertex, one where the path ends, and none
-//! where it skips.
+//! The propagator that ties numbers to edges. Consecutive numbers are joined by an edge, so a
+//! vertex has two used edges, or one if the path ends there, or none if it is skipped.
 
 use crate::board::Bits;
 use crate::solvers::tours::cdcl::model::{Link, UNUSED, USED, Values, Variable};
 use crate::solvers::tours::cdcl::options::MAX_EVENTS_PER_CALL;
 use crate::solvers::tours::cdcl::propagator::{Past, Propagator};
-use crate::solvers::tours::cdcl::state::{Conflict, PropagatorId, Reason, Slots, State};
+use crate::solvers::tours::cdcl::trail::{Conflict, PropagatorId, Reason, Slots, State};
 use crate::solvers::tours::instance::{Number, Vertex};
 
-/// The note is the vertex that was being revised.
+/// The payload is the vertex that was being revised.
 pub(super) struct Steps;
 
 impl<const W: usize> Propagator<W> for Steps {
@@ -17,20 +17,21 @@ impl<const W: usize> Propagator<W> for Steps {
     }
 
     fn explain(&self, past: &mut Past<W>, values: Values<W>, vertex: u16) {
-        let (model, vertex) = (past.state.model, Vertex::from_raw(vertex));
+        let model = past.state.model;
+        let vertex = Vertex::from_raw(vertex);
         let links = &model.links[vertex];
         if model.vertex(past.event().variable).is_some() {
             explain_unsupported(past, vertex, values);
         } else if values.contains(USED) {
-            blame_edges(past, links, UNUSED, 2);
+            add_edge_reasons(past, links, UNUSED, 2);
         } else {
-            let needs_two = links.len() - blame_edges(past, links, USED, links.len()) > 1;
-            past.blame(vertex, model.skipped | (model.first | model.last).when(needs_two));
+            let needs_two = links.len() - add_edge_reasons(past, links, USED, links.len()) > 1;
+            past.add_reason(vertex, model.skipped | (model.first | model.last).when(needs_two));
         }
     }
 }
 
-/// It gives way as soon as a vertex is fixed, since taking that number off the others is cheaper.
+/// It returns as soon as a vertex is fixed, since taking that number off the others is cheaper.
 #[cfg_attr(
     not(debug_assertions),
     multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))
@@ -53,8 +54,10 @@ fn revise_stale<const W: usize>(state: &mut State<W>, me: PropagatorId) -> Resul
 /// include the far end of each edge that is known to be used.
 #[inline(always)]
 fn supported<const W: usize>(state: &State<W>, vertex: Vertex) -> Values<W> {
-    let (model, Slots { open, forced }) = (state.model, state.slots[vertex]);
-    let (links, ends) = (&model.links[vertex], model.first | model.last);
+    let model = state.model;
+    let Slots { open, forced } = state.slots[vertex];
+    let links = &model.links[vertex];
+    let ends = model.first | model.last;
     let [mut near, mut once, mut twice] = [Bits::EMPTY; 3];
     for slot in open {
         let neighbour = links[slot].to;
@@ -77,7 +80,8 @@ fn revise<const W: usize>(
     vertex: Vertex,
     reason: Reason,
 ) -> Result<(), Conflict<W>> {
-    let (model, unsupported) = (state.model, state.numbers(vertex) - supported(state, vertex));
+    let model = state.model;
+    let unsupported = state.numbers(vertex) - supported(state, vertex);
     if !unsupported.is_empty() {
         state.remove_numbers(vertex, unsupported, reason)?;
     }
@@ -100,49 +104,52 @@ fn lacked<const W: usize>(past: &Past<W>, link: &Link, value: Number) -> bool {
     !past.state.domains[link.edge].contains(value) && !past.domain(link.edge).contains(value)
 }
 
-/// Blames the first `most` edges that lacked `value`, and says how many that was.
-fn blame_edges<const W: usize>(
+/// Gives as reasons the first `most` edges that lacked `value`, and returns how many that was.
+fn add_edge_reasons<const W: usize>(
     past: &mut Past<W>,
     links: &[Link],
     value: Number,
     most: usize,
 ) -> usize {
-    let mut blamed = 0;
+    let mut added = 0;
     for link in links {
-        if blamed < most && lacked(past, link, value) {
-            past.blame(link.edge, Bits::single(value));
-            blamed += 1;
+        if added < most && lacked(past, link, value) {
+            past.add_reason(link.edge, Bits::single(value));
+            added += 1;
         }
     }
-    blamed
+    added
 }
 
 fn explain_unsupported<const W: usize>(past: &mut Past<W>, vertex: Vertex, mut numbers: Values<W>) {
-    let (model, mut used) = (past.state.model, 0);
-    let (links, ends) = (&model.links[vertex], model.first | model.last);
+    let model = past.state.model;
+    let mut used = 0;
+    let links = &model.links[vertex];
+    let ends = model.first | model.last;
     // A used edge gives the shortest reason, so it goes first.
     for link in past.state.slots[vertex].forced.into_iter().map(|slot| &links[slot]) {
         if lacked(past, link, UNUSED) {
             let barred = numbers - model.beside(past.domain(link.to));
-            past.blame(link.edge, Bits::single(UNUSED).when(!barred.is_empty()));
-            past.blame(link.to, model.beside(barred));
+            past.add_reason(link.edge, Bits::single(UNUSED).when(!barred.is_empty()));
+            past.add_reason(link.to, model.beside(barred));
             (numbers, used) = (numbers - barred, used + 1);
         }
     }
     if used > 1 && numbers.meets(ends) {
-        blame_edges(past, links, UNUSED, 2);
+        add_edge_reasons(past, links, UNUSED, 2);
         numbers -= ends;
     }
     if numbers.is_empty() {
         return;
     }
-    let (mut near, mut cut) = (Bits::EMPTY, Bits::<1>::EMPTY);
+    let mut near = Bits::EMPTY;
+    let mut cut = Bits::<1>::EMPTY;
     for (slot, link) in links.iter().enumerate() {
         if lacked(past, link, USED) { cut.insert(slot) } else { near |= past.domain(link.to) }
     }
     // What the neighbours would need to hold. The rest have both their numbers on one neighbour.
-    let (has_before, has_after) =
-        (numbers & (model.after(near) | model.first), model.before(near) | model.last);
+    let has_before = numbers & (model.after(near) | model.first);
+    let has_after = model.before(near) | model.last;
     let wanted = model.before(numbers - has_before)
         | model.after(has_before - has_after)
         | model.beside(has_before & has_after);
@@ -150,8 +157,8 @@ fn explain_unsupported<const W: usize>(past: &mut Past<W>, vertex: Vertex, mut n
         if wanted.meets(past.state.roots[Variable::from(link.to)]) {
             let held = past.domain(link.to);
             match cut.contains(slot) && wanted.meets(held) {
-                true => past.blame(link.edge, Bits::single(USED)),
-                false => past.blame(link.to, wanted - held),
+                true => past.add_reason(link.edge, Bits::single(USED)),
+                false => past.add_reason(link.to, wanted - held),
             }
         }
     }

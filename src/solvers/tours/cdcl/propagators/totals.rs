@@ -1,14 +1,14 @@
-//! Sums and counts, by bounds: a vertex holds no more than the least of the others leaves room for,
-//! and no less than their most still lacks.
+//! The bounds propagator for sums and counts. A vertex holds at most the total less the others'
+//! minima, and at least the total less their maxima.
 
 use crate::board::Bits;
 use crate::puzzle::Measure;
 use crate::solvers::tours::cdcl::model::{Literal, Model, Values, Variable};
 use crate::solvers::tours::cdcl::propagator::{Past, Propagator};
-use crate::solvers::tours::cdcl::state::{Conflict, PropagatorId, Reason, State};
+use crate::solvers::tours::cdcl::trail::{Conflict, PropagatorId, Reason, State};
 use crate::solvers::tours::instance::{Total, Vertex};
 
-/// The note is twice the total, and one more if it was the lower bound that removed values.
+/// The payload is twice the total, and one more if it was the lower bound that removed values.
 pub(super) struct Totals(pub Vec<Total>);
 
 /// One half of a total, as "these costs add up to no more than the budget". A cost is a vertex's
@@ -69,12 +69,12 @@ impl<const W: usize> Propagator<W> for Totals {
         Ok(())
     }
 
-    /// The others may have cost more than it takes. That surplus is spent on blaming less: first on
-    /// leaving vertices out, then on weaker bounds.
-    fn explain(&self, past: &mut Past<W>, values: Values<W>, note: u16) {
-        let (Total { vertices, measure, total }, state) =
-            (&self.0[usize::from(note / 2)], past.state);
-        let limit = Limit { model: state.model, measure: *measure, is_lower: note % 2 == 1 };
+    /// The others may have cost more than was needed to remove `values`. That surplus generalises
+    /// the reason: first by leaving vertices out, then by weaker bounds.
+    fn explain(&self, past: &mut Past<W>, values: Values<W>, payload: u16) {
+        let Total { vertices, measure, total } = &self.0[usize::from(payload / 2)];
+        let state = past.state;
+        let limit = Limit { model: state.model, measure: *measure, is_lower: payload % 2 == 1 };
         let others = vertices.iter().filter(|vertex| past.event().variable != vertex.index());
         let costs = |&vertex: &Vertex| {
             let root = limit.least_cost(state.roots[Variable::from(vertex)]);
@@ -90,7 +90,7 @@ impl<const W: usize> Propagator<W> for Totals {
         for (rise, cost, vertex) in costs {
             let relief = rise.min(surplus);
             surplus -= relief;
-            past.blame(vertex, limit.within(cost - relief - 1));
+            past.add_reason(vertex, limit.within(cost - relief - 1));
         }
     }
 }

@@ -1,32 +1,33 @@
-//! Every vertex can have two edges at once, if an open tour's ends are joined to a token.
+//! The two-factor propagator: some choice of open edges must give every vertex degree two, where
+//! an open tour's ends are joined to an extra vertex, the hub.
 //!
-//! A tour is a flow in which each node sends two units and receives two, one each way along every
-//! edge that it uses. The last flow is mended after each change, and stays good on backtracking.
-//! Where that fails, some nodes compete for too few neighbours: a count that clauses alone would
-//! take exponential time to make.
+//! That is tested as a flow in which each node sends two units and receives two. The last flow is
+//! repaired by augmenting paths, and stays valid on backtracking. If none exists, a Hall violator
+//! gives the conflict: a counting argument that resolution alone would need exponential time for.
 
 use crate::board::Bits;
 use crate::solvers::tours::cdcl::model::{Literal, Model, UNUSED, USED, Values, Variable};
 use crate::solvers::tours::cdcl::propagator::{Past, Propagator};
-use crate::solvers::tours::cdcl::state::{Conflict, PropagatorId, State};
-use crate::solvers::tours::instance::flow::{Bounds, Network, Shortage};
+use crate::solvers::tours::cdcl::trail::{Conflict, PropagatorId, State};
+use crate::solvers::tours::instance::flow::{Bounds, HallViolator, Network};
 
-/// The nodes are the vertices and then the token.
+/// The nodes are the vertices and then the hub.
 pub(super) struct TwoFactor {
-    /// The variable that says whether each edge is used: its own, or for the token's the vertex.
+    /// The variable that says whether each edge is used: its own, or for the hub's the vertex.
     variables: Vec<Variable>,
     network: Network,
 }
 
 impl TwoFactor {
     pub fn new<const W: usize>(model: &Model<W>) -> Self {
-        let (token, ends) = (model.numbers.len(), model.first | model.last);
-        let edges = (token..model.variables()).map(Variable::new);
+        let hub = model.numbers.len();
+        let ends = model.first | model.last;
+        let edges = (hub..model.variables()).map(Variable::new);
         let edges = edges.map(|edge| (edge, model.ends(edge).map(|end| end.vertex.index())));
         let may_end = model.numbers.indices().filter(|&vertex| model.numbers[vertex].meets(ends));
         let (variables, edges): (_, Vec<_>) =
-            edges.chain(may_end.map(|it| (it.into(), [it.index(), token]))).unzip();
-        let demands = vec![2; token + usize::from(!ends.is_empty())];
+            edges.chain(may_end.map(|it| (it.into(), [it.index(), hub]))).unzip();
+        let demands = vec![2; hub + usize::from(!ends.is_empty())];
         Self { variables, network: Network::new(demands, edges) }
     }
 
@@ -42,9 +43,11 @@ impl TwoFactor {
 
 impl<const W: usize> Propagator<W> for TwoFactor {
     fn propagate(&self, state: &mut State<W>, _: PropagatorId) -> Result<(), Conflict<W>> {
-        let (model, network) = (state.model, &self.network);
+        let model = state.model;
+        let network = &self.network;
         let bounds = |&variable: &Variable| {
-            let (values, ends) = (&state.domains[variable], model.first | model.last);
+            let values = &state.domains[variable];
+            let ends = model.first | model.last;
             let (may_idle, may_carry) = match model.vertex(variable) {
                 Some(_) => (!(*values - ends).is_empty(), values.meets(ends)),
                 None => (values.contains(UNUSED), values.contains(USED)),
@@ -52,7 +55,8 @@ impl<const W: usize> Propagator<W> for TwoFactor {
             Bounds { may_idle, may_carry }
         };
         let bounds: Vec<_> = self.variables.iter().map(bounds).collect();
-        let Err(Shortage { senders, receivers }) = network.mend(&mut state.flow, &bounds) else {
+        let Err(HallViolator { senders, receivers }) = network.augment(&mut state.flow, &bounds)
+        else {
             return Ok(());
         };
 

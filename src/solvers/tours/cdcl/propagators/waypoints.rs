@@ -1,12 +1,13 @@
-//! Each waypoint's number is above that of the one before, by at least the distance between them.
+//! The propagator for Zip's waypoints: each one's number exceeds that of the one before by at least
+//! the distance between them.
 
 use crate::board::Bits;
 use crate::solvers::tours::cdcl::model::{Literal, Values};
 use crate::solvers::tours::cdcl::propagator::{Past, Propagator};
-use crate::solvers::tours::cdcl::state::{Conflict, PropagatorId, Reason, State};
+use crate::solvers::tours::cdcl::trail::{Conflict, PropagatorId, Reason, State};
 use crate::solvers::tours::instance::{Instance, Vertex, VertexSet};
 
-/// The note is twice the leg that was used, and one more if it was used backwards.
+/// The payload is twice the leg that was used, and one more if it was used backwards.
 pub(super) struct Waypoints(Vec<Leg>);
 
 struct Leg {
@@ -30,9 +31,9 @@ impl Waypoints {
 impl<const W: usize> Propagator<W> for Waypoints {
     fn propagate(&self, state: &mut State<W>, me: PropagatorId) -> Result<(), Conflict<W>> {
         let all = state.model.all;
-        let keep = |state: &mut State<W>, vertex: Vertex, values, note: usize| {
+        let keep = |state: &mut State<W>, vertex: Vertex, values, payload: usize| {
             let literal = Literal { variable: vertex.into(), values: values & all };
-            state.restrict(literal, Reason::Propagated(me, note as u16))
+            state.restrict(literal, Reason::Propagated(me, payload as u16))
         };
         for (index, leg) in self.0.iter().enumerate() {
             let first = state.numbers(leg.from).first().expect("no domain is empty");
@@ -47,14 +48,15 @@ impl<const W: usize> Propagator<W> for Waypoints {
         Ok(())
     }
 
-    fn explain(&self, past: &mut Past<W>, values: Values<W>, note: u16) {
-        let (leg, all) = (&self.0[usize::from(note / 2)], past.state.model.all);
+    fn explain(&self, past: &mut Past<W>, values: Values<W>, payload: u16) {
+        let leg = &self.0[usize::from(payload / 2)];
+        let all = past.state.model.all;
         // That a waypoint is not skipped needs no reason.
         let Some((least, most)) = (values & all).first().zip((values & all).last()) else { return };
-        if note.is_multiple_of(2) {
-            past.blame(leg.from, Bits::below((most.index() + 1).saturating_sub(leg.steps)));
+        if payload.is_multiple_of(2) {
+            past.add_reason(leg.from, Bits::below((most.index() + 1).saturating_sub(leg.steps)));
         } else {
-            past.blame(leg.to, all - Bits::below((least.index() + leg.steps).min(64 * W)));
+            past.add_reason(leg.to, all - Bits::below((least.index() + leg.steps).min(64 * W)));
         }
     }
 }

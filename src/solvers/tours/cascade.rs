@@ -1,0 +1,199 @@
+//! Chooses the kernels for an instance and runs them in sequence, as a problem for the engine.
+//!
+//! Each kernel settles a subproblem or leaves parts of it to the next, so cheap special cases come
+//! first and a general search last.
+
+use std::sync::OnceLock;
+
+use super::dfs::{bitboard, edges, narrow, reference};
+use super::instance::presolve::obstacle;
+use super::instance::{Assumption, Fact, Instance, Path};
+use super::kernel::{Context, Kernel};
+use super::options::{
+    CDCL_BUDGET, CDCL_RESTARTING_BUDGET, EDGES_COUNT_BUDGETS, EDGES_COUNT_BUDGETS_WITH_GIVENS,
+    EDGES_COUNT_GRACE, EDGES_RAMP_BUDGET, LARGE_BOARD, MAX_HEURISTIC_TOURS,
+    PLENTIFUL_SQUARES_PER_GIVEN, PLENTIFUL_SQUARES_PER_GIVEN_IF_LARGE, REFERENCE_BUDGET,
+    ROTATION_LONG_STEPS, ROTATION_QUICK_STEPS,
+};
+use super::{cdcl, roots, rotation};
+use crate::board::Square;
+use crate::engine::{Problem, Subproblem, Tuning};
+use crate::puzzle::Tour;
+
+/// What the solutions are wanted for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Goal {
+    /// Only their number. Symmetry may be used, so none can be listed.
+    Count,
+    /// All of them.
+    List,
+    /// The first few, at which the search will end.
+    Hunt,
+}
+
+pub(super) struct Cascade<'a> {
+    /// Only to name the search: a journal knows it by the puzzle's text.
+    puzzle: &'a Tour,
+    instance: Instance,
+    /// Each gets the leftovers of the one before. The last leaves none.
+    pub kernels: Vec<Box<dyn Kernel>>,
+    tuning: Tuning,
+    is_reference: bool,
+    /// Whether there is so much freedom that tours are probably plentiful, if there are any.
+    expects_many_tours: bool,
+    uses_symmetry: bool,
+    /// Why there is no tour. Computed on demand, since most published puzzles are solved in less
+    /// time than that takes.
+    obstacle: OnceLock<Option<String>>,
+}
+
+impl<'a> Cascade<'a> {
+    /// The reference, unless there is a goal.
+    pub fn new(puzzle: &'a Tour, instance: Instance, goal: Option<Goal>) -> Self {
+        match goal {
+            Some(goal) => Self::fast(puzzle, instance, goal),
+            None => Self::reference(puzzle, instance),
+        }
+    }
+
+    /// The reference alone.
+    pub fn reference(puzzle: &'a Tour, instance: Instance) -> Self {
+        let tuning = Tuning {
+            node_budget: REFERENCE_BUDGET,
+            nodes_per_second: if instance.graph.len() <= 64 { 20_000_000 } else { 1_250_000 },
+            // With the allocator's overhead.
+            solution_bytes: size_of::<Square>() * instance.length + 16,
+            ..Tuning::default()
+        };
+        let kernels = vec![reference::kernel(&instance)];
+        Self {
+            puzzle,
+            instance,
+            kernels,
+            tuning,
+            is_reference: true,
+            expects_many_tours: false,
+            uses_symmetry: false,
+            obstacle: OnceLock::new(),
+        }
+    }
+
+    pub fn fast(puzzle: &'a Tour, instance: Instance, goal: Goal) -> Self {
+        let size = instance.length;
+        let givens = instance.given_count();
+        let expects_many_tours = size >= PLENTIFUL_SQUARES_PER_GIVEN * givens.saturating_sub(1)
+            || (size > LARGE_BOARD && size >= PLENTIFUL_SQUARES_PER_GIVEN_IF_LARGE * givens);
+        let mut this =
+            Self { is_reference: false, expects_many_tours, ..Self::reference(puzzle, instance) };
+        let Self { instance, kernels, tuning, .. } = &mut this;
+        // A short path with at most one constraint meets few conflicts to learn from.
+        let is_unconstrained =
+            3 * size < 2 * instance.graph.len() && instance.constraints.len() <= 1;
+        if let Some(cdcl) =
+            (!is_unconstrained || goal == Goal::Hunt).then(|| cdcl::kernel(instance)).flatten()
+        {
+            *kernels = bitboard::kernel(instance).into_iter().chain([cdcl]).collect();
+            // Journals keep no learnt clauses, so the fewer subproblems the better.
+            (tuning.split_depth, tuning.units) = (0, 0);
+            tuning.node_budget = CDCL_BUDGET;
+            if goal == Goal::Hunt && cdcl::is_underconstrained(instance) {
+                tuning.node_budget = CDCL_RESTARTING_BUDGET;
+            }
+            tuning.nodes_per_second =
+                (2_000_000_000 / (size * instance.graph.len()) as u64).min(1_000_000);
+        }
+        // The edge kernel is quickest where solutions are many, but it does not learn.
+        if let Some(kernel) = (goal != Goal::Hunt).then(|| edges::kernel(instance)).flatten() {
+            kernels.insert(0, kernel);
+            (tuning.ramp_budget, tuning.units) = (Some(EDGES_RAMP_BUDGET), Tuning::default().units);
+            tuning.nodes_per_second = 15_000_000 / size.div_ceil(64) as u64;
+            if goal == Goal::Count {
+                let (budget, ramp) =
+                    if givens == 0 { EDGES_COUNT_BUDGETS } else { EDGES_COUNT_BUDGETS_WITH_GIVENS };
+                (tuning.node_budget, tuning.ramp_budget, tuning.grace) =
+                    (budget, Some(ramp), EDGES_COUNT_GRACE);
+            }
+            this.uses_symmetry = goal == Goal::Count && instance.classes.is_none();
+            this.expects_many_tours = true;
+        }
+        if !this.uses_symmetry {
+            this.kernels.splice(..0, narrow::kernel(&this.instance));
+        }
+        this
+    }
+
+    fn obstacle(&self) -> &Option<String> {
+        self.obstacle.get_or_init(|| obstacle::find(self.puzzle, &self.instance))
+    }
+
+    /// Runs the first of `kernels`, and the rest on whatever it leaves over.
+    fn pass_down(&self, kernels: &[Box<dyn Kernel>], assumptions: &[Assumption], cx: &mut Context) {
+        let (kernel, rest) = kernels.split_first().expect("the last kernel leaves nothing over");
+        if rest.is_empty() && !self.is_reference && self.obstacle().is_some() {
+            return;
+        }
+        for branch in kernel.search(&self.instance, assumptions, cx) {
+            let facts = self.instance.facts(&branch);
+            if !branch.is_empty() && cx.must_hand_back(0) {
+                cx.hand_back(facts);
+            } else {
+                cx.under(&facts, |cx| self.pass_down(rest, &[assumptions, &branch].concat(), cx));
+            }
+        }
+    }
+}
+
+impl Problem for Cascade<'_> {
+    type Fact = Fact;
+    type Solution = Path;
+
+    fn identity(&self) -> String {
+        self.puzzle.to_string()
+    }
+
+    fn journal_version(&self) -> u32 {
+        self.puzzle.format_version()
+    }
+
+    fn method(&self) -> Option<&str> {
+        self.instance.classes.as_ref().map(|classes| classes.up_to.method())
+    }
+
+    fn roots(&self) -> Vec<Subproblem<Fact>> {
+        if self.expects_many_tours && self.obstacle().is_some() {
+            return Vec::new();
+        }
+        let classes = self.uses_symmetry.then(|| roots::by_symmetry(&self.instance)).flatten();
+        classes.unwrap_or_else(|| vec![Subproblem::new(Vec::new())])
+    }
+
+    fn run(&self, facts: &[Fact], cx: &mut Context) {
+        if let Some(assumptions) = self.instance.assumptions(facts) {
+            self.pass_down(&self.kernels, &assumptions, cx);
+        }
+    }
+
+    fn ruled_out(&self, _: usize) -> Option<String> {
+        self.obstacle().clone()
+    }
+
+    fn scout(&self, wanted: usize, cx: &mut Context) -> Vec<Path> {
+        if wanted > MAX_HEURISTIC_TOURS || !self.expects_many_tours || self.obstacle().is_some() {
+            return Vec::new();
+        }
+        let instance = &self.instance;
+        let size = self.instance.length as u64;
+        let mut tours = rotation::find(instance, wanted, ROTATION_QUICK_STEPS * size, cx);
+        if tours.len() < wanted {
+            tours = narrow::find(instance, wanted, cx);
+        }
+        if tours.len() < wanted {
+            tours = rotation::find(instance, wanted, ROTATION_LONG_STEPS * size * size, cx);
+        }
+        tours
+    }
+
+    fn tuning(&self) -> Tuning {
+        self.tuning
+    }
+}

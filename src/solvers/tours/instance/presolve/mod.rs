@@ -1,0 +1,7 @@
+//! What can be deduced from an instance before any search: smaller domains, or that it has no
+//! solution.
+
+pub mod layers;
+pub mod obstacle;
+pub mod reach;
+mod two_factor;

@@ -1,0 +1,177 @@
+//! Proves an instance infeasible without search, by connectivity, parity, distances, cut vertices
+//! or flows, and says why in words. A search would take exponential time over these counting
+//! arguments.
+
+use petgraph::algo::articulation_points::articulation_points;
+use petgraph::graph::UnGraph;
+
+use super::two_factor::Failure;
+use super::{reach, two_factor};
+use crate::puzzle::{Step, Tour};
+use crate::render::words::square_name;
+use crate::solvers::tours::instance::{
+    Candidates, Clue, Graph, Instance, Number, Vertex, VertexSet,
+};
+
+/// With more edges for each vertex, cuts and flows are slow to find, and all but never matter.
+const MAX_EDGES_PER_VERTEX: usize = 16;
+
+/// The first argument that applies, in the puzzle's own names for its squares. A constraint that an
+/// argument ignores only takes more solutions away.
+pub(crate) fn find(puzzle: &Tour, instance: &Instance) -> Option<String> {
+    let squares = if matches!(puzzle.step(), Step::Graph(_)) { "vertices" } else { "squares" };
+    Arguments { puzzle, instance, graph: &instance.graph, squares }.first()
+}
+
+struct Arguments<'a> {
+    puzzle: &'a Tour,
+    instance: &'a Instance,
+    graph: &'a Graph,
+    /// What the puzzle calls its vertices.
+    squares: &'static str,
+}
+
+impl Arguments<'_> {
+    fn name(&self, vertex: Vertex) -> String {
+        square_name(self.puzzle, self.graph.squares[vertex])
+    }
+
+    fn first(&self) -> Option<String> {
+        let Self { instance, graph, .. } = *self;
+        let is_closed = instance.is_closed();
+        if let Some(reason) = instance.unmet() {
+            return Some(reason.to_owned());
+        }
+        if instance.length <= 2 && is_closed {
+            return (instance.length == 1)
+                .then(|| "a single square is not a step from itself".to_owned());
+        }
+        if !instance.is_hamiltonian() {
+            if is_closed && instance.length % 2 == 1 && graph.colouring().is_some() {
+                return Some(
+                    "every step changes colour, so a closed path has an even length".to_owned(),
+                );
+            }
+            return self.distant_givens(&reach::candidates(instance));
+        }
+        self.disconnection().or_else(|| self.colour_count()).or_else(|| {
+            let candidates = reach::candidates(instance);
+            let ends =
+                (!is_closed).then(|| [Number::FIRST, instance.last()].map(|end| candidates[end]));
+            let is_sparse = graph.edge_count() <= MAX_EDGES_PER_VERTEX * graph.len();
+            self.distant_givens(&candidates).or_else(|| {
+                is_sparse.then(|| self.end_blocks(ends).or_else(|| self.two_factor(ends)))?
+            })
+        })
+    }
+
+    fn disconnection(&self) -> Option<String> {
+        let first = Vertex::new(0);
+        let cut_off = self.graph.distances(first, &|_| true).position(Option::is_none)?;
+        let (from, to) = (self.name(first), self.name(cut_off));
+        Some(format!("the board is not connected: no steps lead from {from} to {to}"))
+    }
+
+    /// If every step changes colour, the odd numbers are all on one colour and the even on the
+    /// other.
+    fn colour_count(&self) -> Option<String> {
+        let Self { instance, squares, .. } = *self;
+        let colours = instance.graph.colouring()?;
+        let size = instance.length;
+        let dark = colours.iter().filter(|&&colour| colour).count();
+        let many = dark.max(size - dark);
+        let few = dark.min(size - dark);
+        if many - few > usize::from(!instance.is_closed()) {
+            let need = match instance.is_closed() {
+                true => "a closed tour needs as many of each",
+                false => "a tour needs them to differ by one at most",
+            };
+            return Some(format!(
+                "every step changes colour, and there are {many} {squares} of one colour and {few} of the other; {need}"
+            ));
+        }
+        let is_misplaced = |&(number, vertex): &(Number, Vertex)| {
+            many > few && (number.index() % 2 == 0) != (colours[vertex] == (dark == many))
+        };
+        let (number, vertex) = instance.givens().into_iter().find(is_misplaced)?;
+        Some(format!(
+            "every step changes colour, so the odd numbers need the {many} {squares} of one colour and the even \
+         numbers the {few} of the other; but {} at {} is on the wrong colour",
+            number.index() + 1,
+            self.name(vertex)
+        ))
+    }
+
+    fn distant_givens(&self, candidates: &Candidates<16>) -> Option<String> {
+        let Self { instance, graph, .. } = *self;
+        let givens = instance.givens();
+        // A clue that leaves a number few places would make the words below untrue.
+        if instance.clues().any(|clue| matches!(clue, Clue::Among(..))) {
+            return None;
+        }
+        let successors =
+            givens.iter().skip(1).chain(givens.first().filter(|_| instance.is_closed()));
+        let (&(from, a), &(to, b)) = givens.iter().zip(successors).find(|&(&(from, a), _)| {
+            !graph
+                .neighbours(a)
+                .iter()
+                .any(|&next| candidates[instance.after(from, 1)].contains(next))
+        })?;
+        let (from, to) = (from.index() + 1, to.index() + 1);
+        let (a, b) = (self.name(a), self.name(b));
+        let steps = if to > from { to - from } else { to + instance.length - from };
+        let plural = if steps == 1 { "" } else { "s" };
+        Some(format!("{from} at {a} cannot reach {to} at {b} in exactly {steps} step{plural}"))
+    }
+
+    /// An end block is a part of the graph that hangs on one cut vertex. The path cannot pass that
+    /// vertex twice, so it must start or end inside. `ends` are where it may, unless it is closed.
+    fn end_blocks(&self, ends: Option<[VertexSet; 2]>) -> Option<String> {
+        let graph = self.graph;
+        let edges = graph.edges().map(|(a, b)| (u32::from(a.raw()), u32::from(b.raw())));
+        let cuts = articulation_points(&UnGraph::<(), ()>::from_edges(edges));
+        let cuts: VertexSet = cuts.into_iter().map(|node| Vertex::new(node.index())).collect();
+        let mut blocks = Vec::new();
+        let mut unseen = (VertexSet::below(graph.len()) - cuts).when(!cuts.is_empty());
+        while let Some(seed) = unseen.first() {
+            let distances = graph.distances(seed, &|vertex| !cuts.contains(vertex));
+            let reached: VertexSet =
+                graph.vertices().filter(|&at| distances[at].is_some()).collect();
+            unseen -= reached;
+            if let Some(cut) = (reached & cuts).first().filter(|_| !(reached & cuts).has_several())
+            {
+                blocks.push((reached - cuts, seed, cut));
+            }
+        }
+        let &(_, inside, cut) = blocks.first()?;
+        let fault = match (ends, &blocks[..]) {
+            (None, _) => "a closed tour would have to pass it twice".to_owned(),
+            (Some([firsts, lasts]), [(a, ..), (b, ..)]) => {
+                if (a.meets(firsts) && b.meets(lasts)) || (a.meets(lasts) && b.meets(firsts)) {
+                    return None;
+                }
+                "there are two such dead ends, and the givens keep the tour from starting in one and ending in the other".to_owned()
+            }
+            _ => format!("there are {} such dead ends, and a tour has only two ends", blocks.len()),
+        };
+        Some(format!(
+            "the only way to {} is through {}; {fault}",
+            self.name(inside),
+            self.name(cut)
+        ))
+    }
+
+    fn two_factor(&self, ends: Option<[VertexSet; 2]>) -> Option<String> {
+        let squares = self.squares;
+        Some(match two_factor::failure(self.graph, ends)? {
+            Failure::NoFlow => format!(
+                "some {squares} compete for too few neighbours: they cannot all have a way in and a way out"
+            ),
+            Failure::Apart(a, b) => format!(
+                "some {squares} use up all the steps of their neighbours, and the steps that this allows do not connect {} to {}",
+                self.name(a),
+                self.name(b)
+            ),
+        })
+    }
+}
