@@ -65,6 +65,7 @@ fn an_output_never_overwrites_the_puzzle_or_another_output() {
         ("count p.toml --csv /dev/stdin < p.toml", "is an input"),
         ("count p.toml --journal /dev/stdout", "a regular file"),
         ("count p.toml --csv /dev/fd/99", "cannot write"),
+        ("count p.toml --csv new/", "cannot write"),
         ("count p.toml --csv .", "cannot write"),
         ("count p.toml p.toml --trace o", "one puzzle"),
         ("scale p.toml --csv o --plot ./o", "two outputs"),

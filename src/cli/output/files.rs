@@ -157,7 +157,8 @@ impl Target {
         // Links are followed one at a time: `/dev/stdout` leads through a folder of descriptors,
         // and from there on to whatever file the shell opened.
         let folder = std::path::absolute(path)?.with_file_name("").canonicalize()?;
-        let name = path.file_name().ok_or(io::ErrorKind::IsADirectory)?;
+        let is_folder = path.to_string_lossy().ends_with(std::path::is_separator);
+        let name = path.file_name().filter(|_| !is_folder).ok_or(io::ErrorKind::IsADirectory)?;
         let is_own = Path::new("/dev/fd").canonicalize().is_ok_and(|own| own == folder);
         Ok(match path.read_link() {
             _ if is_own && name == "1" => Self::Stdout,
