@@ -72,6 +72,11 @@ fn exit_statuses_are_as_documented() {
             ", up to numbering",
         ),
         ("generate --kind numbrix --board 3x3 --letters --json", "", 2, "only numbers"),
+        ("count --kind knight --board 5x5 --split-depth 2", "", 0, "subproblems, split at depth 2"),
+        // From a corner, and the closed tours, which are the same from every square.
+        ("count --kind numbrix --board 3x3..4x4 --b-file --start a1", "", 0, "3 8\n4 52\n"),
+        ("count --kind numbrix --board 4x4 --closed --b-file --start a1", "", 0, "4 6\n"),
+        ("generate --kind numbrix --board 4x4 --start a1", "", 2, "chooses the clues"),
         ("generate --example numbrix-6x6 --erase 1", "", 2, "chooses the clues"),
         ("generate --kind towers --board 5x5 --hole x", "", 2, "marks"),
         ("generate --kind numbrix --board 2x2x2 --letters", "", 2, "--letters"),
@@ -143,6 +148,7 @@ fn a_first_solution_is_called_solved_and_its_report_can_be_verified() {
     let (_, report) = run("solve --kind knight --board 5x5 --limit 1", "");
     let heading = report.lines().next().unwrap();
     assert!(heading.contains(": solved") && heading.contains("uniqueness was not tested"));
+    assert!(report.contains("nodes, with no need to split the work; "), "{report}");
     assert_eq!(run("verify --kind knight --board 5x5 -", &report).0, 0);
     let (_, json) = run("solve --kind knight --board 5x5 --limit 1 --json", "");
     assert_eq!(serde_json::from_str::<Value>(&json).unwrap()["verdict"], "unknown");

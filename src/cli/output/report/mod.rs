@@ -12,6 +12,7 @@ pub use self::advice::advise;
 pub use self::heading::{is_solved_untested, recheck_shortfall};
 use super::figures::duration;
 use crate::cli::output;
+use crate::engine::Stopped;
 use crate::puzzle::{Rules, Step};
 use crate::render::terminal::Palette;
 use crate::render::words::{board_name, counted, grouped, printable};
@@ -70,7 +71,6 @@ pub fn print(
 }
 
 fn summary(out: &mut String, report: &Report, style: Style) -> fmt::Result {
-    let outcome = report.outcome();
     let puzzle = report.puzzle();
     let is_frontier = report.method() == Method::Frontier;
     heading::write(out, report, style)?;
@@ -134,23 +134,28 @@ fn summary(out: &mut String, report: &Report, style: Style) -> fmt::Result {
             counted(tours, if tour.is_closed() { "undirected cycle" } else { "undirected path" })
         )?;
     }
-    write!(
-        out,
-        "{} in {}",
-        counted(report.nodes(), if is_frontier { "frontier state" } else { "node" }),
-        counted(outcome.subproblems(), "subproblem")
-    )?;
-    if let Some(resumed @ 1..) = outcome.resumed {
-        write!(out, " ({} from the journal)", grouped(resumed))?;
-    }
-    writeln!(
-        out,
-        ", split at depth {}; {} on {}",
-        outcome.split_depth,
-        duration(report.elapsed().as_secs_f64()),
-        counted(outcome.threads as u64, "thread")
-    )?;
+    statistics(out, report)?;
     groups::table(out, report)
+}
+
+fn statistics(out: &mut String, report: &Report) -> fmt::Result {
+    let outcome = report.outcome();
+    let node = if report.method() == Method::Frontier { "frontier state" } else { "node" };
+    write!(out, "{}", counted(report.nodes(), node))?;
+    let resumed = outcome.resumed.filter(|&resumed| resumed > 0);
+    if outcome.subproblems() > 1 || resumed.is_some() {
+        write!(out, " in {}", counted(outcome.subproblems(), "subproblem"))?;
+        if let Some(resumed) = resumed {
+            write!(out, " ({} from the journal)", grouped(resumed))?;
+        }
+        write!(out, ", split at depth {}", outcome.split_depth)?;
+    } else if outcome.shard.is_none()
+        && matches!(report.stopped(), None | Some(Stopped::SolutionLimit))
+    {
+        write!(out, ", with no need to split the work")?;
+    }
+    let time = duration(report.elapsed().as_secs_f64());
+    writeln!(out, "; {time} on {}", counted(outcome.threads, "thread"))
 }
 
 fn remainder(out: &mut String, remainder: &Remainder) -> fmt::Result {
