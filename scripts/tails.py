@@ -25,7 +25,7 @@ KNIGHT = [(a * r, b * c) for r, c in ((1, 2), (2, 1)) for a in (1, -1) for b in 
 CLIMB = [(0, 2), (0, -2), (2, 0), (-2, 0)]
 SIDES = [(0, 1), (0, -1), (1, 0), (-1, 0)]
 STEPS = {"knight": KNIGHT, "numbrix": SIDES, "hidato": [*SIDES, (1, 1), (1, -1), (-1, 1), (-1, -1)]}
-MOST_REGIONS = 64
+MAX_REGIONS = 64
 LAG, GRACE_SECONDS = 5, 0.02
 
 Square = tuple[int, int]
@@ -65,7 +65,7 @@ def score_after(score: int, number: int, from_tower: bool, to_tower: bool) -> in
 
 
 def up_to_last_tower(route: list[Landing]) -> list[Landing]:
-    towers = [at for at, landing in enumerate(route) if landing.on_tower][:MOST_REGIONS]
+    towers = [at for at, landing in enumerate(route) if landing.on_tower][:MAX_REGIONS]
     return route[: towers[-1] + 1] if towers else []
 
 
@@ -175,7 +175,7 @@ def planted(side: int, moves: int) -> Callable[[Random], str]:
     return generate
 
 
-def wandering(boards: Callable[[Random], Board], longest: int, most_early: int) -> Callable[[Random], str]:
+def wandering(boards: Callable[[Random], Board], longest: int, max_early: int) -> Callable[[Random], str]:
     """Any schedule, with some clues smudged or erased. A third get a fault, as a typist's would."""
 
     def generate(random: Random) -> str:
@@ -184,7 +184,7 @@ def wandering(boards: Callable[[Random], Board], longest: int, most_early: int) 
             board = boards(random)
             route = wander(random, board, random.randint(4, longest))
         moves, every = len(route) - 1, random.randint(1, 3)
-        until = every * min(most_early, random.choice([moves // every, random.randint(1, moves // every)]))
+        until = every * min(max_early, random.choice([moves // every, random.randint(1, moves // every)]))
         k = every + random.randint(1, 6)
         late = range(until + k, moves + 1, k) if random.random() < 0.6 else range(0)
         vague = random.choice([0, 0, 0.1, 0.3])
@@ -195,7 +195,7 @@ def wandering(boards: Callable[[Random], Board], longest: int, most_early: int) 
         regions = random.choice([grown_regions, grown_regions, scattered_regions])(random, board, towers_of(route))
         if random.random() < 1 / 3:
             square = random.choice(route).square
-            regions[square] = random.choice([*regions.values(), *["x"] * len(regions) * (len(route) < MOST_REGIONS)])
+            regions[square] = random.choice([*regions.values(), *["x"] * len(regions) * (len(route) < MAX_REGIONS)])
         return tower_text(board, route, regions, every, until, clues)
 
     return generate
@@ -281,9 +281,9 @@ FAMILIES: dict[str, Callable[[Random], str]] = {
     "towers-10x10": planted(10, 70),
     "towers-10x10-full": planted(10, 85),
     "towers-12x12": planted(12, 120),
-    "towers-long-route": wandering(squarish(6, 14), longest=60, most_early=60),
-    "towers-few-clues": wandering(squarish(5, 9), longest=12, most_early=2),
-    "towers-narrow": wandering(narrow, longest=40, most_early=4),
+    "towers-long-route": wandering(squarish(6, 14), longest=60, max_early=60),
+    "towers-few-clues": wandering(squarish(5, 9), longest=12, max_early=2),
+    "towers-narrow": wandering(narrow, longest=40, max_early=4),
     "knight-narrow": few_givens("knight", [Board(rows, columns) for rows in (3, 4) for columns in range(10, 17)]),
     "numbrix-few-givens": few_givens("numbrix", [Board(12, 12), Board(10, 14)]),
     "hidato-narrow": few_givens("hidato", [Board(3, 24), Board(4, 16)]),

@@ -18,6 +18,9 @@
 //! To put a search of your own on the same threads, journals and shards, see [`engine`].
 //! The default feature `cli` builds the program; a library user can turn it off.
 
+// Some items serve only the command line.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 pub mod board;
 pub mod check;
 #[cfg(feature = "cli")]
@@ -35,6 +38,6 @@ mod solvers;
 #[doc(hidden)]
 pub use cli::main as run_command_line;
 pub use solve::{
-    Error, Interval, LengthSearch, Method, Recorded, Remainder, Report, Sample, Series, Settings,
-    Status, Strategy, count, estimate, merge, scale, solve,
+    Error, Group, GroupKey, Method, Report, Sample, Series, Settings, Status, Strategy, count,
+    estimate, merge, scale, solve,
 };

@@ -1,9 +1,12 @@
 //! A parallel, resumable, exhaustive search that knows no puzzle.
 //!
 //! Implement [`Tree`] or [`Problem`], then call [`count`] or [`solve`]. The tree is split at a
-//! fixed depth, rayon work-steals the subproblems, and one that outgrows its node budget hands its
-//! remaining branches back to the pool. Progress, estimates, journals, shards, [traces](Trace) and
-//! [scaling experiments](scale) come with it.
+//! fixed depth, and rayon work-steals the subproblems. Progress, estimates, journals, shards,
+//! [traces](Trace) and [scaling experiments](scale) come with it.
+//!
+//! Two terms recur. A subproblem is named by *facts*, which play the part of a SAT solver's
+//! assumptions. A subproblem that exceeds its node budget *hands back* its unvisited branches: it
+//! returns them to the scheduler as new subproblems.
 //!
 //! ```
 //! use knightsweep::engine::{self, Options, Tree};
@@ -69,66 +72,43 @@
 //!
 //! A panic in a [`Problem`] stops the other threads, and then reaches the caller.
 
-mod backlog;
-mod collector;
-mod context;
-mod cover;
-mod deal;
-mod depth_first;
-mod error;
+mod api;
 mod estimate;
-pub(crate) mod glimpse;
-pub(crate) mod integer;
 mod journal;
-mod ledger;
-mod merge;
-mod options;
-mod outcome;
-mod pile;
-mod pool;
-mod probe;
-mod problem;
-mod progress;
-mod projection;
-mod recheck;
-mod resplit;
+mod profile;
 mod run;
 pub mod scale;
-mod self_check;
 mod shard;
-mod split;
-mod start;
-mod stop;
-mod stopwatch;
-mod survey;
-mod task;
 #[cfg(test)]
 pub(crate) mod testing;
-mod threads;
-mod trace;
-mod tree;
-mod watch;
 
-pub use context::Context;
-pub use depth_first::Visit;
-pub use error::Error;
-pub use estimate::{Estimate, Prediction, estimate};
-pub(crate) use journal::{Heading, heading};
-pub(crate) use merge::fraction_done;
-pub use merge::{Merged, merge};
 pub use num_bigint::BigUint;
-pub use options::{Budget, Observer, Options, Warner};
-pub use outcome::{Outcome, Tally, Verdict};
-pub use problem::{Problem, Subproblem, Tuning};
-pub use progress::Progress;
-pub use recheck::Recheck;
-pub use resplit::split;
-pub(crate) use run::solve_checked;
-pub use run::{count, solve};
-pub use self_check::{SelfCheckError, self_check};
-pub use shard::{InvalidShard, Shard};
-pub use stop::Stopped;
-pub(crate) use threads::cores;
-pub use threads::{ThreadPool, Workers};
-pub use trace::Trace;
-pub use tree::Tree;
+
+pub use self::api::context::Context;
+pub use self::api::count::Count;
+pub use self::api::depth_first::Visit;
+pub use self::api::error::Error;
+pub(crate) use self::api::options::cores;
+pub use self::api::options::{Budget, Observer, Options, Warner};
+pub use self::api::outcome::{Outcome, Tally, Verdict};
+pub use self::api::problem::{Problem, Subproblem};
+pub use self::api::progress::Progress;
+pub use self::api::self_check::{SelfCheckError, self_check};
+pub use self::api::tree::Tree;
+pub use self::api::tuning::{SearchKind, Tuning};
+pub(crate) use self::estimate::bounded;
+pub use self::estimate::prediction::Prediction;
+pub use self::estimate::sweep::{Estimate, estimate};
+pub(crate) use self::journal::{Goal as JournalGoal, header as journal_header};
+pub use self::profile::trace::Trace;
+pub(crate) use self::run::search::solve_checked;
+pub use self::run::search::{count, solve};
+pub(crate) use self::run::stop::Stop;
+pub use self::run::stop::Stopped;
+pub(crate) use self::run::threads::ThreadPool;
+pub use self::run::threads::Workers;
+pub use self::shard::id::{InvalidShard, Shard};
+pub(crate) use self::shard::merge::fraction_done;
+pub use self::shard::merge::{Merged, merge};
+pub use self::shard::recheck::Recheck;
+pub use self::shard::split::split;

@@ -1,11 +1,13 @@
-//! For the solvers' own tests.
+//! Helpers for the solvers' unit tests, which run single subproblems.
 
-use super::stop::Stop;
-use super::{Context, Options, Problem, Tuning};
+use super::api::context::Terms;
+use super::run::runner::Runner;
+use super::{Context, Options, Problem, Stop, Tuning, Workers};
 
 /// Runs `work` with no budget and no limit.
 pub(crate) fn with_context<F, S>(work: impl FnOnce(&mut Context<F, S>)) {
-    work(&mut Context::new(u64::MAX, &Tuning::default(), &Stop::new(&Options::default())));
+    let stop = Stop::new(&Options::default());
+    work(&mut Context::new(Terms::budget(u64::MAX), &Tuning::default(), Workers::alone(&stop)));
 }
 
 /// The solutions of one subproblem. A journal may hold any facts, not only those that today's
@@ -32,9 +34,9 @@ fn count_stopping<P: Problem + ?Sized>(
     facts: &[P::Fact],
     stop: &Stop,
 ) -> (usize, bool) {
-    let mut cx = Context::new(u64::MAX, &Tuning { nodes_per_second: 1, ..problem.tuning() }, stop);
-    problem.run(facts, &mut cx);
-    let results = cx.finish();
+    let mut runner = Runner::new(problem, Workers::alone(stop));
+    runner.tuning.nodes_per_second = 1;
+    let results = runner.run(facts, Terms::budget(u64::MAX));
     let rest = results.branches.iter().map(|it| count_under(problem, &[facts, &it.facts].concat()));
-    (usize::try_from(results.count()).unwrap() + rest.sum::<usize>(), stop.reason().is_some())
+    (usize::try_from(results.count(1).0).unwrap() + rest.sum::<usize>(), stop.reason().is_some())
 }

@@ -7,7 +7,7 @@ use crate::board::Square;
 use crate::puzzle::{Height, Puzzle, Route, Solution, Towers};
 use crate::render::words::{counted, grouped};
 use crate::solve::Allowance;
-use crate::{Error, Interval, Report, Status};
+use crate::{Error, Group, Report, Status};
 
 /// One K of a tower puzzle, and why it does or does not work.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -43,24 +43,24 @@ pub(super) fn reasons(
     report: &Report,
     allowance: &Allowance,
 ) -> Result<Vec<IntervalReason>, Error> {
-    let reason = |mut interval: Interval| {
-        let k = interval.k;
-        let mut route = route_of(report, interval.k);
+    let reason = |mut interval: Group| {
+        let k = interval.key.value();
+        let mut route = route_of(report, k);
         // A search that ended at its second solution may have left this K open.
         if route.is_none()
             && interval.status == Status::Partial
             && let Some(Ok(alone)) = k.map(|k| towers.with_intervals(k..=k))
         {
             let report = allowance.solve(&Puzzle::new("", alone), 1)?;
-            interval = report.intervals()[0];
+            interval = report.groups().remove(0);
             route = route_of(&report, k);
         }
         Ok(match route {
-            Some(route) => success(towers, &route, interval),
-            None => IntervalReason { k, why: failure(towers, interval), legs: Vec::new() },
+            Some(route) => success(towers, &route, &interval),
+            None => IntervalReason { k, why: failure(towers, &interval), legs: Vec::new() },
         })
     };
-    report.intervals().into_iter().map(reason).collect()
+    report.groups().into_iter().map(reason).collect()
 }
 
 fn route_of(report: &Report, k: Option<usize>) -> Option<Route> {
@@ -70,7 +70,7 @@ fn route_of(report: &Report, k: Option<usize>) -> Option<Route> {
     })
 }
 
-fn success(towers: &Towers, route: &Route, interval: Interval) -> IntervalReason {
+fn success(towers: &Towers, route: &Route, interval: &Group) -> IntervalReason {
     let is_write = |at| towers.schedule().is_write(route.k, at);
     let moves: Vec<_> = (1..route.squares.len()).collect();
     let term = |&at: &usize| match (route.heights[at - 1], route.heights[at]) {
@@ -89,8 +89,8 @@ fn success(towers: &Towers, route: &Route, interval: Interval) -> IntervalReason
     };
     let legs: Vec<_> = moves.split_inclusive(|&at| is_write(at)).map(leg).collect();
     let order: Vec<_> = legs.iter().filter(|it| it.written).map(|it| Some(it.score)).collect();
-    let subject = match (interval.status, interval.count) {
-        (Status::Complete, 1) => "Exactly one route works. It",
+    let subject = match (interval.status, interval.count.to_u128()) {
+        (Status::Complete, Some(1)) => "Exactly one route works. It",
         _ => "Some route works. One",
     };
     let start = if route.heights[0] == Height::Tower { "a tower" } else { "the ground" };
@@ -98,8 +98,8 @@ fn success(towers: &Towers, route: &Route, interval: Interval) -> IntervalReason
     IntervalReason { k: route.k, why, legs }
 }
 
-fn failure(towers: &Towers, interval: Interval) -> String {
-    let allowed = match arithmetic::follow(towers, interval.k) {
+fn failure(towers: &Towers, interval: &Group) -> String {
+    let allowed = match arithmetic::follow(towers, interval.key.value()) {
         Finding::Impossible(why) => return why,
         Finding::Possible { example, orders: 1 } => {
             format!("Arithmetic allows only the order {example}. ")

@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::{Request, SetterError, decide};
 use crate::Settings;
-use crate::engine::{Verdict, glimpse};
+use crate::engine::{Verdict, bounded};
 use crate::explain::{self, Grade};
 use crate::puzzle::{Puzzle, Rules, Step, Tour};
 use crate::solve::Allowance;
@@ -53,7 +53,10 @@ impl<'a> GeneratorContext<'a> {
             || *tour.step() == Step::Zip
             || *tour.lengths().start() < tour.squares();
         let is_unique = || match is_open_ended {
-            true => Ok(glimpse::is_unique_within(&*tours::fast(tour, Goal::Hunt, None), MAX_NODES)),
+            true => {
+                Ok(bounded::count_within(&*tours::fast(tour, Goal::Hunt, None), MAX_NODES, Some(2))
+                    .is_some_and(|count| count == 1))
+            }
             false => self.is_unique(tour),
         };
         let Some(hardest) = hardest else { return is_unique() };

@@ -6,20 +6,21 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::Report;
-use crate::engine::{BigUint, cores, integer};
+use crate::engine::cores;
 use crate::puzzle::{Cell, Puzzle, Rules, Solution};
 
 impl Serialize for Report {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (mut map, outcome) = (serializer.serialize_map(None)?, self.outcome());
+        let mut map = serializer.serialize_map(None)?;
+        let outcome = self.outcome();
         map.serialize_entry("format", &Self::FORMAT)?;
         map.serialize_entry("puzzle", &self.puzzle().name)?;
         map.serialize_entry("kind", self.puzzle().kind())?;
         map.serialize_entry("verdict", &self.verdict())?;
         map.serialize_entry("exhaustive", &self.is_exhaustive())?;
-        map.serialize_entry("count", &Integer(self.exact_count()))?;
+        map.serialize_entry("count", &self.count())?;
         optional(&mut map, "up_to", self.up_to())?;
-        optional(&mut map, "undirected", self.exact_undirected().as_ref().map(Integer))?;
+        optional(&mut map, "undirected", self.undirected())?;
         optional(&mut map, "stopped", self.stopped())?;
         optional(&mut map, "reason", self.reason())?;
         map.serialize_entry("method", &self.method())?;
@@ -31,12 +32,9 @@ impl Serialize for Report {
         optional(&mut map, "resumed", outcome.resumed)?;
         optional(&mut map, "shard", outcome.shard)?;
         optional(&mut map, "part", outcome.part)?;
-        let unfinished = self
-            .unfinished_shards
-            .as_ref()
-            .map(|shards| shards.iter().map(|shard| shard.index()).collect::<Vec<_>>());
-        optional(&mut map, "unfinished_shards", unfinished)?;
         if let Some(remainder) = self.remainder() {
+            let shards = remainder.shards.iter().map(|shard| shard.index());
+            map.serialize_entry("unfinished_shards", &Vec::from_iter(shards))?;
             let journals = remainder.journals.iter().map(|path| path.to_string_lossy());
             map.serialize_entry("unfinished_journals", &Vec::from_iter(journals))?;
             map.serialize_entry("missing_parts", &remainder.missing_parts)?;
@@ -50,17 +48,14 @@ impl Serialize for Report {
                 map.serialize_entry("k_range", &searched.into_inner())?;
                 map.serialize_entry("k_fit", &fitting.into_inner())?;
             }
-            map.serialize_entry("intervals", &self.intervals())?;
+            map.serialize_entry("intervals", &self.groups())?;
+        } else {
+            optional(&mut map, "lengths", Some(self.groups()).filter(|groups| !groups.is_empty()))?;
         }
-        optional(&mut map, "lengths", Some(self.lengths()).filter(|lengths| !lengths.is_empty()))?;
         optional(&mut map, "solutions", self.has_solutions().then_some(Solutions(self)))?;
         map.end()
     }
 }
-
-#[derive(Serialize)]
-#[serde(transparent)]
-struct Integer<'a>(#[serde(serialize_with = "integer::serialize")] &'a BigUint);
 
 fn optional<M: SerializeMap>(
     map: &mut M,
@@ -84,7 +79,8 @@ struct OnBoard<'a>(Solution, &'a Puzzle);
 
 impl Serialize for OnBoard<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (mut map, shape) = (serializer.serialize_map(None)?, self.1.shape());
+        let mut map = serializer.serialize_map(None)?;
+        let shape = self.1.shape();
         match (&self.0, &self.1.rules) {
             (Solution::Route(route), _) => {
                 map.serialize_entry("k", &route.k)?;

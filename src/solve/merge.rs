@@ -1,10 +1,10 @@
 //! One report from the journals of a sweep.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::stored::Verifier;
-use super::{Error, Recorded, Report, Settings, Strategy};
-use crate::engine::{self, Merged, Shard, ThreadPool};
+use super::{Error, Recorded, Remainder, Report, Settings, Strategy};
+use crate::engine::{self, Merged, ThreadPool};
 use crate::puzzle::{Puzzle, Rules};
 use crate::solvers::tours::Goal;
 use crate::solvers::tours::frontier::Frontier;
@@ -26,18 +26,6 @@ impl Sample {
     }
 }
 
-/// What the journals of a sweep have left to do.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Remainder {
-    /// A guess at how much of the work is done, from 0 to 1, if one could be made in a moment.
-    pub fraction: Option<f64>,
-    /// The journals to resume.
-    pub journals: Vec<PathBuf>,
-    /// The parts that no journal was given for, as in [`engine::Merged::missing_parts`].
-    pub missing_parts: Vec<Vec<Shard>>,
-}
-
 /// Adds up the journals of one sweep, which hold their puzzle. A recheck runs with the threads
 /// and time limit of `options`; if any of it differs, the report has no verdict.
 pub fn merge(
@@ -53,9 +41,9 @@ pub fn merge(
         let mut merged = engine::merge(&frontier, journals)?;
         let remainder = remainder(&merged, &recorded, journals, options)?;
         let again = |Sample { percent, seed }| merged.recheck(&frontier, percent, seed, options);
-        let (recheck, unfinished) = (recheck.map(again).transpose()?, merged.unfinished_shards());
+        let recheck = recheck.map(again).transpose()?;
         let mut report = Report::of_frontier(puzzle, merged.into_outcome(), &frontier, options);
-        (report.unfinished_shards, report.recheck) = (Some(unfinished), recheck);
+        report.recheck = recheck;
         report.remainder = Some(remainder);
         return Ok(report);
     }
@@ -65,7 +53,7 @@ pub fn merge(
         let remainder = remainder(&merged, &recorded, journals, options)?;
         let again = |Sample { percent, seed }| merged.recheck(search, percent, seed, options);
         let recheck = recheck.map(again).transpose()?;
-        let (unfinished, has_solutions) = (merged.unfinished_shards(), merged.has_solutions());
+        let has_solutions = merged.has_solutions();
         let outcome = merged.into_outcome();
         let verifier = Verifier::new(puzzle);
         let batches = outcome.solutions.chunks(1000).collect();
@@ -74,7 +62,7 @@ pub fn merge(
         let searched: Vec<bool> = outcome.groups.iter().map(|tally| tally.nodes > 0).collect();
         let ruled_out = |group| ruled_out(puzzle, group, searched[group]);
         let mut report = Report::new(puzzle, outcome, has_solutions, ruled_out, options);
-        (report.unfinished_shards, report.recheck) = (Some(unfinished), recheck);
+        report.recheck = recheck;
         report.remainder = Some(remainder);
         Ok(report.of_classes(up_to))
     })
@@ -109,6 +97,10 @@ fn remainder<F, S: Ord>(
             engine::fraction_done(search, journals, options)?
         })
     };
-    let (journals, missing_parts) = (merged.unfinished_journals(), merged.missing_parts());
-    Ok(Remainder { fraction, journals, missing_parts })
+    Ok(Remainder {
+        fraction,
+        shards: merged.unfinished_shards(),
+        journals: merged.unfinished_journals(),
+        missing_parts: merged.missing_parts(),
+    })
 }

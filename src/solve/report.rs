@@ -1,15 +1,15 @@
 //! The result of searching a puzzle.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use indexmap::IndexSet;
 use serde::Serialize;
 
+use super::Method;
 use super::stored::Stored;
-use super::{Method, Remainder};
-use crate::engine::integer::saturated;
-use crate::engine::{BigUint, Options, Outcome, Problem, Recheck, Shard, Stopped, Tally, Verdict};
+use crate::engine::{Count, Options, Outcome, Problem, Recheck, Shard, Stopped, Tally, Verdict};
 use crate::puzzle::{Puzzle, Rules, Solution, UpTo};
 use crate::solvers::tours::frontier::Frontier;
 
@@ -27,40 +27,60 @@ pub struct Report {
     /// For each group, the solver's argument that it is empty, if it has one.
     ruled_out: Vec<Option<String>>,
     reason: Option<String>,
-    pub(super) unfinished_shards: Option<Vec<Shard>>,
     pub(super) remainder: Option<Remainder>,
     pub(super) recheck: Option<Recheck>,
 }
 
-/// The search of one K of a tower puzzle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Interval {
-    /// K, or `None` if the puzzle has none to find.
-    pub k: Option<usize>,
-    /// How far the search got.
-    pub status: Status,
-    /// Nodes entered.
-    pub nodes: u64,
-    /// Solutions found.
-    pub count: u128,
+/// What the journals of a sweep have left to do.
+#[derive(Clone, Debug)]
+pub(crate) struct Remainder {
+    /// A guess at how much of the work is done, from 0 to 1, if one could be made in a moment.
+    pub fraction: Option<f64>,
+    /// The shards to run, or run again.
+    pub shards: Vec<Shard>,
+    /// The journals to resume.
+    pub journals: Vec<PathBuf>,
+    /// The parts that no journal was given for, as in [`crate::engine::Merged::missing_parts`].
+    pub missing_parts: Vec<Vec<Shard>>,
 }
 
-/// The search of one length of a path that may skip squares.
+/// The search of one value of a puzzle's unknown: a tower puzzle's K, or the length of a path.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
-pub struct LengthSearch {
-    /// How many squares the path numbers.
-    pub length: usize,
+pub struct Group {
+    /// The value.
+    #[serde(flatten)]
+    pub key: GroupKey,
     /// How far the search got.
     pub status: Status,
     /// Nodes entered.
     pub nodes: u64,
     /// Solutions found.
-    pub count: u128,
+    pub count: Count,
     /// The argument that rules it out, if one does.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+}
+
+/// What the solutions of a [`Group`] have in common.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum GroupKey {
+    /// K, or `None` if the tower puzzle has none to find.
+    K(Option<usize>),
+    /// How many squares the path numbers.
+    Length(usize),
+}
+
+impl GroupKey {
+    /// The K or the length.
+    pub fn value(self) -> Option<usize> {
+        match self {
+            Self::K(k) => k,
+            Self::Length(length) => Some(length),
+        }
+    }
 }
 
 /// How far the search of one K or one length got.
@@ -103,13 +123,8 @@ impl Report {
         frontier: &Frontier,
         options: &Options,
     ) -> Self {
-        Self::of_count(
-            puzzle,
-            outcome,
-            Method::Frontier,
-            &|group| frontier.ruled_out(group),
-            options,
-        )
+        let ruled_out = |group| frontier.ruled_out(group);
+        Self::of_count(puzzle, outcome, Method::Frontier, &ruled_out, options)
     }
 
     fn of_count(
@@ -135,7 +150,6 @@ impl Report {
             method,
             solutions: None,
             threads: options.threads,
-            unfinished_shards: None,
             remainder: None,
             recheck: None,
         }
@@ -186,28 +200,16 @@ impl Report {
         self.outcome.stopped
     }
 
-    /// The number of solutions: a lower bound unless [exhaustive](Self::is_exhaustive). It
-    /// saturates, which [`exact_count`](Self::exact_count) does not.
-    pub fn count(&self) -> u128 {
+    /// The number of solutions: a lower bound unless [exhaustive](Self::is_exhaustive).
+    pub fn count(&self) -> Count {
         self.outcome.count()
     }
 
-    /// The [`count`](Self::count), however large.
-    pub fn exact_count(&self) -> &BigUint {
-        self.outcome.exact_count()
-    }
-
     /// The number of undirected paths or cycles, for a tour with no givens that was fully counted.
-    /// It saturates, which [`exact_undirected`](Self::exact_undirected) does not.
-    pub fn undirected(&self) -> Option<u128> {
-        self.exact_undirected().as_ref().map(saturated)
-    }
-
-    /// The [`undirected`](Self::undirected) count, however large.
-    pub fn exact_undirected(&self) -> Option<BigUint> {
+    pub fn undirected(&self) -> Option<Count> {
         let Rules::Tour(tour) = &self.puzzle.rules else { return None };
         let has_every_numbering = self.is_exhaustive() && self.up_to.is_none();
-        Some(self.exact_count() / tour.numberings_per_tour().filter(|_| has_every_numbering)?)
+        Some(Count(self.count().0 / tour.numberings_per_tour().filter(|_| has_every_numbering)?))
     }
 
     /// The nodes entered.
@@ -226,27 +228,24 @@ impl Report {
         self.solutions.as_ref().unwrap_or(&NONE).unpack(self.puzzle.shape())
     }
 
-    /// Every K of a tower puzzle, in order. Empty for a tour.
-    pub fn intervals(&self) -> Vec<Interval> {
-        let Rules::Towers(towers) = &self.puzzle.rules else { return Vec::new() };
-        let interval = |(group, (k, tally)): (usize, (_, &Tally))| Interval {
-            k,
-            status: self.status(group),
+    /// Every K of a tower puzzle, or every length of a tour that states its `length`, in order.
+    /// Empty for any other puzzle.
+    pub fn groups(&self) -> Vec<Group> {
+        let keys = match &self.puzzle.rules {
+            Rules::Towers(towers) => towers.intervals().into_iter().map(GroupKey::K).collect(),
+            Rules::Tour(tour) if tour.clues().length.is_some() => {
+                tour.lengths().map(GroupKey::Length).collect()
+            }
+            Rules::Tour(_) => Vec::new(),
+        };
+        let group = |(index, (key, tally)): (usize, (_, &Tally))| Group {
+            key,
+            status: self.status(index),
             nodes: tally.nodes,
-            count: tally.count,
+            count: tally.count.clone(),
+            reason: self.ruled_out[index].clone(),
         };
-        towers.intervals().into_iter().zip(&self.outcome.groups).enumerate().map(interval).collect()
-    }
-
-    /// Every length of a tour that states its `length`, in order. Empty for any other puzzle.
-    pub fn lengths(&self) -> Vec<LengthSearch> {
-        let Rules::Tour(tour) = &self.puzzle.rules else { return Vec::new() };
-        let search = |(group, (length, &Tally { nodes, count, .. }))| {
-            let (status, reason) = (self.status(group), self.ruled_out[group].clone());
-            LengthSearch { length, status, nodes, count, reason }
-        };
-        let lengths = tour.lengths().take_while(|_| tour.clues().length.is_some());
-        lengths.zip(&self.outcome.groups).enumerate().map(search).collect()
+        keys.into_iter().zip(&self.outcome.groups).enumerate().map(group).collect()
     }
 
     fn status(&self, group: usize) -> Status {
@@ -265,11 +264,11 @@ impl Report {
 
     /// After a [`merge`](super::merge), the shards that still have to be run.
     pub fn unfinished_shards(&self) -> &[Shard] {
-        self.unfinished_shards.as_deref().unwrap_or_default()
+        self.remainder.as_ref().map_or(&[], |remainder| &remainder.shards)
     }
 
     /// After a [`merge`](super::merge), how far the sweep has got.
-    pub fn remainder(&self) -> Option<&Remainder> {
+    pub(crate) fn remainder(&self) -> Option<&Remainder> {
         self.remainder.as_ref()
     }
 

@@ -1,6 +1,7 @@
 //! Scaling experiments on a puzzle. The measuring is that of [`engine::scale`](crate::engine::scale).
 
-use super::{Method, Settings, Strategy, method};
+use super::method::{self, Choice};
+use super::{Method, Settings, Strategy};
 pub use crate::engine::scale::{
     Breakdown, Experiment, Machine, Projection, Run, ScaleError, Scaling, Setting, Skew,
 };
@@ -81,6 +82,10 @@ fn frontier<'a>(
     settings: &Settings,
     options: &'a Options,
 ) -> Result<Option<Frontier<'a>>, ScaleError> {
-    method::choose(puzzle, settings, settings.resources(options))
-        .map_err(|refusal| ScaleError::Unsuited(refusal.to_string()))
+    match method::choose(puzzle, settings, settings.resources(options)) {
+        Ok(Choice::Search) => Ok(None),
+        Ok(Choice::Frontier(frontier)) => Ok(Some(*frontier)),
+        Ok(Choice::Stopped(reason)) => Err(ScaleError::Stopped(reason)),
+        Err(refusal) => Err(ScaleError::Unsuited(refusal.to_string())),
+    }
 }

@@ -1,4 +1,4 @@
-//! Solutions in their solver's compact form, and their way through the verifier.
+//! Solutions as the solvers store them: unpacking them, and passing each through the verifier.
 
 use std::sync::OnceLock;
 

@@ -92,7 +92,7 @@ fn journals_keep_their_classes() {
     }
     let sample = Some(knightsweep::Sample::new(100.0, 0));
     let merged = merge(&journals, sample, &Default::default()).unwrap();
-    assert_eq!((merged.count(), merged.up_to()), (37, Some(UpTo::Symmetry)));
+    assert_eq!((merged.count(), merged.up_to()), (37.into(), Some(UpTo::Symmetry)));
     assert!(merged.is_exhaustive());
     for other in [None, Some(UpTo::Numbering)] {
         settings.up_to = other;
@@ -114,6 +114,6 @@ fn long_cubic_graphs_are_decided() {
         let mut settings = fast();
         settings.up_to = Some(UpTo::Numbering);
         let report = solve(&graph, Some(4), &settings).unwrap();
-        assert_eq!((report.count(), report.is_exhaustive()), (cycles, true));
+        assert_eq!((report.count(), report.is_exhaustive()), (cycles.into(), true));
     }
 }

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use knightsweep::Strategy;
-use knightsweep::engine::{self, BigUint, Context, Options, Problem, Stopped, Verdict};
+use knightsweep::engine::{self, BigUint, Context, Count, Options, Problem, Stopped, Verdict};
 
 use crate::support::settings;
 use crate::toy::Toy;
@@ -24,20 +24,15 @@ fn quarters(counts: [u128; 4]) -> Toy<'static> {
 }
 
 #[test]
-fn a_count_is_exact_up_to_its_limit_and_never_wraps() {
-    let count = |last| {
-        let quarters = quarters([1 << 126, 1 << 126, 1 << 126, last]);
-        engine::count(&quarters, &Options::default()).unwrap()
-    };
-    let largest = count((1 << 126) - 2);
-    assert_eq!((largest.count(), largest.is_exhaustive()), (u128::MAX - 1, true));
-    for last in [(1 << 126) - 1, 1 << 126, (1 << 126) + 1] {
-        let outcome = count(last);
-        assert_eq!(
-            (outcome.stopped, outcome.verdict()),
-            (Some(Stopped::Overflow), Verdict::Multiple)
-        );
-    }
+fn a_count_is_exact_past_128_bits() {
+    let all = engine::count(&quarters([u128::MAX; 4]), &Options::default()).unwrap();
+    assert!(all.is_exhaustive() && all.count() > u128::MAX);
+    assert_eq!(*all.count(), BigUint::from(u128::MAX) * 4u8);
+
+    let at_once = Toy::new(|_, cx| (0..3).for_each(|_| cx.add_count(1 << 127)));
+    let count = engine::count(&at_once, &Options::default()).unwrap().count();
+    assert_eq!(*count, BigUint::from(3u8) << 127);
+    assert_eq!(count.to_f64(), 3.0 * 2f64.powi(127));
 }
 
 #[test]
@@ -83,7 +78,7 @@ impl Problem for Choices {
 }
 
 /// The count when the search resumes from a journal with nothing but its header.
-fn resumed_count(problem: &Choices) -> Result<u128, engine::Error> {
+fn resumed_count(problem: &Choices) -> Result<Count, engine::Error> {
     let (folder, mut options) = (tempfile::tempdir().unwrap(), Options::default());
     let journal = options.journal.insert(folder.path().join("journal")).clone();
     engine::count(problem, &options)?;
@@ -166,15 +161,15 @@ fn a_subproblem_may_use_the_threads_and_count_past_128_bits() {
                 None => cx.hand_back(Vec::new()),
             }
         })
-        .in_bulk(1);
+        .data_parallel(1);
         powers.groups = vec!["all".to_owned(), "none".to_owned()];
         let mut options = settings(Strategy::Fast, threads, None).engine;
         let journal = options.journal.insert(folder.path().join(threads.to_string())).clone();
         let outcome = engine::count(&powers, &options).unwrap();
-        assert_eq!((outcome.exact_count(), outcome.count()), (&all, u128::MAX));
+        assert_eq!(*outcome.count(), all);
         assert!(outcome.is_exhaustive() && outcome.groups.len() == 2);
         assert!(workers.lock().len() <= threads && outcome.threads == threads);
-        assert_eq!(engine::merge(&powers, &[journal]).unwrap().into_outcome().exact_count(), &all);
+        assert_eq!(*engine::merge(&powers, &[journal]).unwrap().into_outcome().count(), all);
     }
 }
 
@@ -193,7 +188,7 @@ fn stairs(slips: bool) -> Toy<'static> {
 
 #[test]
 fn the_self_check_catches_a_wrong_replay() {
-    assert_eq!(engine::self_check(&stairs(false), &Options::default()).unwrap(), 233u8.into());
+    assert_eq!(engine::self_check(&stairs(false), &Options::default()).unwrap(), 233);
     let error = engine::self_check(&stairs(true), &Options::default()).unwrap_err().to_string();
     assert!(error.contains("233 in one piece") && error.contains("split depth 7"), "{error}");
 }

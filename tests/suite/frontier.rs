@@ -55,7 +55,7 @@ proptest! {
         let expected = count(&puzzles[0], &fast()).unwrap().count();
         for puzzle in puzzles {
             let report = count(&puzzle, &by(Method::Frontier, threads)).unwrap();
-            assert_eq!((report.count(), report.is_exhaustive()), (expected, true), "{puzzle}");
+            assert_eq!((report.count(), report.is_exhaustive()), (expected.clone(), true), "{puzzle}");
         }
     }
 }
@@ -92,7 +92,7 @@ fn a_series_shares_work_and_changes_no_count() {
             let puzzle = board(step.clone(), &format!("3x{length}"), closed);
             let (shared, alone) =
                 (series.count(&puzzle, &how).unwrap(), count(&puzzle, &how).unwrap());
-            assert_eq!(shared.exact_count(), alone.exact_count(), "{puzzle}");
+            assert_eq!(shared.count(), alone.count(), "{puzzle}");
             nodes = if length == 24 { [shared.nodes(), alone.nodes()] } else { nodes };
         }
         assert!(2 * nodes[0] < nodes[1], "{nodes:?}");
@@ -113,7 +113,7 @@ fn shards_with_unlike_memory_and_threads_add_up() {
     let options = fast().engine;
     assert!(!merge(&journals[1..], None, &options).unwrap().is_exhaustive());
     let whole = merge(&journals, None, &options).unwrap();
-    assert_eq!((whole.count(), whole.is_exhaustive()), (6_637_920, true));
+    assert_eq!((whole.count(), whole.is_exhaustive()), (6_637_920.into(), true));
     assert!(text_of(&journals[0]).starts_with(r#"{"knightsweep_journal":2"#));
 }
 
@@ -131,7 +131,7 @@ fn a_journal_resumes_with_the_method_that_wrote_it() {
     assert!(count(&puzzle, &how).unwrap_err().to_string().contains("search"));
     how.method = Method::Auto;
     let report = count(&puzzle, &how).unwrap();
-    assert_eq!((report.count(), report.method()), (37_568, Method::Search));
+    assert_eq!((report.count(), report.method()), (37_568.into(), Method::Search));
 }
 
 #[test]

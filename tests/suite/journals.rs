@@ -3,14 +3,16 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use knightsweep::board::Square;
 use knightsweep::engine::{self, Context, Options, Problem, Shard, Stopped, Verdict};
 use knightsweep::puzzle::{Puzzle, Step};
-use knightsweep::{Error, Sample, Settings, Status, Strategy, count, merge, solve};
+use knightsweep::{Error, Method, Sample, Settings, Status, Strategy, count, merge, solve};
 
 use crate::support::{board, config, fast};
+use crate::toy::Toy;
 
 pub fn recorded(journal: &Path, shard: Option<Shard>) -> Settings {
     let mut settings = fast();
@@ -55,7 +57,11 @@ fn damage_anywhere_in_the_last_write_is_dropped() {
         assert!(!merge(&[&journal], None, &Options::default()).unwrap().is_exhaustive());
         let (settings, warnings) = warned(recorded(&journal, None));
         let report = count(&knights(), &settings).unwrap();
-        assert_eq!((report.count(), report.is_exhaustive()), (37_568, true), "damaged at {at}");
+        assert_eq!(
+            (report.count(), report.is_exhaustive()),
+            (37_568.into(), true),
+            "damaged at {at}"
+        );
         assert!(warnings.lock().contains("last write is damaged"));
     }
 }
@@ -97,11 +103,9 @@ fn a_journal_with_more_solutions_than_fit_is_not_loaded_whole() {
     assert_eq!(solve(&knights(), None, &settings).unwrap().solutions().len(), 37_568);
     settings.engine.memory_cap = 100_000;
     let report = solve(&knights(), None, &settings).unwrap();
-    assert_eq!(
-        (report.stopped(), report.count()),
-        (Some(Stopped::MemoryCap), report.solutions().len() as u128)
-    );
-    assert!((100..1000).contains(&report.count()));
+    assert_eq!(report.stopped(), Some(Stopped::MemoryCap));
+    assert_eq!(report.count(), report.solutions().len() as u128);
+    assert!((100..1000).contains(&report.solutions().len()));
     settings.engine.memory_cap = usize::MAX;
     assert!(
         solve(&knights(), None, &settings).unwrap().solutions().eq(solve(
@@ -118,7 +122,7 @@ fn a_journal_with_more_solutions_than_fit_is_not_loaded_whole() {
 fn a_k_is_ruled_out_only_if_the_solver_says_so() {
     let (folder, flagship) = (tempfile::tempdir().unwrap(), config("knight-moves-7"));
     let ruled_out = |report: knightsweep::Report| {
-        report.intervals().iter().filter(|interval| interval.status == Status::RuledOut).count()
+        report.groups().iter().filter(|group| group.status == Status::RuledOut).count()
     };
     for (strategy, expected) in [(Strategy::Fast, 5), (Strategy::Reference, 0)] {
         let journal = folder.path().join(format!("{strategy:?}"));
@@ -167,7 +171,11 @@ fn a_journal_cut_anywhere_resumes_to_the_exact_count() {
     for length in (0..whole.len()).step_by(whole.len() / 23).chain([5, whole.len() - 1]) {
         fs::write(&journal, &whole[..length]).unwrap();
         let report = count(&knights(), &recorded(&journal, None)).unwrap();
-        assert_eq!((report.count(), report.is_exhaustive()), (37_568, true), "cut at {length}");
+        assert_eq!(
+            (report.count(), report.is_exhaustive()),
+            (37_568.into(), true),
+            "cut at {length}"
+        );
         assert_eq!(merge(&[&journal], None, &Options::default()).unwrap().count(), 37_568);
     }
 }
@@ -216,7 +224,7 @@ fn shards_add_up_only_when_each_is_there_once() {
     let recheck = whole.recheck().unwrap();
     assert_eq!(
         (whole.count(), whole.is_exhaustive(), recheck.differed, recheck.agreed > 30),
-        (37_568, true, 0, true)
+        (37_568.into(), true, 0, true)
     );
     let part = merge(&journals[1..3], None, &options).unwrap();
     assert_eq!(
@@ -242,4 +250,74 @@ fn a_shard_of_a_unique_puzzle_gives_no_verdict() {
         solve(&config("knight-moves-7"), Some(2), &settings).unwrap().verdict(),
         Verdict::Unknown
     );
+}
+
+#[test]
+fn a_stop_never_decides_the_method() {
+    let folder = tempfile::tempdir().unwrap();
+    let puzzle = board(Step::Knight, "6x6", true);
+    for (name, is_interrupted) in [("interrupted", true), ("out of time", false)] {
+        let journal = folder.path().join(name);
+        let mut settings = recorded(&journal, None);
+        settings.method = Method::Auto;
+        let mut hurried = settings.clone();
+        hurried.engine.interrupt = Some(Arc::new(AtomicBool::new(is_interrupted)));
+        hurried.engine.time_limit = Some(Duration::ZERO);
+        assert_eq!(count(&puzzle, &hurried).unwrap().verdict(), Verdict::Unknown);
+        let report = count(&puzzle, &settings).unwrap();
+        assert_eq!((report.method(), report.count()), (Method::Frontier, 710_064.into()), "{name}");
+    }
+}
+
+/// Counts two solutions, and calls `meddle` on the journal in between.
+fn count_while(journal: &Path, meddle: impl Fn() + Sync) -> Result<usize, engine::Error> {
+    let mut toy = Toy::new(|facts, cx| match facts {
+        [] => (0..2).for_each(|part| cx.hand_back(vec![part])),
+        [0] => cx.found(|| 0),
+        _ if cx.is_counting() => cx.found(|| 1),
+        _ => cx.found(|| (meddle(), 1).1),
+    });
+    toy.tuning.split_depth = 1;
+    engine::solve(&toy, None, &recorded(journal, None).engine).map(|it| it.solutions.len())
+}
+
+fn solutions_in(journal: &Path) -> usize {
+    let merged = engine::merge(&Toy::new(|_, _| ()), &[journal]).unwrap().into_outcome();
+    assert!(merged.is_exhaustive());
+    merged.solutions.len()
+}
+
+#[test]
+#[cfg(unix)]
+fn a_journal_that_is_deleted_during_a_run_is_written_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let sweep = folder.path().join("sweep");
+    let journal = sweep.join("journal");
+    fs::create_dir(&sweep).unwrap();
+    assert_eq!(count_while(&journal, || fs::remove_dir_all(&sweep).unwrap()).unwrap(), 2);
+    assert_eq!(solutions_in(&journal), 2);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_file_that_replaces_a_running_journal_is_kept_and_so_is_the_work() {
+    let folder = tempfile::tempdir().unwrap();
+    let journal = folder.path().join("journal");
+    let replace = || {
+        fs::remove_file(&journal).unwrap();
+        fs::write(&journal, "notes").unwrap();
+    };
+    let error = count_while(&journal, replace).unwrap_err().to_string();
+    assert_eq!(fs::read_to_string(&journal).unwrap(), "notes");
+    assert_eq!(solutions_in(error.split_once("the work is in ").unwrap().1.as_ref()), 2);
+}
+
+#[test]
+fn an_estimate_up_to_numbering_is_of_classes() {
+    let puzzle = board(Step::Numbrix, "4x4", true);
+    let mut settings = fast();
+    settings.up_to = Some(knightsweep::puzzle::UpTo::Numbering);
+    settings.engine.time_limit = Some(Duration::from_secs(600));
+    let count = knightsweep::estimate(&puzzle, 0, &settings).unwrap().unwrap().count.unwrap();
+    assert!((count.estimate - 6.0).abs() < 0.5, "{count:?}");
 }

@@ -18,10 +18,10 @@ fn the_flagship_is_unique_and_arithmetic_leaves_one_k() {
         (Verdict::Unique, Some(7), 59_400, 33_609)
     );
     let open: Vec<_> = report
-        .intervals()
+        .groups()
         .into_iter()
         .filter(|interval| interval.status != Status::RuledOut)
-        .map(|interval| interval.k)
+        .map(|interval| interval.key.value())
         .collect();
     assert_eq!(open, [Some(7)]);
 }
@@ -32,7 +32,7 @@ fn the_reference_has_the_published_node_table() {
         let report =
             count(&config("knight-moves-7"), &settings(Strategy::Reference, threads, Some(depth)))
                 .unwrap();
-        let nodes: Vec<_> = report.intervals().iter().map(|interval| interval.nodes).collect();
+        let nodes: Vec<_> = report.groups().iter().map(|interval| interval.nodes).collect();
         assert_eq!(nodes, [10_104, 25_268, 59_050, 678_062, 306_510, 675_592]);
     }
 }
@@ -52,7 +52,7 @@ fn pitfalls_of_other_solvers_are_avoided() {
         for strategy in [Strategy::Fast, Strategy::Reference] {
             let how = settings(strategy, 2, None);
             assert_eq!(
-                count(&parse(line), &how).unwrap().count() as u64,
+                count(&parse(line), &how).unwrap().count().to_u128().unwrap() as u64,
                 expected["count"],
                 "{line}"
             );
@@ -75,7 +75,11 @@ fn empty_boards_have_the_published_counts_either_way_round() {
         let (rows, columns) = case["board"].as_str().unwrap().split_once('x').unwrap();
         for size in [format!("{rows}x{columns}"), format!("{columns}x{rows}")] {
             let puzzle = Puzzle::new("", hints.empty_board(size.parse().unwrap()).unwrap());
-            assert_eq!(count(&puzzle, &fast()).unwrap().count() as u64, case["count"], "{line}");
+            assert_eq!(
+                count(&puzzle, &fast()).unwrap().count().to_u128().unwrap() as u64,
+                case["count"],
+                "{line}"
+            );
         }
     }
 }

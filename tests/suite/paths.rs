@@ -214,8 +214,8 @@ proptest! {
             let report = solve(&puzzle, Some(usize::MAX), &settings).unwrap();
             assert_eq!(report.solutions().map(path).collect::<BTreeSet<_>>(), paths, "{puzzle}");
             assert_eq!([report.count(), count(&puzzle, &settings).unwrap().count()], [paths.len() as u128; 2], "{puzzle}");
-            for search in report.lengths() {
-                assert_eq!(search.count, paths.iter().filter(|it| it.len() == search.length).count() as u128);
+            for search in report.groups() {
+                assert_eq!(search.count, paths.iter().filter(|it| Some(it.len()) == search.key.value()).count() as u128);
             }
         }
         let mut by_frontier = fast();
@@ -243,7 +243,7 @@ proptest! {
 fn counted(text: &str, up_to: Option<UpTo>) -> u128 {
     let mut settings = fast();
     settings.up_to = up_to;
-    count(&parse(text), &settings).unwrap().count()
+    count(&parse(text), &settings).unwrap().count().to_u128().unwrap()
 }
 
 #[test]
@@ -276,9 +276,9 @@ fn an_odd_torus_has_no_two_colours() {
 fn arithmetic_rules_out_lengths_and_says_why() {
     let board = "kind = 'hidato'\nlength = 'any'\ngrid = ['. . .', '. . .', '. . .']";
     let report = count(&parse(&format!("{board}\nrow_sums = 'equal'")), &fast()).unwrap();
-    let lengths = report.lengths();
+    let lengths = report.groups();
     let ruled_out = lengths.iter().filter(|it| it.status == Status::RuledOut && it.nodes == 0);
-    assert_eq!(Vec::from_iter(ruled_out.map(|it| it.length)), [1, 4, 7]);
+    assert_eq!(Vec::from_iter(ruled_out.filter_map(|it| it.key.value())), [1, 4, 7]);
     assert!(lengths[3].reason.as_ref().unwrap().contains("3 to divide"));
 
     let report =

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::num::NonZeroUsize;
 
 use knightsweep::engine::scale::{self, Contender, Experiment, ScaleError, Scaling};
-use knightsweep::engine::{BigUint, Budget, Options, ThreadPool};
+use knightsweep::engine::{BigUint, Budget, Options};
 use serde_json::{Value, json};
 
 use crate::commands::run;
@@ -26,7 +26,7 @@ fn bulk(extra: u8) -> Toy<'static> {
         let halves = cx.workers().map(vec![199; 2], |power| BigUint::from(2u8).pow(power));
         cx.add_large_count(&(halves.unwrap().into_iter().sum::<BigUint>() + extra));
     });
-    toy.in_bulk(0)
+    toy.data_parallel(0)
 }
 
 fn experiment(threads: &[usize], runs: usize) -> Experiment {
@@ -49,7 +49,8 @@ fn every_run_is_set_against_the_best_and_accounts_for_all_its_time() {
     assert_eq!((scaling.runs.len(), scaling.projected.len()), (8, 16));
     let baseline = scaling.baseline().unwrap();
     for run in &scaling.runs {
-        assert_eq!((run.count, run.nodes, run.samples.len()), (2048, 4095, 4));
+        assert_eq!(run.count, 2048);
+        assert_eq!((run.nodes, run.samples.len()), (4095, 4));
         assert!((run.absolute_speedup * run.seconds / baseline.seconds - 1.0).abs() < 1e-9);
         assert!(run.threads > 1 || run.absolute_speedup <= 1.0);
         assert!((run.speedup_low.unwrap()..=run.speedup_high.unwrap()).contains(&run.speedup));
@@ -81,9 +82,7 @@ fn contenders_take_turns_and_are_built_anew_for_each_run() {
 
 #[test]
 fn threads_that_are_not_started_are_not_reported() {
-    let mut options = Options::default();
-    options.threads = NonZeroUsize::new(100_000);
-    let most = ThreadPool::new(&options).size();
+    let most = (4 * scale::Machine::this().cores).max(32);
     let contenders = [Contender::new("bits", || strings(8))];
     let scaling = measure(&contenders, &experiment(&[90_000, 100_000], 1)).unwrap();
     assert_eq!(scaling.runs.iter().map(|run| run.threads).collect::<Vec<_>>(), [1, most]);
@@ -92,7 +91,7 @@ fn threads_that_are_not_started_are_not_reported() {
 }
 
 #[test]
-fn a_problem_that_takes_all_threads_is_timed_but_not_simulated() {
+fn a_problem_that_is_data_parallel_is_timed_but_not_simulated() {
     let scaling = measure(&[Contender::new("bulk", || bulk(0))], &experiment(&[2], 2)).unwrap();
     assert!(scaling.projected.is_empty());
     assert!(

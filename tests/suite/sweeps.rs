@@ -1,4 +1,4 @@
-//! Dealing to shards, splitting journals, and forecasts, on a made-up tree that is very uneven.
+//! Partitioning into shards, splitting journals, and forecasts, on a made-up tree that is very uneven.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -9,26 +9,31 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
-use knightsweep::Recorded;
 use knightsweep::engine::{self, Budget, Context, Options, Outcome, Problem, Shard, Tuning};
 use knightsweep::puzzle::Step;
 use proptest::prelude::*;
 use proptest::sample::Index;
 
+use crate::commands::run;
 use crate::support::{board, fast, seeded};
 
 /// The ways to write a number as a sum of parts up to 6, in order. Most begin with a small part.
-/// It interrupts its search when the fuse has burnt down, by one for each subproblem.
+/// It interrupts its search after a given number of subproblems.
 struct Sums {
     total: u32,
     nodes_per_second: u64,
-    fuse: AtomicU64,
+    runs_left: AtomicU64,
     interrupt: Arc<AtomicBool>,
 }
 
 impl Sums {
     fn new(total: u32) -> Self {
-        Self { total, nodes_per_second: 10_000, fuse: u64::MAX.into(), interrupt: Arc::default() }
+        Self {
+            total,
+            nodes_per_second: 10_000,
+            runs_left: u64::MAX.into(),
+            interrupt: Arc::default(),
+        }
     }
 
     fn count(&self) -> u128 {
@@ -39,7 +44,7 @@ impl Sums {
 
     /// Options for a run of about so many subproblems.
     fn options(&self, journal: &Path, shard: Option<Shard>, subproblems: u64) -> Options {
-        self.fuse.store(subproblems, Relaxed);
+        self.runs_left.store(subproblems, Relaxed);
         self.interrupt.store(false, Relaxed);
         let mut options = Options::default();
         (options.journal, options.shard) = (Some(journal.to_owned()), shard);
@@ -75,7 +80,7 @@ impl Problem for Sums {
             }
             (1..=left.min(6)).for_each(|part| visit.child(part, left - part));
         });
-        if self.fuse.fetch_sub(1, Relaxed) == 0 {
+        if self.runs_left.fetch_sub(1, Relaxed) == 0 {
             self.interrupt.store(true, Relaxed);
         }
     }
@@ -148,7 +153,8 @@ proptest! {
             }
             let outcome = engine::merge(&sums, &paths).unwrap().into_outcome();
             let distinct = BTreeSet::from_iter(&outcome.solutions).len() as u128;
-            prop_assert_eq!((distinct, distinct), (outcome.count(), outcome.solutions.len() as u128));
+            prop_assert_eq!(outcome.count(), distinct);
+            prop_assert_eq!(outcome.solutions.len() as u128, distinct);
             prop_assert_eq!(outcome.is_exhaustive(), (0..shards).all(|it| is_covered(&all, &given, it)));
             prop_assert!(!outcome.is_exhaustive() || distinct == sums.count());
         }
@@ -192,7 +198,7 @@ fn shards_are_even_and_each_journal_holds_only_its_share() {
     };
     let outcomes: Vec<_> = journals.iter().zip(1..).map(run).collect();
     let merged = engine::merge(&sums, &journals).unwrap().into_outcome();
-    assert_eq!((merged.count(), merged.is_exhaustive()), (sums.count(), true));
+    assert_eq!((merged.count(), merged.is_exhaustive()), (sums.count().into(), true));
     assert_eq!(merged.nodes(), engine::count(&sums, &Options::default()).unwrap().nodes());
     let largest = outcomes.iter().map(Outcome::nodes).max().unwrap();
     assert!(merged.nodes() as f64 / 7.0 > 0.8 * largest as f64, "{largest} of {}", merged.nodes());
@@ -201,7 +207,7 @@ fn shards_are_even_and_each_journal_holds_only_its_share() {
 }
 
 #[test]
-fn a_deal_that_is_stopped_again_and_again_comes_to_the_same_units() {
+fn a_partition_that_is_stopped_again_and_again_comes_to_the_same_units() {
     let (folder, sums, third) = (tempfile::tempdir().unwrap(), Sums::new(12), Some(shard(3, 6)));
     let [calm, stopped] = ["calm", "stopped"].map(|name| folder.path().join(name));
     let header = |path| fs::read_to_string(path).unwrap().lines().next().unwrap().to_owned();
@@ -213,7 +219,7 @@ fn a_deal_that_is_stopped_again_and_again_comes_to_the_same_units() {
     assert_eq!(merged.unfinished_shards().len(), 6);
     let other = Sums { nodes_per_second: 20_000, ..Sums::new(12) };
     let error = engine::count(&other, &other.options(&stopped, third, u64::MAX)).unwrap_err();
-    assert!(error.to_string().contains("deals differently"));
+    assert!(error.to_string().contains("another strategy"));
 
     let slice = |turn: u64| {
         let mut options = sums.options(&stopped, third, if turn < 8 { 100 } else { u64::MAX });
@@ -250,5 +256,6 @@ fn a_journal_remembers_its_limit() {
     let journal = settings.engine.journal.insert(folder.path().join("journal")).clone();
     settings.engine.time_limit = Some(Duration::ZERO);
     knightsweep::solve(&board(Step::Knight, "5x5", false), Some(3), &settings).unwrap();
-    assert_eq!(Recorded::read(journal).unwrap().resume(&fast()).unwrap().solutions().len(), 3);
+    let (_, said) = run(&format!("resume '{}' --json", journal.display()), "");
+    assert_eq!(said.matches("\"grid\"").count(), 3, "{said}");
 }

@@ -21,7 +21,7 @@ fn a_start_region_of_one_square_is_a_tower() {
         let report = count(&puzzle, &settings(strategy, 1, None)).unwrap();
         assert_eq!(report.verdict(), Verdict::None);
         assert!(report.nodes() < 10);
-        assert_ne!(report.intervals()[0].status, Status::RuledOut, "the reason is not arithmetic");
+        assert_ne!(report.groups()[0].status, Status::RuledOut, "the reason is not arithmetic");
     }
 }
 
@@ -37,7 +37,7 @@ fn a_narrow_board_costs_less_than_the_reference() {
     let puzzle = fixture("2x60");
     let [fast, plain] = [Strategy::Fast, Strategy::Reference]
         .map(|strategy| count(&puzzle, &settings(strategy, 1, None)).unwrap());
-    assert_eq!((fast.count(), plain.count()), (46, 46));
+    assert_eq!((fast.count(), plain.count()), (46.into(), 46.into()));
     assert!(32 * fast.nodes() < plain.nodes());
 }
 

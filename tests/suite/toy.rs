@@ -1,6 +1,6 @@
 //! Made-up searches. They share one type, since the engine is compiled anew for each.
 
-use knightsweep::engine::{Context, Problem, Tuning};
+use knightsweep::engine::{Context, Problem, SearchKind, Tuning};
 
 type Run<'a> = dyn Fn(&[u32], &mut Context<u32, u32>) + Sync + 'a;
 
@@ -15,11 +15,10 @@ impl<'a> Toy<'a> {
         Self { run: Box::new(run), tuning: Tuning::default(), groups: Vec::new() }
     }
 
-    /// Its subproblems run one at a time on all the threads, and may count past 128 bits.
-    pub fn in_bulk(mut self, split_depth: usize) -> Self {
-        let tuning = &mut self.tuning;
-        (tuning.takes_all_threads, tuning.has_large_counts) = (true, true);
-        tuning.split_depth = split_depth;
+    /// Its subproblems run one at a time on all the threads.
+    pub fn data_parallel(mut self, split_depth: usize) -> Self {
+        self.tuning.kind = SearchKind::DataParallel;
+        self.tuning.split_depth = split_depth;
         self
     }
 }

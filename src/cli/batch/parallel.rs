@@ -267,8 +267,7 @@ impl Batch<'_> {
             ReportFormat::BFile(boards) => {
                 let side = boards.growing_side(report.puzzle().shape());
                 // Without an undirected count, `count` has made sure that no tour is counted twice.
-                let term =
-                    report.exact_undirected().unwrap_or_else(|| report.exact_count().clone());
+                let term = report.undirected().unwrap_or_else(|| report.count());
                 match report.is_exhaustive() {
                     true => writeln!(out, "{side} {term}"),
                     false => writeln!(out, "# {side} is missing: its count was cut short"),

@@ -15,7 +15,7 @@ use crate::cli::batch::Analysis;
 use crate::cli::exit::{Exit, Failure, Outcome};
 use crate::cli::output::figures::table;
 use crate::cli::output::{self, Writer};
-use crate::engine::{BigUint, Stopped, integer};
+use crate::engine::{Count, Stopped};
 use crate::puzzle::{Puzzle, Rules};
 use crate::render::words::{counted, grouped, printable};
 use crate::setter::{self, CluePlace, ClueUse, SetterError};
@@ -72,8 +72,7 @@ struct Pair {
 /// The solutions that are left when some clues are erased: a lower bound if the count was stopped.
 #[derive(Serialize)]
 struct Remaining {
-    #[serde(serialize_with = "integer::serialize")]
-    count: BigUint,
+    count: Count,
     #[serde(skip_serializing_if = "Option::is_none")]
     stopped: Option<Stopped>,
 }
@@ -86,9 +85,7 @@ fn count_each<T: Sync>(
 ) -> Result<Vec<Remaining>, crate::Error> {
     let count = |item: &T, settings: &Settings| crate::count(&variant(item), settings);
     let reports = search_each(items, &|| settings.clone(), count)?.into_iter();
-    Ok(reports
-        .map(|it| Remaining { count: it.exact_count().clone(), stopped: it.stopped() })
-        .collect())
+    Ok(reports.map(|it| Remaining { count: it.count(), stopped: it.stopped() }).collect())
 }
 
 /// Every two clues on squares, erased together.

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::Recorded;
 use crate::cli::args::running::RunArgs;
 use crate::cli::args::search::StrategyName;
 use crate::cli::exit::{Exit, Failure, Outcome};
 use crate::cli::output::{Output, progress, report};
 use crate::cli::signals;
+use crate::solve::Recorded;
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  knightsweep resume parts/2.journal --time-limit 3600")]

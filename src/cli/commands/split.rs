@@ -6,11 +6,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::Recorded;
 use crate::cli::args::running::RunArgs;
 use crate::cli::exit::{Exit, Outcome};
 use crate::cli::output::Output;
 use crate::render::words::counted;
+use crate::solve::Recorded;
 
 #[derive(Args)]
 #[command(after_help = "Example:

@@ -49,8 +49,8 @@ impl CsvTable {
             let only = report.solutions().next().filter(|_| report.verdict() == Verdict::Unique);
             return self.row((
                 (&name, report.puzzle().kind(), report.verdict(), report.is_exhaustive()),
-                report.exact_count().to_string(),
-                report.exact_undirected().map(|tours| tours.to_string()),
+                report.count().to_string(),
+                report.undirected().map(|tours| tours.to_string()),
                 k_and_answer(only.as_ref()),
                 (report.nodes(), report.elapsed().as_secs_f64(), report.stopped(), ""),
             ));

@@ -13,7 +13,7 @@ use super::Output;
 use super::figures::{duration, rounded};
 use crate::Settings;
 use crate::cli::output;
-use crate::engine::{Prediction, Progress, Tally};
+use crate::engine::{Count, Prediction, Progress, Tally};
 
 /// More bars than this would not fit on a screen, so the groups that still have work come first.
 const MAX_BARS: usize = 16;
@@ -94,7 +94,7 @@ pub fn shown(settings: &Settings, mode: Mode, pending: Option<Output>) -> Settin
                 "{}: {}, {}{}",
                 duration(progress.elapsed.as_secs_f64()),
                 percent(progress),
-                figures(progress.total(), progress.nodes_per_second),
+                figures(&progress.total(), progress.nodes_per_second),
                 eta(progress)
             )),
             Mode::Json
@@ -114,7 +114,7 @@ pub fn shown(settings: &Settings, mode: Mode, pending: Option<Output>) -> Settin
 struct Tick {
     elapsed: f64,
     nodes: u64,
-    count: u128,
+    count: Count,
     fraction: f64,
     eta: Option<f64>,
     eta_low: Option<f64>,
@@ -154,7 +154,7 @@ impl Screen {
         shown.truncate(groups.len());
         shown.sort_unstable();
         for (bar, group) in groups.iter().zip(shown) {
-            let tally = progress.groups[group];
+            let tally = &progress.groups[group];
             let fraction = progress.fractions[group];
             bar.set_prefix(progress.names[group].clone());
             // The whole search's speed, shared out by nodes, is each group's average.
@@ -165,7 +165,7 @@ impl Screen {
         }
         total.set_prefix("total");
         total.set_position((progress.fraction * BAR_STEPS) as u64);
-        total.set_message(figures(progress.total(), progress.nodes_per_second));
+        total.set_message(figures(&progress.total(), progress.nodes_per_second));
         eta_line.set_message(percent(progress) + &eta(progress));
         park_cursor();
     }
@@ -184,14 +184,14 @@ fn bar(length: u64, template: &str) -> ProgressBar {
     )
 }
 
-fn figures(tally: Tally, speed: f64) -> String {
+fn figures(tally: &Tally, speed: f64) -> String {
     // How many parts there will be is not known: each may split again.
     let [nodes, speed, done, left, found] = [
         tally.nodes as f64,
         speed,
         tally.subproblems as f64,
         tally.waiting as f64,
-        tally.count as f64,
+        tally.count.to_f64(),
     ]
     .map(rounded);
     format!("{nodes} nodes {speed}/s, {done} parts, {left} to do, {found} found")

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use crate::engine::Options;
 
-/// The file system under one journal. What it cannot do earns a warning, once.
+/// The file system under one journal. Each feature that it lacks gives one warning.
 pub(super) struct Disk {
     path: PathBuf,
     options: Options,

@@ -1,16 +1,17 @@
 //! The file that lets a sweep survive its process. `docs/journals.md` describes the format.
 
+mod checksum;
+mod compact;
 mod disk;
 mod file;
-mod lines;
 mod read;
-mod rewrite;
 mod schema;
 
-pub(super) use file::{Journal, Resumed, write_new};
-pub(super) use read::{Contents, Reader};
-pub(crate) use read::{Heading, heading};
-pub(super) use schema::{Deal, Goal, Header, Part, Record, Subject, fingerprint};
+pub(super) use self::file::{Journal, Resumed, write_new};
+pub(crate) use self::read::header;
+pub(super) use self::read::{Contents, Reader};
+pub(crate) use self::schema::Goal;
+pub(super) use self::schema::{Header, Part, Record, Round, Split, Subject, Unit, fingerprint};
 
 /// Solutions are written once they take this much memory, so no line is much longer.
-pub(super) const MOST_UNWRITTEN_BYTES: usize = 1 << 20;
+pub(super) const MAX_UNWRITTEN_BYTES: usize = 1 << 20;

@@ -1,4 +1,4 @@
-//! Reading a journal back, trusting only what its checksums vouch for.
+//! Reads a journal, up to the last line whose checksum is right.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
@@ -6,13 +6,12 @@ use std::path::Path;
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use super::lines::Chain;
-use super::schema::{Goal, Header, MAGIC, Record, VERSION};
-use crate::engine::split::{Split, Unit};
-use crate::engine::{Error, Shard};
+use super::checksum::Chain;
+use super::schema::{Header, MAGIC, Record, Split, Unit, VERSION};
+use crate::engine::{Error, Shard, Tally};
 
 /// A split, with the latest record of each of its units.
-pub(in crate::engine) struct Contents<F, S> {
+pub(crate) struct Contents<F, S> {
     pub split: Split<F>,
     pub records: Vec<Record<F, S>>,
     /// For each group, the solutions that its records count but had no room to keep.
@@ -23,8 +22,7 @@ impl<F: Clone, S> Contents<F, S> {
     pub fn untouched(split: Split<F>) -> Self {
         let record = |unit: usize| {
             let left = vec![split.units[unit].facts[..].into()];
-            let (count, solutions) = Default::default();
-            Record { unit, nodes: 0, count, subproblems: 0, solutions, left, write_start: None }
+            Record { left, ..Record::new(unit, &Tally::default(), Vec::new()) }
         };
         let records = (0..split.units.len()).map(record).collect();
         Self { records, unlisted: vec![0; split.nodes.len()], split }
@@ -37,26 +35,12 @@ impl<F: Clone, S> Contents<F, S> {
     }
 }
 
-/// What a journal says of itself.
-pub(crate) struct Heading {
-    pub label: String,
-    pub identity: String,
-    pub method: Option<String>,
-    pub shard: Option<Shard>,
-    pub has_solutions: bool,
-    pub limit: Option<usize>,
+/// A journal's first line. `None` if the journal has not been started.
+pub(crate) fn header(path: &Path) -> Result<Option<Header>, Error> {
+    Reader::open(path)?.header()
 }
 
-/// `None` if the journal has not been started.
-pub(crate) fn heading(path: &Path) -> Result<Option<Heading>, Error> {
-    let heading = |Header { label, problem, method, shard, goal, limit, .. }| {
-        let has_solutions = goal == Goal::Solutions;
-        Heading { label, identity: problem, method, shard, has_solutions, limit }
-    };
-    Ok(Reader::open(path)?.header()?.map(heading))
-}
-
-pub(in crate::engine) struct Reader<'a, R> {
+pub(crate) struct Reader<'a, R> {
     pub(super) path: &'a Path,
     input: BufReader<R>,
     line: Vec<u8>,
@@ -121,11 +105,11 @@ impl<'a, R: Read> Reader<'a, R> {
         serde_json::from_str(header.split.get()).map_err(|cause| self.damage(cause))
     }
 
-    /// The records, with no more than `room` solutions in all.
+    /// The records, with no more than `max_solutions` solutions in all.
     pub fn contents<F, S>(
         &mut self,
         header: &Header,
-        mut room: usize,
+        mut max_solutions: usize,
     ) -> Result<Contents<F, S>, Error>
     where
         F: Clone + DeserializeOwned,
@@ -138,7 +122,7 @@ impl<'a, R: Read> Reader<'a, R> {
             return Err(self.damage("a unit has no group or no shard"));
         }
         // Where every shard has the whole split, its nodes go to shard 1, so that the shards add up.
-        if header.deals.is_empty() && header.parts.is_empty() && shard.index() > 1 {
+        if header.rounds.is_empty() && header.parts.is_empty() && shard.index() > 1 {
             split.nodes.fill(0);
         }
         let mut contents = Contents::untouched(split);
@@ -147,10 +131,10 @@ impl<'a, R: Read> Reader<'a, R> {
             {
                 return Err(self.damage("the record's unit is not in this shard"));
             }
-            let kept = record.solutions.len().min(room);
+            let kept = record.solutions.len().min(max_solutions);
             contents.unlisted[contents.split.units[record.unit].group] +=
                 record.solutions.drain(kept..).len();
-            room -= kept;
+            max_solutions -= kept;
             contents.records[record.unit].update(record);
         }
         let mut units = contents.split.units.iter().zip(&contents.records);
@@ -184,7 +168,8 @@ impl<'a, R: Read> Reader<'a, R> {
             self.damaged_line = Some(self.lines_read);
             return Ok(None);
         }
-        (self.chain, self.sound_bytes) = (chain, self.sound_bytes + self.line.len() as u64);
+        self.chain = chain;
+        self.sound_bytes += self.line.len() as u64;
         serde_json::from_slice(&self.line).map_err(|cause| self.damage(cause))
     }
 

@@ -1,55 +1,105 @@
 //! What the lines of a journal hold. This is a stored format: change it only with a new version.
+//! The journals of past releases in `tests/fixtures` guard every key.
 
 use std::sync::Arc;
 
-use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::engine::outcome::Score;
-use crate::engine::{Shard, Tally, integer};
+use crate::engine::{Count, Problem, Shard, Subproblem, Tally};
 
 /// The latest version. A journal is given the earliest that can hold it.
-pub(super) const VERSION: u32 = 2;
+pub(super) const VERSION: u32 = 3;
 /// How every journal begins, whatever its version.
 pub(super) const MAGIC: &[u8] = br#"{"knightsweep_journal":"#;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(in crate::engine) enum Goal {
+pub(crate) enum Goal {
     Count,
     Solutions,
 }
 
 /// The search that a journal records.
-pub(in crate::engine) struct Subject {
+pub(crate) struct Subject {
     pub problem: String,
     pub method: Option<String>,
     pub goal: Goal,
     pub shard: Option<Shard>,
     pub limit: Option<usize>,
-    pub least_version: u32,
+    pub min_version: u32,
 }
 
-/// One round of dealing, in which a range of shards shared out their work among smaller ranges.
+impl Subject {
+    pub fn new<P>(problem: &P, goal: Goal, shard: Option<Shard>, limit: Option<usize>) -> Self
+    where
+        P: Problem + ?Sized,
+    {
+        let method = problem.method().map(str::to_owned);
+        let min_version = problem.journal_version();
+        Self { problem: problem.identity(), method, goal, shard, limit, min_version }
+    }
+}
+
+/// A subproblem that the journal's header lists, and that its records report on. Its fields are
+/// spelt out, since serde cannot flatten facts that hold 128-bit numbers.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Unit<F> {
+    /// The shard that runs it, from 1.
+    pub shard: usize,
+    pub group: usize,
+    pub weight: u64,
+    pub facts: Vec<F>,
+    /// It stands only for the work done on these facts before a journal was split. Other units
+    /// hold the rest, so it can be neither run nor rechecked.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_remnant: bool,
+}
+
+impl<F: Clone> Unit<F> {
+    pub fn new(shard: usize, Subproblem { group, weight, facts }: Subproblem<F>) -> Self {
+        Self { shard, group, weight, facts, is_remnant: false }
+    }
+
+    /// What its record has still to run.
+    pub fn left<S>(&self, record: &Record<F, S>) -> impl Iterator<Item = Subproblem<F>> {
+        let Self { group, weight, .. } = *self;
+        record.left.iter().map(move |facts| Subproblem { group, weight, facts: facts.to_vec() })
+    }
+
+    pub fn subproblem(&self) -> Subproblem<F> {
+        Subproblem { group: self.group, weight: self.weight, facts: self.facts.clone() }
+    }
+}
+
+/// Disjoint units that hold every solution of the journal's share.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Split<F> {
+    pub depth: usize,
+    /// The nodes above the units, for each group.
+    pub nodes: Vec<u64>,
+    pub units: Vec<Unit<F>>,
+}
+
+/// One round of partitioning, in which a range of shards divided their work among smaller ranges.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub(in crate::engine) struct Deal {
-    /// The first and the last.
+pub(crate) struct Round {
+    /// The first and last shard of the range.
     pub shards: [usize; 2],
-    /// Of the subproblems and who got each.
+    /// The hash of the subproblems and the range that got each.
     pub hash: String,
 }
 
 /// One of the journals that another was split into.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub(in crate::engine) struct Part {
+pub(crate) struct Part {
     pub part: Shard,
-    /// Of all those journals as they were first written.
+    /// The hash of all those journals as they were first written.
     pub hash: String,
 }
 
 /// 32 hex digits that stand for `value`.
-pub(in crate::engine) fn fingerprint(value: &impl Serialize) -> serde_json::Result<String> {
+pub(crate) fn fingerprint(value: &impl Serialize) -> serde_json::Result<String> {
     let mut hasher = std::io::BufWriter::new(blake3::Hasher::new());
     serde_json::to_writer(&mut hasher, value)?;
     let hasher = hasher.into_inner().map_err(|error| serde_json::Error::io(error.into_error()))?;
@@ -58,8 +108,9 @@ pub(in crate::engine) fn fingerprint(value: &impl Serialize) -> serde_json::Resu
 
 /// The first line.
 #[derive(Clone, Serialize, Deserialize)]
-pub(in crate::engine) struct Header {
-    knightsweep_journal: u32,
+pub(crate) struct Header {
+    #[serde(rename = "knightsweep_journal")]
+    version: u32,
     pub label: String,
     pub problem: String,
     /// Since version 2.
@@ -70,15 +121,15 @@ pub(in crate::engine) struct Header {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub limit: Option<usize>,
     pub shard: Option<Shard>,
-    /// Since version 2: how the shard came by its units. Without any, `split` has all shards' units.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub deals: Vec<Deal>,
+    /// Since version 2: how the shard's units were chosen. Without any, `split` has all shards' units.
+    #[serde(rename = "deals", default, skip_serializing_if = "Vec::is_empty")]
+    pub rounds: Vec<Round>,
     /// Since version 2: which part of the shard this is, then which part of that, and so on.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<Part>,
-    /// Since version 2: `split` holds an unfinished deal, and there are no units yet.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub is_dealing: bool,
+    /// Since version 2: `split` holds an unfinished partition, and there are no units yet.
+    #[serde(rename = "is_dealing", default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_partitioning: bool,
     pub split_hash: String,
     /// Kept as text, since only the problem knows the type of its facts.
     pub(super) split: Box<RawValue>,
@@ -117,41 +168,43 @@ impl Header {
         label: &str,
         subject: &Subject,
         split: &impl Serialize,
-        deals: Vec<Deal>,
+        rounds: Vec<Round>,
     ) -> serde_json::Result<Self> {
         let split = serde_json::value::to_raw_value(split)?;
+        let needs_version_2 = subject.method.is_some() || !rounds.is_empty();
         Ok(Self {
-            knightsweep_journal: if subject.method.is_some() || !deals.is_empty() {
-                2
-            } else {
-                subject.least_version
-            },
+            version: subject.min_version.max(if needs_version_2 { 2 } else { 1 }),
             label: label.to_owned(),
             problem: subject.problem.clone(),
             method: subject.method.clone(),
             goal: subject.goal,
             limit: subject.limit,
             shard: subject.shard,
-            split_hash: deals
+            split_hash: rounds
                 .first()
                 .map_or_else(|| fingerprint(&split), |it| Ok(it.hash.clone()))?,
-            deals,
+            rounds,
             parts: Vec::new(),
-            is_dealing: false,
+            is_partitioning: false,
             split,
         })
     }
 
-    /// The same header, where what was given as the split is a deal in progress.
-    pub fn still_dealing(self) -> Self {
-        Self { knightsweep_journal: 2, is_dealing: true, ..self }
+    /// The header of a shard that has no units yet, but this unfinished partition.
+    pub fn partitioning(
+        label: &str,
+        subject: &Subject,
+        partition: &impl Serialize,
+    ) -> serde_json::Result<Self> {
+        let header = Self::new(label, subject, partition, Vec::new())?;
+        Ok(Self { version: 3, is_partitioning: true, ..header })
     }
 
     /// The header of one of this journal's parts. A part always has a shard, so that whatever keeps
     /// a shard from giving a verdict keeps a part from it too.
     pub fn of_part(&self, part: Part, split: &impl Serialize) -> serde_json::Result<Self> {
         Ok(Self {
-            knightsweep_journal: 2,
+            version: self.version.max(2),
             shard: Some(Shard::or_whole(self.shard)),
             parts: self.parts.iter().cloned().chain([part]).collect(),
             split: serde_json::value::to_raw_value(split)?,
@@ -163,12 +216,11 @@ impl Header {
 /// Every later line: the state of one unit. It replaces the unit's earlier record, except that
 /// solutions add up.
 #[derive(Clone, Serialize, Deserialize)]
-pub(in crate::engine) struct Record<F, S> {
+pub(crate) struct Record<F, S> {
     pub unit: usize,
     pub nodes: u64,
     /// With the unit's weight.
-    #[serde(with = "integer")]
-    pub count: BigUint,
+    pub count: Count,
     pub subproblems: u64,
     pub solutions: Vec<S>,
     /// The facts of each branch still to be run.
@@ -179,14 +231,20 @@ pub(in crate::engine) struct Record<F, S> {
 }
 
 impl<F, S> Record<F, S> {
+    /// A record with nothing left to run.
+    pub fn new(unit: usize, tally: &Tally, solutions: Vec<S>) -> Self {
+        let Tally { nodes, count, subproblems, .. } = tally.clone();
+        Self { unit, nodes, count, subproblems, solutions, left: Vec::new(), write_start: None }
+    }
+
     /// Takes in a later record of the same unit.
     pub fn update(&mut self, mut later: Self) {
         self.solutions.append(&mut later.solutions);
         *self = Self { solutions: std::mem::take(&mut self.solutions), ..later };
     }
 
-    pub fn score(&self) -> Score {
-        let (nodes, subproblems, waiting) = (self.nodes, self.subproblems, self.left.len() as u64);
-        Score::new(Tally { nodes, subproblems, waiting, count: 0 }, self.count.clone())
+    pub fn tally(&self) -> Tally {
+        let Self { nodes, subproblems, .. } = *self;
+        Tally { nodes, count: self.count.clone(), subproblems, waiting: self.left.len() as u64 }
     }
 }

@@ -2,17 +2,17 @@
 
 use serde::Serialize;
 
-use crate::engine::stopwatch::Times;
+use crate::engine::profile::stopwatch::Times;
 
 /// The shares of the median run's thread time, which is its threads times its seconds. They add up
 /// to 1.
 ///
-/// The yardstick is the same strategy on one thread at its best setting. The last two shares are
+/// The baseline is the same strategy on one thread at its best setting. The last two shares are
 /// negative where a run has fewer nodes than that, or faster ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Breakdown {
-    /// The time that the yardstick takes.
+    /// The time that the baseline takes.
     pub useful: f64,
     /// Waiting while one thread builds the problem, warms up and starts the others.
     pub serial_start: f64,
@@ -20,9 +20,9 @@ pub struct Breakdown {
     pub longest_subproblem: f64,
     /// All other time between subproblems: looking for work, and waiting for the last to end.
     pub idle: f64,
-    /// Nodes beyond the yardstick's, at its speed.
+    /// Nodes beyond the baseline's, at its speed.
     pub extra_nodes: f64,
-    /// Nodes taking longer than the yardstick's: the cost of splitting, shared caches, a lower
+    /// Nodes taking longer than the baseline's: the cost of splitting, shared caches, a lower
     /// clock, or other programs.
     pub slower_nodes: f64,
 }
@@ -38,8 +38,10 @@ impl Breakdown {
     /// For the mean of some runs, each of `nodes` nodes.
     pub(super) fn new(runs: &[Times], threads: usize, nodes: u64, needed: Work) -> Self {
         let mean = |time: fn(&Times) -> f64| runs.iter().map(time).sum::<f64>() / runs.len() as f64;
-        let (serial, busy) = (mean(|run| run.serial), mean(|run| run.busy));
-        let (wall, workers) = (mean(|run| run.wall), threads as f64);
+        let serial = mean(|run| run.serial);
+        let busy = mean(|run| run.busy);
+        let wall = mean(|run| run.wall);
+        let workers = threads as f64;
         let waiting = workers * (wall - serial) - busy;
         let unavoidable = (workers * mean(|run| run.longest) - busy).min(waiting).max(0.0);
         let extra = needed.seconds * (nodes.max(1) as f64 / needed.nodes.max(1) as f64 - 1.0);

@@ -39,9 +39,9 @@ pub use self::results::{Projection, Run, Scaling, Setting};
 use self::series::Series;
 pub use self::trial::Contender;
 use self::trial::Timed;
-use super::integer::saturated;
-pub use super::projection::Skew;
+pub use super::profile::projection::Skew;
 use super::{Budget, Error, Options, Stopped, ThreadPool, cores};
+use crate::engine::Count;
 
 /// What to time. Start from the default and set fields.
 #[derive(Clone, Debug)]
@@ -83,7 +83,7 @@ pub enum ScaleError {
     Stopped(Stopped),
     /// Two runs gave different counts. This is a bug in a search, or a faulty machine.
     #[error("two runs disagree on the count: {0} and {1}")]
-    Disagreement(u128, u128),
+    Disagreement(Count, Count),
     /// The method that was asked for cannot run this experiment, for this reason.
     #[error("{0}")]
     Unsuited(String),
@@ -99,17 +99,19 @@ pub fn measure(
     options: &Options,
     mut on_run: impl FnMut(usize, usize),
 ) -> Result<Scaling, ScaleError> {
-    let (threads, settings) = (experiment.thread_counts(), experiment.settings(options));
+    let threads = experiment.thread_counts();
+    let settings = experiment.settings(options);
     let runs_each = threads.len().saturating_mul(experiment.runs.get()).saturating_add(1);
     let total = runs_each.saturating_mul(contenders.len() * settings.len());
-    let (mut done, mut agreed) = (0, None);
+    let mut done = 0;
+    let mut agreed = None;
     let mut run = |contender: &Contender, options: &Options, threads| {
         on_run(done, total);
         done += 1;
         let timed: Timed = contender.time(options, threads)?;
         match agreed.get_or_insert_with(|| timed.count.clone()) {
             first if *first == timed.count => Ok(timed),
-            first => Err(ScaleError::Disagreement(saturated(first), saturated(&timed.count))),
+            first => Err(ScaleError::Disagreement(first.clone(), timed.count)),
         }
     };
 

@@ -2,11 +2,10 @@
 
 use std::fmt;
 
-use num_bigint::BigUint;
 use serde::Serialize;
 
 use super::{Breakdown, Machine, Skew};
-use crate::engine::{Budget, integer};
+use crate::engine::{Budget, Count};
 
 /// The results of an [`Experiment`](super::Experiment).
 #[derive(Clone, Debug, Default, Serialize)]
@@ -15,7 +14,7 @@ pub struct Scaling {
     /// What was measured: by strategy, node budget, split depth, and then threads.
     pub runs: Vec<Run>,
     /// What a simulated scheduler makes of the one-thread run's tasks. Not measurements. There are
-    /// none for a problem that [takes all threads](crate::engine::Tuning::takes_all_threads).
+    /// none for a problem that is [data-parallel](crate::engine::SearchKind::DataParallel).
     pub projected: Vec<Projection>,
     /// Reasons to doubt the figures.
     pub warnings: Vec<String>,
@@ -105,16 +104,12 @@ pub struct Run {
     pub nodes: u64,
     /// At the median time.
     pub nodes_per_second: f64,
-    /// Solutions. It saturates.
-    #[serde(skip)]
-    pub count: u128,
-    /// Solutions, however many.
-    #[serde(rename = "count", serialize_with = "integer::serialize")]
-    pub exact_count: BigUint,
+    /// Solutions.
+    pub count: Count,
     /// How uneven the subproblems are at this setting.
     pub skew: Skew,
     /// Where the time went. `None` for a problem that
-    /// [takes all threads](crate::engine::Tuning::takes_all_threads), since the engine cannot see
+    /// is [data-parallel](crate::engine::SearchKind::DataParallel), since the engine cannot see
     /// what they do.
     pub breakdown: Option<Breakdown>,
 }

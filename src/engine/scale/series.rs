@@ -1,14 +1,11 @@
 //! The runs of one setting, and the figures that follow from them.
 
-use num_bigint::BigUint;
-
 use super::breakdown::Work;
 use super::statistics::{Median, median, middle, spread};
 use super::trial::{Sample, Timed};
 use super::{Breakdown, Projection, Run, Setting};
-use crate::engine::Budget;
-use crate::engine::integer::saturated;
-use crate::engine::projection::TaskGraph;
+use crate::engine::profile::projection::TaskGraph;
+use crate::engine::{Budget, Count};
 
 const PROJECTED_THREADS: [usize; 4] = [4, 16, 64, 256];
 
@@ -19,8 +16,8 @@ pub(super) struct Series {
     pub repeats: Vec<Repeats>,
     /// The engine cannot see into such a problem's subproblems, so it can neither replay them on
     /// more threads nor say who was idle.
-    pub takes_all_threads: bool,
-    pub count: BigUint,
+    pub is_data_parallel: bool,
+    pub count: Count,
     pub nodes: u64,
     pub graph: TaskGraph,
 }
@@ -49,12 +46,12 @@ impl Series {
         warm_up: Timed,
         threads: &[usize],
     ) -> Self {
-        let Timed { count, nodes, split_depth, takes_all_threads, graph, .. } = warm_up;
+        let Timed { count, nodes, split_depth, is_data_parallel, graph, .. } = warm_up;
         let repeats = |&threads| Repeats { threads, samples: Vec::new() };
         Self {
             setting: Setting { strategy, split_depth, node_budget },
             repeats: threads.iter().map(repeats).collect(),
-            takes_all_threads,
+            is_data_parallel,
             count,
             nodes,
             graph: graph.unwrap_or_default(),
@@ -69,12 +66,16 @@ impl Series {
     /// `all` are the series of the experiment, this one among them.
     pub fn runs<'a>(&'a self, all: &'a [Self]) -> impl Iterator<Item = Run> {
         let Setting { strategy, split_depth, node_budget } = self.setting;
-        let (best, skew) = (self.best_of(all.iter()), self.graph.skew());
+        let best = self.best_of(all.iter());
+        let skew = self.graph.skew();
         // A node of one strategy cannot be compared with a node of another.
-        let kin = self.best_of(all.iter().filter(|series| series.setting.strategy == strategy));
-        let needed = Work { seconds: kin.alone().median().value, nodes: kin.nodes };
+        let best_alike =
+            self.best_of(all.iter().filter(|series| series.setting.strategy == strategy));
+        let needed = Work { seconds: best_alike.alone().median().value, nodes: best_alike.nodes };
         self.repeats.iter().map(move |repeats| {
-            let (threads, time, samples) = (repeats.threads, repeats.median(), repeats.seconds());
+            let threads = repeats.threads;
+            let time = repeats.median();
+            let samples = repeats.seconds();
             let against = |baseline: &Repeats| match std::ptr::eq(baseline, repeats) {
                 true => (1.0, Some((1.0, 1.0))),
                 false => baseline.median().over(time),
@@ -83,7 +84,8 @@ impl Series {
             let (absolute_speedup, absolute_interval) = against(best.alone());
             let cpu_samples: Vec<_> = repeats.samples.iter().map(|it| it.cpu_seconds).collect();
             let typical = middle(&repeats.samples, |sample| sample.times.wall).map(|it| it.times);
-            let (workers, is_visible) = (threads as f64, !self.takes_all_threads);
+            let workers = threads as f64;
+            let is_visible = !self.is_data_parallel;
             Run {
                 threads,
                 split_depth,
@@ -111,8 +113,7 @@ impl Series {
                     .then(|| (1.0 / speedup - 1.0 / workers) / (1.0 - 1.0 / workers)),
                 nodes: self.nodes,
                 nodes_per_second: self.nodes as f64 / time.value,
-                count: saturated(&self.count),
-                exact_count: self.count.clone(),
+                count: self.count.clone(),
                 skew,
                 breakdown: is_visible
                     .then(|| Breakdown::new(&typical, threads, self.nodes, needed)),
@@ -122,10 +123,11 @@ impl Series {
 
     pub fn projections(&self, all: &[Self]) -> impl Iterator<Item = Projection> {
         let Setting { strategy, split_depth, node_budget } = self.setting;
-        let pace = self.best_of(all.iter()).alone().median().value / self.alone().median().value;
-        PROJECTED_THREADS.into_iter().filter(|_| !self.takes_all_threads).map(move |threads| {
+        let relative_speed =
+            self.best_of(all.iter()).alone().median().value / self.alone().median().value;
+        PROJECTED_THREADS.into_iter().filter(|_| !self.is_data_parallel).map(move |threads| {
             let efficiency = self.graph.efficiency(threads);
-            let absolute_speedup = pace * efficiency * threads as f64;
+            let absolute_speedup = relative_speed * efficiency * threads as f64;
             Projection { threads, split_depth, strategy, node_budget, efficiency, absolute_speedup }
         })
     }
@@ -135,8 +137,8 @@ impl Series {
     }
 
     /// The one that is fastest on one thread.
-    fn best_of<'a>(&'a self, rivals: impl Iterator<Item = &'a Self>) -> &'a Self {
+    fn best_of<'a>(&'a self, candidates: impl Iterator<Item = &'a Self>) -> &'a Self {
         let seconds = |series: &Self| series.alone().median().value;
-        rivals.min_by(|a, b| seconds(a).total_cmp(&seconds(b))).unwrap_or(self)
+        candidates.min_by(|a, b| seconds(a).total_cmp(&seconds(b))).unwrap_or(self)
     }
 }

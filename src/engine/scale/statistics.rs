@@ -46,7 +46,8 @@ pub(super) struct Median {
 
 impl Median {
     pub fn of(samples: &[f64]) -> Self {
-        let (logs, count) = (samples.iter().map(|sample| sample.ln()), samples.len() as f64);
+        let logs = samples.iter().map(|sample| sample.ln());
+        let count = samples.len() as f64;
         let mean = logs.clone().sum::<f64>() / count;
         let scatter = logs.map(|log| (log - mean).powi(2)).sum::<f64>() / (count - 1.0);
         // A median varies up to π/2 times as much as a mean.
@@ -62,7 +63,8 @@ impl Median {
 
     /// The ratio of two medians, and its interval by Welch's method.
     pub fn over(self, other: Self) -> (f64, Option<(f64, f64)>) {
-        let (value, variance) = (self.value / other.value, self.variance + other.variance);
+        let value = self.value / other.value;
+        let variance = self.variance + other.variance;
         let part = |median: Self| median.variance.powi(2) / median.freedom;
         let welch = variance.powi(2) / (part(self) + part(other));
         // Welch's figure is NaN if the samples are single or all alike, and `max` passes over that.
@@ -105,9 +107,12 @@ mod tests {
             let holds = |interval: Option<(f64, f64)>, truth| {
                 interval.is_some_and(|(low, high)| low <= truth && truth <= high)
             };
-            let (mut times, mut ratios, mut doubles) = (0, 0, 0);
+            let mut times = 0;
+            let mut ratios = 0;
+            let mut doubles = 0;
             for _ in 0..1000 {
-                let (one, four) = (timed(3.0, runs), timed(1.0, runs));
+                let one = timed(3.0, runs);
+                let four = timed(1.0, runs);
                 times += usize::from(holds(four.interval(), 1.0 + 2f64.ln() / 10.0));
                 ratios += usize::from(holds(one.over(four).1, 3.0));
                 doubles += usize::from(holds(one.over(four).1, 6.0));

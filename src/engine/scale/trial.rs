@@ -4,13 +4,12 @@ use std::fmt;
 use std::num::NonZeroUsize;
 
 use cpu_time::ProcessTime;
-use num_bigint::BigUint;
 
 use super::ScaleError;
-use crate::engine::projection::TaskGraph;
-use crate::engine::run::count_timed;
-use crate::engine::stopwatch::{Stopwatch, Times};
-use crate::engine::{Options, Problem};
+use crate::engine::profile::projection::TaskGraph;
+use crate::engine::profile::stopwatch::{Stopwatch, Times};
+use crate::engine::run::search::search;
+use crate::engine::{Count, Options, Problem};
 
 type Attempt<'a> = Box<dyn Fn(Trial) -> Result<Timed, ScaleError> + 'a>;
 
@@ -20,7 +19,7 @@ pub struct Contender<'a> {
     attempt: Attempt<'a>,
 }
 
-/// A run whose clocks are going, and which waits for its problem.
+/// A run whose clocks have started. Building its problem is timed too.
 pub(crate) struct Trial {
     pub options: Options,
     cpu: ProcessTime,
@@ -39,10 +38,10 @@ pub(super) struct Sample {
 /// All that one run showed.
 pub(crate) struct Timed {
     pub(super) sample: Sample,
-    pub(super) count: BigUint,
+    pub(super) count: Count,
     pub(super) nodes: u64,
     pub(super) split_depth: usize,
-    pub(super) takes_all_threads: bool,
+    pub(super) is_data_parallel: bool,
     /// From a run on one thread.
     pub(super) graph: Option<TaskGraph>,
 }
@@ -77,19 +76,20 @@ impl fmt::Debug for Contender<'_> {
 
 impl Trial {
     pub fn count<P: Problem + ?Sized>(self, problem: &P) -> Result<Timed, ScaleError> {
-        let outcome = count_timed(problem, &self.options, &self.stopwatch)?;
-        let (times, cpu_seconds) = (self.stopwatch.times(), self.cpu.elapsed().as_secs_f64());
+        let outcome = search(problem, None, &self.options, Some(&self.stopwatch))?;
+        let times = self.stopwatch.times();
+        let cpu_seconds = self.cpu.elapsed().as_secs_f64();
         if let Some(stopped) = outcome.stopped {
             return Err(ScaleError::Stopped(stopped));
         }
-        let (tuning, stayed_alone) =
-            (problem.tuning(), outcome.threads < self.options.thread_count());
+        let tuning = problem.tuning();
+        let stayed_alone = outcome.threads < self.options.thread_count();
         Ok(Timed {
             sample: Sample { times, cpu_seconds, stayed_alone },
-            count: outcome.exact_count().clone(),
+            count: outcome.count(),
             nodes: outcome.nodes(),
             split_depth: self.options.depth(&tuning),
-            takes_all_threads: tuning.takes_all_threads,
+            is_data_parallel: tuning.is_data_parallel(),
             graph: self.stopwatch.into_graph(times),
         })
     }

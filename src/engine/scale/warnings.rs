@@ -5,10 +5,10 @@ use super::statistics::{has_outlier, spread};
 use super::{Experiment, Setting};
 
 /// Shorter runs measure the start of threads and the machine's noise.
-const SHORTEST_USEFUL_SECONDS: f64 = 0.1;
-const WIDEST_SPREAD: f64 = 0.2;
+const MIN_USEFUL_SECONDS: f64 = 0.1;
+const MAX_SPREAD: f64 = 0.2;
 /// Workers that get less processor time than this, for the time they work, were kept waiting.
-const LEAST_CPU_SHARE: f64 = 0.9;
+const MIN_CPU_SHARE: f64 = 0.9;
 
 type Combination<'a> = (Setting, &'a Repeats);
 
@@ -30,7 +30,7 @@ pub(super) fn all(experiment: &Experiment, series: &[Series], cores: usize) -> V
         stayed_alone(&runs),
         busy_machine(&runs, cores),
         widest(&runs, "have an outlier", has_outlier),
-        widest(&runs, "are noisy", |times| spread(times) > WIDEST_SPREAD && !has_outlier(times)),
+        widest(&runs, "are noisy", |times| spread(times) > MAX_SPREAD && !has_outlier(times)),
         (experiment.runs.get() == 1)
             .then(|| "one run of each combination says nothing of the noise".to_owned()),
     ];
@@ -38,10 +38,8 @@ pub(super) fn all(experiment: &Experiment, series: &[Series], cores: usize) -> V
 }
 
 fn too_short(runs: &[Combination]) -> Option<String> {
-    runs.iter().any(|(_, repeats)| repeats.median().value < SHORTEST_USEFUL_SECONDS).then(|| {
-        format!(
-            "the workload is too short to measure: some runs took under {SHORTEST_USEFUL_SECONDS} s"
-        )
+    runs.iter().any(|(_, repeats)| repeats.median().value < MIN_USEFUL_SECONDS).then(|| {
+        format!("the workload is too short to measure: some runs took under {MIN_USEFUL_SECONDS} s")
     })
 }
 
@@ -60,11 +58,11 @@ fn busy_machine(runs: &[Combination], cores: usize) -> Option<String> {
         let samples = alike.flat_map(|(_, repeats)| &repeats.samples);
         let worked: f64 = samples.clone().map(|it| it.times.serial + it.times.busy).sum();
         let given: f64 = samples.map(|sample| sample.cpu_seconds).sum();
-        (worked >= SHORTEST_USEFUL_SECONDS).then_some(given / worked)
+        (worked >= MIN_USEFUL_SECONDS).then_some(given / worked)
     };
     let fitting = runs.iter().map(|(_, repeats)| repeats.threads).filter(|&it| it <= cores);
     let least = fitting.filter_map(cpu_share).fold(1.0, f64::min);
-    (least < LEAST_CPU_SHARE).then(|| {
+    (least < MIN_CPU_SHARE).then(|| {
         let percent = 100.0 * least;
         format!("the machine is busy: workers had a core for as little as {percent:.0}% of their working time")
     })
@@ -87,8 +85,8 @@ fn widest(runs: &[Combination], fault: &str, has_it: fn(&[f64]) -> bool) -> Opti
 mod tests {
     use super::*;
     use crate::engine::Budget;
+    use crate::engine::profile::stopwatch::Times;
     use crate::engine::scale::trial::Sample;
-    use crate::engine::stopwatch::Times;
 
     /// The warnings about runs of these lengths, on a machine with two cores.
     fn warnings(threads: usize, seconds: &[f64], cpu_share: f64) -> Vec<String> {
@@ -100,8 +98,8 @@ mod tests {
         let series = Series {
             setting: Setting { strategy: "plain", split_depth: 3, node_budget: Budget::Off },
             repeats: vec![Repeats { threads, samples: seconds.iter().map(sample).collect() }],
-            takes_all_threads: false,
-            count: 0u8.into(),
+            is_data_parallel: false,
+            count: 0.into(),
             nodes: 0,
             graph: Default::default(),
         };

@@ -17,7 +17,7 @@ use super::options::{
 };
 use super::{cdcl, roots, rotation};
 use crate::board::Square;
-use crate::engine::{Problem, Subproblem, Tuning};
+use crate::engine::{Problem, SearchKind, Subproblem, Tuning};
 use crate::puzzle::Tour;
 
 /// What the solutions are wanted for.
@@ -94,7 +94,8 @@ impl<'a> Cascade<'a> {
         {
             *kernels = bitboard::kernel(instance).into_iter().chain([cdcl]).collect();
             // Journals keep no learnt clauses, so the fewer subproblems the better.
-            (tuning.split_depth, tuning.units) = (0, 0);
+            tuning.kind = SearchKind::Learning;
+            tuning.split_depth = 0;
             tuning.node_budget = CDCL_BUDGET;
             if goal == Goal::Hunt && cdcl::is_underconstrained(instance) {
                 tuning.node_budget = CDCL_RESTARTING_BUDGET;
@@ -105,7 +106,8 @@ impl<'a> Cascade<'a> {
         // The edge kernel is quickest where solutions are many, but it does not learn.
         if let Some(kernel) = (goal != Goal::Hunt).then(|| edges::kernel(instance)).flatten() {
             kernels.insert(0, kernel);
-            (tuning.ramp_budget, tuning.units) = (Some(EDGES_RAMP_BUDGET), Tuning::default().units);
+            tuning.kind = SearchKind::Backtracking;
+            tuning.ramp_budget = Some(EDGES_RAMP_BUDGET);
             tuning.nodes_per_second = 15_000_000 / size.div_ceil(64) as u64;
             if goal == Goal::Count {
                 let (budget, ramp) =

@@ -26,7 +26,7 @@ pub(super) fn csv(
         for ((seconds, cpu_seconds), number) in run.samples.iter().zip(&run.cpu_samples).zip(1..) {
             table.serialize((
                 (&name, run.strategy, run.node_budget, run.threads, run.split_depth),
-                (number, seconds, run.nodes, run.exact_count.to_string()),
+                (number, seconds, run.nodes, run.count.to_string()),
                 (cpu, cores, os, arch, provenance.version, cpu_seconds, &provenance.command),
             ))?;
         }

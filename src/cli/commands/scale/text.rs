@@ -9,7 +9,7 @@ use crate::render::words::{counted, grouped, printable};
 use crate::scale::{Run, Scaling};
 
 pub(super) fn text(out: &mut impl Write, puzzle: &Puzzle, scaling: &Scaling) -> io::Result<()> {
-    let solutions = counted(&scaling.runs[0].exact_count, "solution");
+    let solutions = counted(&scaling.runs[0].count, "solution");
     writeln!(out, "{}: {solutions}\n{}", printable(&puzzle.name), scaling.machine)?;
     for runs in by_setting(scaling) {
         let first = &runs[0];

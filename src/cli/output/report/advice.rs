@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
+use crate::Report;
 use crate::cli::output;
 use crate::engine::{Stopped, Verdict};
-use crate::{Recorded, Report};
+use crate::solve::Recorded;
 
 /// Says what to do about a search that was cut short.
 pub fn advise(report: &Report, journal: Option<&PathBuf>) {

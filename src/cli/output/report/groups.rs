@@ -6,23 +6,25 @@ use indexmap::IndexMap;
 
 use crate::cli::output::figures;
 use crate::render::words::{grouped, printable};
-use crate::{Interval, LengthSearch, Report, Status};
+use crate::{Group, GroupKey, Report, Status};
 
 pub(super) fn table(out: &mut String, report: &Report) -> fmt::Result {
-    let interval = |Interval { k, status, nodes, count, .. }| {
-        row(k.map_or("-".to_owned(), |k| k.to_string()), nodes, count, status)
-    };
-    let mut rows: Vec<_> = report.intervals().into_iter().map(interval).collect();
+    let groups = report.groups();
+    let mut rows = Vec::new();
     let mut heading = "K";
-    let mut ruled_out: IndexMap<String, Vec<usize>> = IndexMap::new();
+    let mut ruled_out: IndexMap<&str, Vec<usize>> = IndexMap::new();
     let mut untouched = Vec::new();
-    let lengths = Some(report.lengths()).filter(|lengths| lengths.len() > 1);
-    for LengthSearch { length, status, nodes, count, reason, .. } in lengths.into_iter().flatten() {
+    for group in &groups {
+        let GroupKey::Length(length) = group.key else {
+            rows.push(row(group));
+            continue;
+        };
         heading = "N";
-        match reason {
+        match &group.reason {
+            _ if groups.len() == 1 => {}
             Some(reason) => ruled_out.entry(reason).or_default().push(length),
-            None if nodes == 0 && status == Status::Partial => untouched.push(length),
-            None => rows.push(row(length.to_string(), nodes, count, status)),
+            None if group.nodes == 0 && group.status == Status::Partial => untouched.push(length),
+            None => rows.push(row(group)),
         }
     }
     if !rows.is_empty() {
@@ -36,13 +38,14 @@ pub(super) fn table(out: &mut String, report: &Report) -> fmt::Result {
     })
 }
 
-fn row(name: String, nodes: u64, count: u128, status: Status) -> Vec<String> {
-    let status = match status {
+fn row(group: &Group) -> Vec<String> {
+    let status = match group.status {
         Status::RuledOut => "ruled out by arithmetic",
         Status::Complete => "complete",
         _ => "partial",
     };
-    vec![name, grouped(nodes), grouped(count), status.to_owned()]
+    let name = group.key.value().map_or("-".to_owned(), |value| value.to_string());
+    vec![name, grouped(group.nodes), grouped(&group.count), status.to_owned()]
 }
 
 /// `1..32, 35, 37..40`

@@ -33,8 +33,7 @@ pub(super) fn write(out: &mut String, report: &Report, style: Style) -> fmt::Res
     {
         write!(out, ", answer {}", grouped(route.answer(puzzle.shape())))?;
     }
-    if let Some(tours) = report.exact_undirected().filter(|_| style.is_brief && report.count() > 0)
-    {
+    if let Some(tours) = report.undirected().filter(|_| style.is_brief && report.count() > 0) {
         write!(out, ", {} undirected", grouped(tours))?;
     }
     if let Some(shortfall) = report.recheck().and_then(recheck_shortfall) {
@@ -57,7 +56,7 @@ pub fn is_solved_untested(report: &Report) -> bool {
 }
 
 fn verdict(report: &Report) -> String {
-    let solutions = counted(report.exact_count(), "solution");
+    let solutions = counted(report.count(), "solution");
     let why = match (report.stopped(), report.outcome().shard) {
         (None, None) => {
             return match report.verdict() {
@@ -84,7 +83,6 @@ fn verdict(report: &Report) -> String {
         }
         (Some(Stopped::MemoryCap), _) => "the memory cap came first",
         (Some(Stopped::Interrupted), _) => "interrupted",
-        (Some(Stopped::Overflow), _) => "the count does not fit in 128 bits",
         (Some(Stopped::Disputed), _) => {
             return "unknown (the recheck disagrees with the journals, so their count cannot be trusted)"
                 .to_owned();

@@ -16,7 +16,8 @@ use crate::engine::Stopped;
 use crate::puzzle::{Rules, Step};
 use crate::render::terminal::Palette;
 use crate::render::words::{board_name, counted, grouped, printable};
-use crate::{Method, Remainder, Report, Status};
+use crate::solve::Remainder;
+use crate::{Method, Report, Status};
 
 #[derive(Clone, Copy)]
 pub struct Style {
@@ -115,17 +116,17 @@ fn summary(out: &mut String, report: &Report, style: Style) -> fmt::Result {
         writeln!(out, "Board: {}, {squares}{length}.", board_name(tour))?;
     } else if let Rules::Towers(towers) = &puzzle.rules
         && towers.narrowed_intervals().is_none()
-        && report.intervals().iter().all(|interval| interval.status == Status::RuledOut)
+        && report.groups().iter().all(|interval| interval.status == Status::RuledOut)
     {
         writeln!(
             out,
             "No scores fit the clues. If one was taken away, blur it (write ?) or erase it (add 1 to `erased`)."
         )?;
     }
-    if let Some(reason) = report.reason().filter(|_| report.lengths().len() < 2) {
+    if let Some(reason) = report.reason().filter(|_| report.groups().len() < 2) {
         writeln!(out, "Why: {}.", printable(reason))?;
     }
-    if let (Some(tours), Rules::Tour(tour)) = (report.exact_undirected(), &puzzle.rules)
+    if let (Some(tours), Rules::Tour(tour)) = (report.undirected(), &puzzle.rules)
         && report.count() > 0
     {
         writeln!(

@@ -21,7 +21,9 @@ use super::schedule::{self, Stage};
 use super::store::MemoryBudget;
 use super::worker::{Halt, Workspace};
 use super::{count, live, memory};
-use crate::engine::{Context, Options, Prediction, Problem, Stopped, Subproblem, Tuning, Workers};
+use crate::engine::{
+    Context, Options, Prediction, Problem, SearchKind, Stopped, Subproblem, Tuning, Workers,
+};
 use crate::puzzle::{Cell, Tour};
 use crate::solvers::tours::instance::order::{self, VertexOrder};
 use crate::solvers::tours::instance::presolve::obstacle;
@@ -319,9 +321,7 @@ impl Problem for Frontier<'_> {
             split_depth: usize::from(options.journal.is_some() || options.shard.is_some()),
             node_budget: u64::MAX,
             nodes_per_second: NODES_PER_SECOND as u64,
-            units: 0,
-            takes_all_threads: true,
-            has_large_counts: true,
+            kind: SearchKind::DataParallel,
             ..Tuning::default()
         }
     }

@@ -43,7 +43,7 @@ fn states_that_find_no_room_go_to_a_file() {
             Frontier::new(&tour, Resources { memory_cap, ..resources(options) }).unwrap();
         frontier.min_memory = 0;
         let outcome = engine::count(&frontier, options).unwrap();
-        (outcome.exact_count().clone(), outcome.subproblems())
+        (outcome.count(), outcome.subproblems())
     };
     assert_eq!(count(Some(23_000)), count(None));
 }

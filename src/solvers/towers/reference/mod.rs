@@ -78,6 +78,6 @@ mod tests {
         let puzzle = towers(include_str!("../../../../configs/knight-moves-7.toml"));
         let forgetful = Reference::<1> { max_stages: 20, ..Reference::new(&puzzle) };
         let outcome = engine::count(&forgetful, &Options::default()).unwrap();
-        assert_eq!((outcome.nodes(), outcome.count()), (1_754_586, 1));
+        assert_eq!((outcome.nodes(), outcome.count()), (1_754_586, 1.into()));
     }
 }

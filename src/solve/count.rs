@@ -1,0 +1,108 @@
+//! [`count`] and [`estimate`]: how many solutions a puzzle has, and what counting them would take.
+
+use std::fs::File;
+use std::time::{Duration, Instant};
+
+use super::method::{self, Choice};
+use super::{Error, Report, Settings};
+use crate::engine::{self, Estimate, Options, Prediction, Problem, Stop, ThreadPool};
+use crate::puzzle::Puzzle;
+use crate::solvers::tours::Goal;
+use crate::solvers::tours::frontier::{Checkpoints, Frontier, Resources};
+
+/// Counts every solution, by the [`Method`](super::Method) of the settings.
+pub fn count(puzzle: &Puzzle, settings: &Settings) -> Result<Report, Error> {
+    count_from(puzzle, settings, None)
+}
+
+/// Counts puzzles one after another. A board that only lengthens the one before starts from where
+/// that one's frontier was.
+#[derive(Default)]
+pub struct Series(Checkpoints);
+
+impl Series {
+    /// Like [`count`].
+    pub fn count(&self, puzzle: &Puzzle, settings: &Settings) -> Result<Report, Error> {
+        count_from(puzzle, settings, Some(&self.0))
+    }
+}
+
+fn count_from(
+    puzzle: &Puzzle,
+    settings: &Settings,
+    checkpoints: Option<&Checkpoints>,
+) -> Result<Report, Error> {
+    let started = Instant::now();
+    let (up_to, class_size) = settings.counted_classes(puzzle)?;
+    let options = settings.options(puzzle);
+    let setup = options.for_setup();
+    let choice =
+        method::choose(puzzle, settings, Resources { checkpoints, ..settings.resources(&setup) })?;
+    let mut options = options.after(started.elapsed());
+    if let Choice::Stopped(_) = choice {
+        // The search will stop at once and give the report. The journal is left as it was, or
+        // empty, which `merge` takes for a shard that has not begun.
+        options.time_limit = Some(Duration::ZERO);
+        if let Some(path) = options.journal.take() {
+            let created = File::options().append(true).create(true).open(&path);
+            created.map_err(engine::Error::io(&path))?;
+        }
+    }
+    let mut report = match choice {
+        Choice::Frontier(frontier) => {
+            let outcome =
+                engine::count(&*frontier, &Options { split_depth: None, ..options.clone() })?;
+            Report::of_frontier(puzzle, outcome, &frontier, &options)
+        }
+        _ => with_search!(puzzle, settings.strategy, Goal::Count, up_to, |search| {
+            let outcome = engine::count(search, &options)?;
+            Report::new(puzzle, outcome, false, |group| search.ruled_out(group), &options)
+        }),
+    };
+    report.outcome.divide_into_classes(class_size);
+    report.outcome.elapsed = started.elapsed();
+    Ok(report.of_classes(settings.up_to))
+}
+
+/// Predicts the nodes, time and solutions of [`count`], as [`engine::estimate`] does.
+pub fn estimate(
+    puzzle: &Puzzle,
+    seed: u64,
+    settings: &Settings,
+) -> Result<Option<Estimate>, Error> {
+    let (up_to, class_size) = settings.counted_classes(puzzle)?;
+    let options = &settings.engine;
+    let of_search = |options: &Options| {
+        let estimate = with_search!(puzzle, settings.strategy, Goal::Count, up_to, |search| {
+            engine::estimate(search, seed, options)?
+        });
+        let in_classes = |count: Prediction| count.map(|count| count / class_size as f64);
+        Ok(estimate.map(|it| Estimate { count: it.count.map(in_classes), ..it }))
+    };
+    let frontier = match method::choose(puzzle, settings, settings.resources(options))? {
+        Choice::Search => return of_search(options),
+        Choice::Stopped(_) => return Ok(None),
+        Choice::Frontier(frontier) => frontier,
+    };
+    // Only samples of the search can estimate the count.
+    let whole = of_search(&Options { journal: None, ..options.clone() })?;
+    let whole = whole.and_then(|search| with_cost_of(&frontier, search, options));
+    if options.journal.is_none() {
+        return Ok(whole);
+    }
+    let both = whole.zip(engine::estimate(&*frontier, seed, options)?);
+    Ok(both.map(|(whole, left)| Estimate { nodes: left.nodes, seconds: left.seconds, ..whole }))
+}
+
+/// Puts the frontier's nodes, time and memory in place of the search's. `None` if told to stop.
+fn with_cost_of(frontier: &Frontier, search: Estimate, options: &Options) -> Option<Estimate> {
+    /// The nominal speed is a typical machine's, and this one's may differ by this factor.
+    const SPEED_RANGE: f64 = 2.0;
+    let stop = Stop::new(options);
+    let [nodes, memory] = frontier.size(&|| stop.poll())?;
+    let workers = ThreadPool::new(options).size() * options.shard.map_or(1, |shard| shard.count());
+    let Prediction { low, estimate, high } =
+        nodes.map(|nodes| nodes / frontier.tuning().nodes_per_second as f64 / workers as f64);
+    let seconds = Prediction::new(low / SPEED_RANGE, estimate, high * SPEED_RANGE);
+    Some(Estimate { nodes, seconds, memory: Some(memory), ..search })
+}

@@ -1,0 +1,38 @@
+//! Why a search of a puzzle gave no report.
+
+use crate::check::Violation;
+use crate::engine;
+use crate::format::InputError;
+use crate::puzzle::UpTo;
+
+/// A search could not give a report.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A journal or the threads failed.
+    #[error(transparent)]
+    Engine(#[from] engine::Error),
+    /// A journal's puzzle could not be read.
+    #[error(transparent)]
+    Input(#[from] InputError),
+    /// The frontier method was asked for, and cannot count this puzzle.
+    #[error("the frontier method cannot count {puzzle:?}: {reason}")]
+    #[non_exhaustive]
+    Method {
+        /// The puzzle's name.
+        puzzle: String,
+        /// Why not.
+        reason: String,
+    },
+    /// [`Settings::up_to`](crate::Settings::up_to) was set for a tower puzzle.
+    #[error("only a tour can be searched {0}, and this is a tower puzzle")]
+    NoClasses(UpTo),
+    /// [`UpTo::Symmetry`] was asked of a graph.
+    #[error("a graph has no turns or reflections, so it can be searched only up to numbering")]
+    NoSymmetry,
+    /// The verifier rejected a solution. This is a bug in knightsweep.
+    #[error(
+        "internal error: the search gave a solution that breaks the rules ({0}); please report this"
+    )]
+    Unsound(#[from] Violation),
+}
