@@ -151,9 +151,11 @@ impl<const W: usize, T: Member> Bits<W, T> {
     #[inline(always)]
     pub fn filter(self, mut test: impl FnMut(T) -> bool) -> Self {
         words!(|index| {
-            let (mut left, mut kept) = (self.0[index], 0);
+            let mut left = self.0[index];
+            let mut kept = 0;
             while left != 0 {
-                let (bit, rest) = (left.trailing_zeros() as usize, left & (left - 1));
+                let bit = left.trailing_zeros() as usize;
+                let rest = left & (left - 1);
                 kept |= if test(T::from_bit(64 * index + bit)) { left ^ rest } else { 0 };
                 left = rest;
             }
@@ -173,7 +175,8 @@ impl<const W: usize, T: Member> Bits<W, T> {
         if W == 1 {
             return Self([self.0[0].unbounded_shl(by as u32); W], PhantomData);
         }
-        let (skip, bits) = (by / 64, (by % 64) as u32);
+        let skip = by / 64;
+        let bits = (by % 64) as u32;
         words!(|to| self.word(to.wrapping_sub(skip)) << bits
             | self.word(to.wrapping_sub(skip + 1)) >> 1 >> (63 - bits))
     }
@@ -184,7 +187,8 @@ impl<const W: usize, T: Member> Bits<W, T> {
         if W == 1 {
             return Self([self.0[0].unbounded_shr(by as u32); W], PhantomData);
         }
-        let (skip, bits) = (by / 64, (by % 64) as u32);
+        let skip = by / 64;
+        let bits = (by % 64) as u32;
         words!(|to| self.word(to + skip) >> bits | self.word(to + skip + 1) << 1 << (63 - bits))
     }
 
@@ -202,7 +206,8 @@ macro_rules! word_by_word {
             #[inline(always)]
             fn $op(self, other: Self) -> Self {
                 words!(|index| {
-                    let ($a, $b) = (self.0[index], other.0[index]);
+                    let $a = self.0[index];
+                    let $b = other.0[index];
                     $word
                 })
             }

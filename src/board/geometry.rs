@@ -1,4 +1,6 @@
-//! Where a board's squares lie in space. This suggests symmetries and layouts, and decides no step.
+//! Where a board's squares lie in space, and the isometries that may be its symmetries.
+//!
+//! These are only candidates, for the caller to test: geometry decides no step.
 
 use super::{Cuboid, Indented, Shape, Square, Wrap};
 
@@ -12,7 +14,7 @@ pub(crate) enum Geometry {
     Abstract,
 }
 
-/// A turn or a reflection: each new axis is an old one, perhaps backwards, and perhaps moved round.
+/// An isometry: each new axis is an old one, perhaps reversed, and shifted if it wraps.
 #[derive(Clone, Copy)]
 pub(crate) struct Motion {
     geometry: Geometry,
@@ -49,7 +51,7 @@ impl Geometry {
 
     /// Visits some motions, among them all that map `squares` onto themselves. They may repeat.
     pub fn motions(self, shape: Shape, squares: &[Square], mut visit: impl FnMut(Motion)) {
-        const ORDERS: [[usize; 3]; 6] =
+        const PERMUTATIONS: [[usize; 3]; 6] =
             [[0, 1, 2], [1, 0, 2], [0, 2, 1], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
         let [rows, columns] = if let Self::Grid(Some(it)) = self { it.axes() } else { [false; 2] };
         let periods = [rows.then_some(shape.rows), columns.then_some(shape.columns), None];
@@ -60,7 +62,9 @@ impl Geometry {
         });
         let kind = |axis: usize| (spans[axis].1 - spans[axis].0 + 1, periods[axis].is_some());
         let images = |axis: usize, source: usize| -> Vec<Axis> {
-            let ((low, _), (size, wraps), (first, last)) = (spans[axis], kind(axis), spans[source]);
+            let (low, _) = spans[axis];
+            let (size, wraps) = kind(axis);
+            let (first, last) = spans[source];
             let directions = if size > 1 && self != Self::Abstract { 2 } else { 1 };
             let ends = [(first, 1), (last, -1)].into_iter().take(directions);
             // A turn about a cylinder's own axis takes some square to where the first one was.
@@ -81,13 +85,13 @@ impl Geometry {
             };
             if kind(axis) == kind(source) { ends.flat_map(moved).collect() } else { Vec::new() }
         };
-        let orders = match self {
+        let permutations = match self {
             Self::Abstract => 1,
             Self::Grid(_) => 2,
             Self::Hexagons(_) | Self::Cuboid(_) => 6,
         };
-        for order in &ORDERS[..orders] {
-            let [firsts, seconds, thirds] = [0, 1, 2].map(|axis| images(axis, order[axis]));
+        for permutation in &PERMUTATIONS[..permutations] {
+            let [firsts, seconds, thirds] = [0, 1, 2].map(|axis| images(axis, permutation[axis]));
             for (&a, &b) in firsts.iter().flat_map(|a| seconds.iter().map(move |b| (a, b))) {
                 thirds.iter().for_each(|&c| visit(Motion { geometry: self, axes: [a, b, c] }));
             }

@@ -35,7 +35,8 @@ impl Indented {
 
     /// Cube coordinates, which add up to 0. The board's turns and reflections permute them.
     pub(crate) fn cube(self, square: Square) -> [i32; 3] {
-        let (row, slant) = (i32::from(square.row), i32::from(square.column) - self.lag(square.row));
+        let row = i32::from(square.row);
+        let slant = i32::from(square.column) - self.lag(square.row);
         [row, slant, -row - slant]
     }
 

@@ -1,4 +1,4 @@
-//! Squares, sets of squares, and the shapes of boards. Nothing here knows a puzzle.
+//! Squares, sets of squares, and the shapes of boards. Nothing here depends on a puzzle's rules.
 
 /// Defines a small integer that indexes an `IndexVec` and is a member of `Bits`.
 macro_rules! index_type {

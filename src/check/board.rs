@@ -35,7 +35,8 @@ fn wraps_to(tour: &Tour, wrap: Wrap, leap: Leap, a: Square, b: Square) -> bool {
         true => by % size == apart || by % size == size - apart,
         false => by == apart,
     };
-    let (shape, [short, long]) = (tour.shape(), leap.distances());
+    let shape = tour.shape();
+    let [short, long] = leap.distances();
     [(short, long), (long, short)].into_iter().any(|(down, across)| {
         spans(a.row.abs_diff(b.row), down, shape.rows, wrap != Wrap::Columns)
             && spans(a.column.abs_diff(b.column), across, shape.columns, wrap != Wrap::Rows)

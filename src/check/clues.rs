@@ -1,4 +1,4 @@
-//! The clues of a tour, each tested on a whole path.
+//! Verifying the clues of a tour other than its givens: links, totals, first numbers seen, letters.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -6,28 +6,31 @@ use super::Violation;
 use crate::board::Square;
 use crate::puzzle::{Cell, Groups, Measure, PathClues, Side, Step, Totals, Tour};
 
-/// The path is sound in itself: its squares are on the board, distinct, and a step apart.
+/// The caller has checked that the path's squares are on the board, distinct, and a step apart.
 pub(super) fn verify(tour: &Tour, path: &[Square]) -> Result<(), Violation> {
     let PathClues { links, length, regions: _, totals, first_seen, labels, spells } = tour.clues();
-    let has_marks = length.is_some() || *tour.step() == Step::Zip;
+    let has_givens = length.is_some() || *tour.step() == Step::Zip;
     let has_lines = !totals.is_empty() || !first_seen.is_empty();
-    if !has_marks && !has_lines && links.is_empty() && spells.is_empty() {
+    if !has_givens && !has_lines && links.is_empty() && spells.is_empty() {
         return Ok(());
     }
     let numbers: HashMap<Square, usize> = path.iter().copied().zip(1..).collect();
     let broken = |text: String| Err(Violation::general(text));
-    let marks = if has_marks { marks(tour) } else { Vec::new() };
-    if let Some((mark, square)) = marks.iter().find(|(_, square)| !numbers.contains_key(square)) {
-        return broken(format!("the path misses {}, where {mark} is given", tour.name_of(*square)));
+    let givens = if has_givens { givens(tour) } else { Vec::new() };
+    if let Some((given, square)) = givens.iter().find(|(_, square)| !numbers.contains_key(square)) {
+        return broken(format!(
+            "the path misses {}, where {given} is given",
+            tour.name_of(*square)
+        ));
     }
-    if let (Step::Zip, Some((first, last))) = (tour.step(), marks.first().zip(marks.last())) {
+    if let (Step::Zip, Some((first, last))) = (tour.step(), givens.first().zip(givens.last())) {
         if numbers[&first.1] != 1 || numbers[&last.1] != path.len() {
             return broken(format!(
                 "the path must start on the {} and end on the {}",
                 first.0, last.0
             ));
         }
-        if let Some(pair) = marks.windows(2).find(|pair| numbers[&pair[0].1] > numbers[&pair[1].1])
+        if let Some(pair) = givens.windows(2).find(|pair| numbers[&pair[0].1] > numbers[&pair[1].1])
         {
             return broken(format!("the path meets the {} before the {}", pair[1].0, pair[0].0));
         }
@@ -40,20 +43,27 @@ pub(super) fn verify(tour: &Tour, path: &[Square]) -> Result<(), Violation> {
         }
     }
     for (&(groups, measure), wanted) in totals {
-        let worth =
+        let weight =
             |square| numbers.get(square).map(|&it| if measure == Measure::Sums { it } else { 1 });
-        let (mut equal, noun, key) = (None, groups.noun(), groups.key(measure));
-        for (name, (squares, stated)) in &parts(tour, groups, wanted) {
-            let total: usize = squares.iter().filter_map(worth).sum();
+        let mut equal = None;
+        let noun = groups.noun();
+        let key = groups.key(measure);
+        for (name, (squares, stated)) in &group_totals(tour, groups, wanted) {
+            let total: usize = squares.iter().filter_map(weight).sum();
             let first = (*wanted == Totals::Equal).then(|| *equal.get_or_insert(total));
-            if let Some(due) = stated.map(|it| it as usize).or(first).filter(|&due| due != total) {
-                return broken(format!("{noun} {name} has {total}, but `{key}` asks for {due}"));
+            if let Some(expected) =
+                stated.map(|it| it as usize).or(first).filter(|&expected| expected != total)
+            {
+                return broken(format!(
+                    "{noun} {name} has {total}, but `{key}` asks for {expected}"
+                ));
             }
         }
     }
-    for (side, line, squares, wanted) in sights(tour, first_seen) {
+    for (side, line, squares, wanted) in sight_lines(tour, first_seen) {
         if squares.iter().find_map(|square| numbers.get(square)) != Some(&wanted) {
-            let (noun, side) = (side.lines().noun(), side.name());
+            let noun = side.lines().noun();
+            let side = side.name();
             return broken(format!(
                 "{wanted} is not the first number in {noun} {line} from the {side}"
             ));
@@ -70,22 +80,22 @@ pub(super) fn verify(tour: &Tour, path: &[Square]) -> Result<(), Violation> {
     Ok(())
 }
 
-/// The numbers in the grid, rising.
-pub(super) fn marks(tour: &Tour) -> Vec<(u16, Square)> {
-    let mark =
-        |(square, &cell)| if let Cell::Given(mark) = cell { Some((mark, square)) } else { None };
-    let mut marks: Vec<_> = tour.shape().squares().zip(tour.cells()).filter_map(mark).collect();
-    marks.sort_unstable();
-    marks
+/// The givens with their squares, in ascending order.
+pub(super) fn givens(tour: &Tour) -> Vec<(u16, Square)> {
+    let given =
+        |(square, &cell)| if let Cell::Given(given) = cell { Some((given, square)) } else { None };
+    let mut givens: Vec<_> = tour.shape().squares().zip(tour.cells()).filter_map(given).collect();
+    givens.sort_unstable();
+    givens
 }
 
 /// Each row, column or region by name: its squares, and the total that is stated for it.
-pub(super) fn parts(
+pub(super) fn group_totals(
     tour: &Tour,
     groups: Groups,
     totals: &Totals,
 ) -> BTreeMap<String, (Vec<Square>, Option<u32>)> {
-    let mut parts = BTreeMap::new();
+    let mut group_totals = BTreeMap::new();
     for (square, &cell) in tour.shape().squares().zip(tour.cells()) {
         let (row, column) = (usize::from(square.row), usize::from(square.column));
         let (line, name) = match groups {
@@ -100,18 +110,19 @@ pub(super) fn parts(
             Totals::Listed(totals) => totals[line],
             Totals::Labelled(totals) => totals.get(&name).copied(),
         };
-        let (squares, _) = parts.entry(name).or_insert((Vec::new(), stated));
+        let (squares, _) = group_totals.entry(name).or_insert((Vec::new(), stated));
         squares.extend((cell != Cell::Hole).then_some(square));
     }
-    parts
+    group_totals
 }
 
 /// For each clue on a side: its line, that line's squares from the nearest, and the number.
-pub(super) fn sights(
+pub(super) fn sight_lines(
     tour: &Tour,
     first_seen: &BTreeMap<Side, Vec<Option<u16>>>,
 ) -> Vec<(Side, u16, Vec<Square>, usize)> {
-    let (shape, mut sights) = (tour.shape(), Vec::new());
+    let shape = tour.shape();
+    let mut sight_lines = Vec::new();
     for (&side, numbers) in first_seen {
         for (number, line) in numbers.iter().zip(0..) {
             let Some(number) = *number else { continue };
@@ -127,8 +138,8 @@ pub(super) fn sights(
             if matches!(side, Side::Right | Side::Bottom) {
                 squares.reverse();
             }
-            sights.push((side, line, squares, number.into()));
+            sight_lines.push((side, line, squares, number.into()));
         }
     }
-    sights
+    sight_lines
 }

@@ -21,7 +21,8 @@ pub(super) fn writes(puzzle: &Towers) -> usize {
 
 /// `None` stands for a route with no late writes.
 pub(super) fn is_allowed(puzzle: &Towers, k: Option<usize>) -> bool {
-    let (schedule, moves) = (puzzle.schedule(), 1..puzzle.shape().area());
+    let schedule = puzzle.schedule();
+    let moves = 1..puzzle.shape().area();
     let can_write_all =
         |k| moves.clone().filter(|&number| is_write(puzzle, k, number)).count() >= writes(puzzle);
     let Some(k) = k else { return can_write_all(None) };

@@ -1,4 +1,4 @@
-//! Checks that owe nothing to the solvers: a verifier, and a CNF encoding for SAT solvers.
+//! Checks that are independent of the solvers: a verifier, and a CNF encoding for SAT solvers.
 //!
 //! Both work from coordinate differences and the puzzle's raw data. They share no move table,
 //! timetable or search code with anything else, so that one mistake cannot fool both sides.

@@ -1,4 +1,4 @@
-//! The rules of a tower puzzle, move by move.
+//! Verifying the route of a tower puzzle, by replaying it move by move.
 
 use super::{Violation, interval, is_knight_move_in_space};
 use crate::board::Square;
@@ -51,8 +51,8 @@ struct Knight<'a> {
 impl<'a> Knight<'a> {
     fn new(puzzle: &'a Towers, k: Option<usize>) -> Self {
         let route = Route { k, squares: Vec::new(), heights: Vec::new(), scores: Vec::new() };
-        let (is_visited, towers) =
-            (vec![false; puzzle.shape().area()], vec![None; puzzle.labels().len()]);
+        let is_visited = vec![false; puzzle.shape().area()];
+        let towers = vec![None; puzzle.labels().len()];
         Self { puzzle, route, is_visited, towers, erased_left: puzzle.erased() }
     }
 
@@ -106,16 +106,16 @@ impl<'a> Knight<'a> {
         if self.towers.iter().all(Option::is_some) {
             return Err("the knight has visited every tower, and must stop".to_owned());
         }
-        let (from, height, score) = (
-            self.route.squares[number - 1],
-            self.route.heights[number - 1],
-            self.route.scores[number - 1],
-        );
+        let from = self.route.squares[number - 1];
+        let height = self.route.heights[number - 1];
+        let score = self.route.scores[number - 1];
         let number = number as u64;
         match (is_knight_move_in_space(from, to, 0), is_knight_move_in_space(from, to, 1), height) {
             (true, _, _) => Ok((height, score + number)),
             (_, true, Height::Ground) => Ok((Height::Tower, score * number)),
-            (_, true, Height::Tower) if score % number == 0 => Ok((Height::Ground, score / number)),
+            (_, true, Height::Tower) if score.is_multiple_of(number) => {
+                Ok((Height::Ground, score / number))
+            }
             (_, true, Height::Tower) => {
                 Err(format!("moving down needs the score {score} to be divisible by {number}"))
             }
@@ -170,7 +170,8 @@ impl<'a> Knight<'a> {
     }
 
     fn finish(&self, stated_answer: Option<u64>) -> Result<(), String> {
-        let (puzzle, shape) = (self.puzzle, self.puzzle.shape());
+        let puzzle = self.puzzle;
+        let shape = self.puzzle.shape();
         if let Some(region) = self.towers.iter().position(Option::is_none) {
             let label = &puzzle.labels()[region];
             return Err(format!(

@@ -46,7 +46,9 @@ pub(super) fn verify_grid(tour: &Tour, rows: &[Vec<Cell>]) -> Result<Numbering, 
 }
 
 pub(super) fn verify_path(tour: &Tour, path: &[Square]) -> Result<Numbering, Violation> {
-    let (shape, cells, has_positions) = (tour.shape(), tour.cells(), *tour.step() != Step::Zip);
+    let shape = tour.shape();
+    let cells = tour.cells();
+    let has_positions = *tour.step() != Step::Zip;
     let name = |square| tour.name_of(square);
     let not_a_step = |from: usize, to: usize| {
         format!(
@@ -76,12 +78,12 @@ pub(super) fn verify_path(tour: &Tour, path: &[Square]) -> Result<Numbering, Vio
         }
     }
     let last = path.len();
-    let (least, most) = tour.lengths().into_inner();
-    if last < least || last > most {
+    let (min, max) = tour.lengths().into_inner();
+    if last < min || last > max {
         let rule = match tour.clues().length {
-            None => format!("there are {most} squares"),
-            Some(_) if least == most => format!("its length must be {most}"),
-            Some(_) => format!("its length must be from {least} to {most}"),
+            None => format!("there are {max} squares"),
+            Some(_) if min == max => format!("its length must be {max}"),
+            Some(_) => format!("its length must be from {min} to {max}"),
         };
         return broken(last, format!("the tour stops at {last}, but {rule}"));
     }

@@ -49,7 +49,8 @@ fn next_line(
             .iter()
             .position(|&byte| matches!(byte, b'\n' | b'\r' | 0))
             .unwrap_or(buffer.len());
-        let (end, is_done) = (buffer.get(length).copied(), buffer.is_empty());
+        let end = buffer.get(length).copied();
+        let is_done = buffer.is_empty();
         bytes.extend_from_slice(&buffer[..length]);
         input.consume(length + usize::from(end.is_some()));
         if bytes.len() > max_bytes {

@@ -12,30 +12,22 @@
 //! ```
 
 mod claims;
-mod document;
 mod error;
-#[cfg(feature = "cli")]
-mod filled;
 mod graph;
 mod grid;
 mod hints;
 mod json;
-mod json_cell;
-mod json_lines;
 mod lines;
 mod pattern;
 mod puzzles;
-mod route;
 mod schema;
-mod table;
-mod text_report;
 mod toml_file;
 mod write;
 
+#[cfg(feature = "cli")]
+pub(crate) use claims::filled::read_filled;
 pub use claims::{Claims, read_claims};
 pub use error::InputError;
-#[cfg(feature = "cli")]
-pub(crate) use filled::read_filled;
 pub use hints::Hints;
 pub use pattern::Pattern;
 pub use puzzles::{Puzzles, parse_puzzle, read_puzzles};

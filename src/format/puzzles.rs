@@ -7,7 +7,7 @@ use super::error::InputError;
 use super::grid::{self, Origin};
 use super::hints::Hints;
 use super::lines::{Lines, MAX_BYTES, lines, opening};
-use super::{graph, json, json_lines, toml_file};
+use super::{graph, json, toml_file};
 use crate::puzzle::Puzzle;
 
 /// The puzzles of one file, read as they are asked for. A bad one does not hide those after it.
@@ -59,7 +59,7 @@ pub(super) fn of_lines<'a>(
     let extension = extension.as_deref().unwrap_or("");
     let items: Box<dyn Iterator<Item = _>> =
         if json::begins(opening) || matches!(extension, "jsonl" | "ndjson") {
-            Box::new(json_lines::puzzles(lines, name, hints))
+            Box::new(json::puzzles(lines, name, hints))
         } else if let Err(invalid) = hints.refuse_ignore_keys() {
             Box::new(std::iter::once(Err(InputError::new(invalid.cause))))
         } else if extension == "toml" || toml_file::begins(opening) {

@@ -5,11 +5,10 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::document::{Document, Syntax};
 use super::error::{InputError, Line};
 use super::hints::Hints;
 use super::lines::{Lines, MAX_BYTES, joined};
-use super::schema::Family;
+use super::schema::{Document, Family, Syntax};
 use crate::puzzle::Puzzle;
 
 const SEPARATOR: &str = "[[puzzle]]";
@@ -22,7 +21,8 @@ struct Heading {
 
 pub(super) fn begins(opening: &str) -> bool {
     let is_setting = opening.split_once('=').is_some_and(|(key, value)| {
-        let (key, value) = (key.trim(), value.trim());
+        let key = key.trim();
+        let value = value.trim();
         // A program's source may give these names to a grid.
         let is_known =
             Family::any_has(key) && !matches!(key, "rows" | "grid" | "clues" | "givens" | "box");
@@ -46,7 +46,9 @@ pub(super) fn puzzles<'a>(
 
 /// The lines up to the next puzzle. Each is parsed alone, so that a bad one spoils no other.
 fn next_source(lines: &mut Lines) -> Result<Option<Source>, InputError> {
-    let (mut kept, mut bytes, mut has_keys) = (Vec::new(), 0, false);
+    let mut kept = Vec::new();
+    let mut bytes = 0;
+    let mut has_keys = false;
     let mut open_name: Option<&str> = None;
     while let Some(mut line) = lines.next().transpose()? {
         bytes += line.text.len() + size_of::<Line>();
@@ -158,7 +160,8 @@ impl Document for Parsed<'_> {
 
     fn line_of_row(&self, key: &str, row: usize) -> Line {
         let Some(value) = self.root.get_ref().get(key) else { return self.line_of(key) };
-        let (span, source) = (value.span(), self.source);
+        let span = value.span();
+        let source = self.source;
         let index = match value.get_ref() {
             DeValue::Array(rows) => {
                 source.index_at(rows.get(row).map_or(span.start, |row| row.span().start))

@@ -9,8 +9,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::document::Syntax;
-use super::schema::{BoardKeys, ClueKeys, GraphKeys, GridKeys, TowerKeys};
+use super::schema::{BoardKeys, ClueKeys, GraphKeys, GridKeys, Syntax, TowerKeys};
 use crate::puzzle::{Puzzle, Rules, Tour, Towers};
 
 /// A longer list is spread over lines.

@@ -1,4 +1,4 @@
-//! The steps of a tour's board, and the walls that take some away.
+//! A tour's board as a graph: the neighbours of each square, with walls and wrapping applied.
 
 use super::{Cell, Invalid, Place, Step, Tour};
 use crate::board::{Geometry, Leap, Square};
@@ -22,18 +22,19 @@ impl<'a> Steps<'a> {
     /// Visits the cells that are a step from `from`, holes too: each once, in reading order.
     #[inline(always)]
     pub fn visit(&self, from: Square, mut visit: impl FnMut(Square)) {
-        let (shape, walls) = (self.tour.shape(), self.tour.walls());
+        let shape = self.tour.shape();
+        let walls = self.tour.walls();
         if walls.is_empty() && self.tour.wrap().is_none() && !self.offsets.is_empty() {
             return self.offsets.iter().filter_map(|&by| shape.offset(from, by)).for_each(visit);
         }
-        for to in self.through_walls(from) {
+        for to in self.ignoring_walls(from) {
             if walls.binary_search(&[from.min(to), from.max(to)]).is_err() {
                 visit(to);
             }
         }
     }
 
-    fn through_walls(&self, from: Square) -> Vec<Square> {
+    fn ignoring_walls(&self, from: Square) -> Vec<Square> {
         let shape = self.tour.shape();
         match (self.tour.step(), self.tour.wrap()) {
             (Step::Graph(_), _) => {
@@ -71,7 +72,8 @@ impl Tour {
     /// ```
     pub fn edges(&self) -> Vec<[Square; 2]> {
         let is_square = |&at: &Square| self.cell(at) != Cell::Hole;
-        let (mut edges, steps) = (Vec::new(), Steps::new(self));
+        let mut edges = Vec::new();
+        let steps = Steps::new(self);
         for from in self.shape().squares().filter(is_square) {
             steps.visit(from, |to| {
                 edges.extend((to > from && is_square(&to)).then_some([from, to]))
@@ -86,7 +88,9 @@ impl Tour {
         key: &'static str,
         pairs: &[[Square; 2]],
     ) -> Result<Vec<[Square; 2]>, Invalid> {
-        let (shape, all, mut steps) = (self.shape(), Steps::new(self), Vec::new());
+        let shape = self.shape();
+        let all = Steps::new(self);
+        let mut steps = Vec::new();
         for (index, &[a, b]) in pairs.iter().enumerate() {
             let fault = |fault: String| {
                 let what = key.trim_end_matches('s');
@@ -97,7 +101,7 @@ impl Tour {
                     "{outside} is off the {shape} board, where squares count from 0"
                 ));
             }
-            if !all.through_walls(a).contains(&b) {
+            if !all.ignoring_walls(a).contains(&b) {
                 return fault("these squares are not a step apart".to_owned());
             }
             steps.push([a.min(b), a.max(b)]);

@@ -1,4 +1,4 @@
-//! Why some data is not a puzzle.
+//! The error of validating a puzzle, with the key or row at fault.
 
 /// Data that does not make a puzzle. Its text names the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -20,11 +20,11 @@ impl FromStr for Length {
             return Ok(Self::Any);
         }
         let bounds = text.split_once("..").or_else(|| text.split_once([',', '-', '–']));
-        let (least, most) = bounds.unwrap_or((text, text));
+        let (min, max) = bounds.unwrap_or((text, text));
         let number = |text: &str| text.trim_matches([' ', '=', '[', ']']).parse().ok();
-        let (least, most) = number(least)
-            .zip(number(most))
+        let (min, max) = number(min)
+            .zip(number(max))
             .ok_or("expected a number such as 28, a range such as 20..40, or any")?;
-        Ok(Self::Between(least, most))
+        Ok(Self::Between(min, max))
     }
 }

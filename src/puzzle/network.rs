@@ -1,4 +1,4 @@
-//! Boards that are given by their edges.
+//! Undirected graphs as boards, including the graphs of three-dimensional boxes.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -67,7 +67,8 @@ impl Network {
     /// The same graph, with a name for each vertex.
     pub fn named(self, names: Vec<String>) -> Result<Self, Invalid> {
         if names.len() != self.vertices() {
-            let (names, vertices) = (names.len(), self.vertices);
+            let names = names.len();
+            let vertices = self.vertices;
             return Place::Key("names").fault(format!("{names} names for {vertices} vertices"));
         }
         let mut seen = HashSet::new();

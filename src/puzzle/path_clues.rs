@@ -1,4 +1,4 @@
-//! What a tour may ask of its path, besides the givens.
+//! The clues of a tour other than its givens: links, a length, totals, first numbers seen, letters.
 
 use std::collections::BTreeMap;
 
@@ -38,7 +38,7 @@ pub struct PathClues {
     pub spells: String,
 }
 
-/// A way to part the squares.
+/// A partition of the squares, for totals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Groups {
     /// From the top.
@@ -171,18 +171,19 @@ impl Tour {
     /// Clues that merely cannot be met pass: the puzzle then has no solution.
     pub(super) fn check_clues(&self) -> Result<(), Invalid> {
         let PathClues { links, length, regions, totals, first_seen, labels, spells } = self.clues();
-        let (shape, squares) = (self.shape(), self.squares());
+        let shape = self.shape();
+        let squares = self.squares();
         if let Some(&hole) = links.iter().flatten().find(|&&at| self.cell(at) == Cell::Hole) {
             return Place::Key("links").fault(format!("a link leads to {hole}, which is a hole"));
         }
         match *length {
-            Some(Length::Between(least, most)) if least == 0 || least > most => {
+            Some(Length::Between(min, max)) if min == 0 || min > max => {
                 return Place::Key("length")
                     .fault("a length is 1 or more, and a range of them has its lower end first");
             }
-            Some(Length::Between(_, most)) if most > squares => {
+            Some(Length::Between(_, max)) if max > squares => {
                 return Place::Key("length")
-                    .fault(format!("the length {most} is beyond the board's {squares} squares"));
+                    .fault(format!("the length {max} is beyond the board's {squares} squares"));
             }
             _ => {}
         }
@@ -236,7 +237,8 @@ impl Tour {
 }
 
 fn check_list(key: &'static str, items: usize, of: Groups, shape: Shape) -> Result<(), Invalid> {
-    let (lines, noun) = (of.lines(shape), of.noun());
+    let lines = of.lines(shape);
+    let noun = of.noun();
     if items == lines {
         return Ok(());
     }

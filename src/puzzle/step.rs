@@ -1,11 +1,11 @@
-//! How consecutive numbers lie to each other.
+//! The kinds of tour, which differ in what counts as one step.
 
 use std::sync::Arc;
 
 use super::{Invalid, Network, Place};
 use crate::board::{Indented, Leap};
 
-/// How consecutive numbers lie to each other.
+/// What counts as a step, from the square of one number to that of the next.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Step {

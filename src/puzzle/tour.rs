@@ -166,7 +166,7 @@ impl Tour {
         Ok(())
     }
 
-    /// How consecutive numbers lie.
+    /// What counts as a step.
     pub fn step(&self) -> &Step {
         &self.step
     }
@@ -217,7 +217,7 @@ impl Tour {
         match self.clues.length {
             None => self.squares..=self.squares,
             Some(Length::Any) => 1..=self.squares,
-            Some(Length::Between(least, most)) => least..=most,
+            Some(Length::Between(min, max)) => min..=max,
         }
     }
 
@@ -250,7 +250,9 @@ impl Tour {
 
     /// The same board with other givens, which the caller takes from a solution.
     pub(crate) fn with_cells(&self, cells: Vec<Cell>) -> Self {
-        let (step, walls, clues) = (self.step.clone(), self.walls.clone(), self.clues.clone());
+        let step = self.step.clone();
+        let walls = self.walls.clone();
+        let clues = self.clues.clone();
         Self { step, cells, walls, clues, ..*self }
     }
 }

@@ -115,7 +115,8 @@ impl Towers {
                 "the schedule cannot fit: until = {until}, but the board allows {moves} moves"
             ));
         }
-        let (writes, early) = (self.writes(), until / every);
+        let writes = self.writes();
+        let early = until / every;
         if writes < early {
             return Place::Key("until").fault(format!(
                 "the schedule writes {early} scores by move {until}, but there are only {writes} clues; \

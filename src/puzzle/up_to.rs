@@ -1,4 +1,4 @@
-//! When two solutions count as one.
+//! Equivalence classes of tours: when two solutions count as one.
 
 use std::fmt;
 

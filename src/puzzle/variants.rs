@@ -1,4 +1,4 @@
-//! A puzzle with fewer clues.
+//! Listing the clues of a puzzle, and making copies of it with some removed.
 
 use super::{Cell, Clue, PathClues, Puzzle, Rules, Totals, Tour};
 use crate::board::Square;
@@ -68,7 +68,8 @@ impl Tour {
         }
         for (&of, totals) in totals {
             let (groups, measure) = of;
-            let (key, noun) = (groups.key(measure), groups.noun());
+            let key = groups.key(measure);
+            let noun = groups.noun();
             if *totals == Totals::Equal {
                 add(key, format!("every {noun}"), None, &|it| _ = it.totals.remove(&of));
             }

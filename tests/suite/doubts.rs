@@ -69,6 +69,7 @@ fn an_ambiguous_grid_is_refused_until_it_is_accepted_as_shown() {
         ("+---------+\n| 1       |\n|       2 |\n+---------+", 2, "one column"),
         ("+---+---+\n| 1     |\n+---+   +\n|       |\n+---+---+", 2, "only for zip and numbrix"),
         ("board = [[1, 0], [0, 0]]\n\nwalls = [((0, 0), (0, 1))]", 3, "`walls`"),
+        ("a = [[1, 0, 0], [0, 0, 0]]\nb = [(0, 1), (1, 1)]", 2, "other clues"),
         ("1 .\n. .\n\nWalls:\n0 0 0 1", 4, "`walls`"),
         ("kind = 'hidato'\ngrid = '1 . #'\nwalls = [[[0, 1], [0, 2]]]", 3, "touches a hole"),
         ("kind = 'hidato'\ngrid = '''\n1 . .\n . . .'''", 4, "out of line"),
@@ -102,6 +103,8 @@ fn a_clean_or_confirmed_file_is_read() {
         ("1 2 3\n. . .\n. . 9", ""),
         ("1,,\n,9,\n,,", ""),
         ("4 1\n0 2", ""),
+        ("1  .  .  .\n .  .  .  .\n .  . 12  .", ""),
+        ("narrow = [[1, 0], [0, 0], [0, 0]]", ""),
     ];
     for (text, flags) in cases {
         assert_eq!(read(text, flags).err(), None);

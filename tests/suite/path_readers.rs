@@ -58,6 +58,8 @@ fn a_graph_reads_alike_in_every_format() {
         "Ferry links\n1 - 2\n2 - 3\n3 - 4 # slow\n4 - 1\n1 - 3.0",
         ",0,1\n0,1,2\n1,2,3\n2,3,4\n3,4,1\n4,1,3",
         "Id,Source,Target,Type\n7,1,2,Undirected\n8,2,3,Undirected\n9,3,4,\n10,4,1,\n11,1,3,",
+        "\t1 2 0,5\n\t2 3 1,5\n\t3 4 2,5\n\t4 1 3,5\n\t1 3 1",
+        "1 2;\n2 3;\n3 4;\n4 1;\n1 3;",
         "1;2;0,5\n2;3;1\n3;4;2,5\n4;1;3\n1;3;4",
         "1 2 4\n2 3 1\n3 4 2\n4 1 3\n1 3 4",
         "1,2,{}\n2,3,{'weight': 2, 'k': 1}\n3,4,{}\n4,1,{}\n1,3,{}",
@@ -77,7 +79,8 @@ fn a_graph_reads_alike_in_every_format() {
 
 #[test]
 fn an_edge_list_keeps_its_names() {
-    let cases: [(&[u8], _); 6] = [
+    let cases: [(&[u8], _); 7] = [
+        ("Bonn Köln\nKo\u{308}ln Ulm".as_bytes(), ["Bonn", "Köln", "Ulm"]),
         (b"u v\nv w\nw u", ["u", "v", "w"]),
         (b"node1 node2\nnode2 node3", ["node1", "node2", "node3"]),
         (b"(0, 0) (0, 1) {}\n(0, 1) (1, 1) {}", ["(0, 0)", "(0, 1)", "(1, 1)"]),
@@ -113,6 +116,9 @@ fn what_may_be_no_edge_list_is_refused_until_it_is_accepted_as_shown() {
         ("room,next\nhall,loft\nloft,porch", "names the columns", 3),
         ("0,1\n1,2\n2,3\n3,1", "names the columns", 4),
         ("Oslo Lima\nLima Bonn\nBonn oslo", "case", 3),
+        ("Oslo,Lima\nLima,Bonn\nBonn,Oslo.", "`Oslo.`", 3),
+        ("1,2\n#REF!,3\n3,1", "`#REF!`", 3),
+        ("id,one,other\n0,1,2\n1,2,0\n2,0,1", "index source target", 3),
         ("a,b\nb,c\nc a", "one vertex", 2),
         ("1 2\n2 4", "no line names 3", 2),
         ("p edge 3 4\ne 1 2\ne 2 3", "both ways", 2),

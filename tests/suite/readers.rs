@@ -16,6 +16,7 @@ const SPELLINGS: &[&str] = &[
     "array([[ 1.,  0., -1.],\n       [ 0.,  0.,  5.]])",
     "[01][  ][XX]\n[  ][  ][05]",
     "┌──┬──┬──┐\n│ 1│  │##│\n│  │  │##│\n├──┼──┼──┤\n│  │  │  │\n│  │  │ 5│\n└──┴──┴──┘",
+    "+---+---+---+\n| 1       # |\n+   +   +   +\n|         5 |\n+---+---+---+",
     "1 . #\n\n. . 5\n",
     "vec![\n    vec![1, 0, -1], // row 0\n    vec![0, 0, 5],\n]",
     "(1) . #\n# Exported today\n. . 5*",
@@ -176,6 +177,11 @@ proptest! {
             bytes.splice(at..bytes.len().min(at + cut), insert.bytes());
         }
         prop_assert!(!read(&bytes).is_empty());
+        for kind in ["zip", "graph"] {
+            let mut hints = Hints::default();
+            hints.kind = Some(kind.to_owned());
+            prop_assert!(read_puzzles("input", &bytes[..], &hints).count() > 0);
+        }
         let puzzle = parse(SPELLINGS[SPELLINGS.len() - 1]);
         if let Err(error) = claims(&bytes[..], &puzzle, &Hints::default()) {
             prop_assert!(error.to_string().starts_with("claim:"));

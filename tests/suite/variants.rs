@@ -78,7 +78,7 @@ fn a_flag_that_contradicts_the_input_or_cannot_apply_is_refused() {
         assert!(status == 2 && said.contains(words), "{flags}: {said}");
     }
     // Here the mark is in the solution.
-    for command in ["verify -", "cnf --exclude -", "render --report -"] {
+    for command in ["verify -", "cnf --exclude -", "render -o - --report -"] {
         let (status, said) =
             run(&format!("{command} --kind numbrix --board 2x2 --first 0"), "0 1\n3 2");
         assert_eq!(status, 0, "{said}");

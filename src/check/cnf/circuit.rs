@@ -1,4 +1,4 @@
-//! Clauses, at-most-one constraints and binary arithmetic. Nothing here knows a puzzle.
+//! A builder of CNF: clauses, at-most-one constraints, and Tseitin-encoded binary arithmetic.
 
 pub(super) type Literal = i32;
 
@@ -69,7 +69,7 @@ impl<'a> Circuit<'a> {
         gate
     }
 
-    /// Sinz's ladder: `seen` is true from the first true literal on.
+    /// The sequential counter (Sinz, 2005): `seen` is true from the first true literal on.
     pub fn at_most_one(&mut self, literals: &[Literal]) {
         let mut seen = FALSE;
         for &literal in literals {
@@ -87,7 +87,7 @@ impl<'a> Circuit<'a> {
     }
 
     /// If all `conditions` are true, the numbers are equal. Numbers are lists of bits, lowest
-    /// first, with zeros for ever after.
+    /// first, and padded with zeros.
     pub fn equal_if(&mut self, conditions: &[Literal], a: &[Literal], b: &[Literal]) {
         for place in 0..a.len().max(b.len()) {
             let (a, b) = (bit(a, place), bit(b, place));
@@ -98,14 +98,20 @@ impl<'a> Circuit<'a> {
 
     /// The sum, one bit longer than the longer number, so that it never overflows.
     pub fn sum(&mut self, a: &[Literal], b: &[Literal]) -> Vec<Literal> {
-        let (mut digits, mut carry) = (Vec::new(), FALSE);
+        let mut digits = Vec::new();
+        let mut carry = FALSE;
         for place in 0..a.len().max(b.len()) {
-            let (x, y, z) = (bit(a, place), bit(b, place), carry);
+            let x = bit(a, place);
+            let y = bit(b, place);
+            let z = carry;
             let digit = self.fresh();
             carry = self.fresh();
             for sign in [1, -1] {
-                let (x, y, z, digit, carry) =
-                    (sign * x, sign * y, sign * z, sign * digit, sign * carry);
+                let x = sign * x;
+                let y = sign * y;
+                let z = sign * z;
+                let digit = sign * digit;
+                let carry = sign * carry;
                 // The digit is set if one or three inputs are, and the carry if any two are.
                 // With the signs turned, the same clauses say when they are clear.
                 [[x, y, z], [x, -y, -z], [-x, y, -z], [-x, -y, z]]
@@ -119,13 +125,14 @@ impl<'a> Circuit<'a> {
         digits
     }
 
-    /// The sum of many numbers, by halves.
+    /// The sum of many numbers, by a balanced tree of adders.
     pub fn total(&mut self, numbers: &[Vec<Literal>]) -> Vec<Literal> {
         if numbers.len() < 2 {
             return numbers.concat();
         }
         let (first, second) = numbers.split_at(numbers.len() / 2);
-        let (first, second) = (self.total(first), self.total(second));
+        let first = self.total(first);
+        let second = self.total(second);
         self.sum(&first, &second)
     }
 

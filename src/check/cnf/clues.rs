@@ -4,18 +4,18 @@ use super::circuit::{Circuit, FALSE, Literal, constant};
 use super::path::Path;
 use crate::board::Square;
 use crate::check::board::is_step;
-use crate::check::clues::{marks, parts, sights};
+use crate::check::clues::{givens, group_totals, sight_lines};
 use crate::puzzle::{Groups, Measure, PathClues, Step, Totals, Tour};
 
 pub(super) fn encode(tour: &Tour, path: &Path, circuit: &mut Circuit) {
     let PathClues { links, length: _, regions: _, totals, first_seen, labels, spells } =
         tour.clues();
     if *tour.step() == Step::Zip {
-        waypoints(&Vec::from_iter(marks(tour).into_iter().map(|(_, at)| at)), path, circuit);
+        waypoints(&Vec::from_iter(givens(tour).into_iter().map(|(_, at)| at)), path, circuit);
     }
     links.iter().for_each(|&ends| link(tour, ends, path, circuit));
     totals.iter().for_each(|(&key, wanted)| add_up(tour, key, wanted, path, circuit));
-    for (_, _, squares, number) in sights(tour, first_seen) {
+    for (_, _, squares, number) in sight_lines(tour, first_seen) {
         circuit.any(squares.iter().map(|&square| path.on(number - 1, square)));
         for (position, &square) in squares.iter().enumerate() {
             for &nearer in &squares[..position] {
@@ -30,7 +30,7 @@ pub(super) fn encode(tour: &Tour, path: &Path, circuit: &mut Circuit) {
     }
 }
 
-/// Wherever a stop is, the one before has a lower number.
+/// Zip: the path starts on the first of `stops`, meets them in order, and ends on the last.
 fn waypoints(stops: &[Square], path: &Path, circuit: &mut Circuit) {
     let Some((&first, &last)) = stops.first().zip(stops.last()) else { return };
     circuit.any([path.on(0, first)]);
@@ -46,7 +46,7 @@ fn waypoints(stops: &[Square], path: &Path, circuit: &mut Circuit) {
     }
 }
 
-/// Whatever number one end has, the other has one beside it.
+/// The two squares of a link hold consecutive numbers, or the two ends of a closed path.
 fn link(tour: &Tour, [a, b]: [Square; 2], path: &Path, circuit: &mut Circuit) {
     circuit.any(is_step(tour, a, b).then(|| path.visits[path.index(a)]));
     let closing = |(from, to): (Square, Square), circuit: &mut Circuit| {
@@ -67,7 +67,7 @@ fn link(tour: &Tour, [a, b]: [Square; 2], path: &Path, circuit: &mut Circuit) {
     }
 }
 
-/// Each group's total is made by adders, from the binary worth of its squares.
+/// The total of each row, column or region: a tree of adders over its squares' numbers in binary.
 fn add_up(
     tour: &Tour,
     key: (Groups, Measure),
@@ -75,7 +75,7 @@ fn add_up(
     path: &Path,
     circuit: &mut Circuit,
 ) {
-    let worth = |square: Square, circuit: &mut Circuit| -> Vec<Literal> {
+    let weight = |square: Square, circuit: &mut Circuit| -> Vec<Literal> {
         let bit = |place: u32| {
             let numbers = (0..path.on.len()).filter(|number| (number + 1) >> place & 1 == 1);
             circuit.or(&numbers.map(|number| path.on(number, square)).collect::<Vec<_>>())
@@ -86,15 +86,16 @@ fn add_up(
         }
     };
     let mut first = None;
-    for (squares, stated) in parts(tour, key.0, wanted).into_values() {
+    for (squares, stated) in group_totals(tour, key.0, wanted).into_values() {
         if stated.is_some() || *wanted == Totals::Equal {
-            let worths: Vec<_> = squares.into_iter().map(|square| worth(square, circuit)).collect();
-            let total = circuit.total(&worths);
-            let due = stated.map(|it| constant(it.into()));
+            let weights: Vec<_> =
+                squares.into_iter().map(|square| weight(square, circuit)).collect();
+            let total = circuit.total(&weights);
+            let expected = stated.map(|it| constant(it.into()));
             circuit.equal_if(
                 &[],
                 &total,
-                due.as_ref().unwrap_or(first.get_or_insert(total.clone())),
+                expected.as_ref().unwrap_or(first.get_or_insert(total.clone())),
             );
         }
     }

@@ -25,7 +25,8 @@ impl<'a> Formula<'a> {
     /// The formula of `puzzle`, less the `excluded` solutions. They must be solutions of this
     /// puzzle, as [`verify`](super::verify) returns them.
     pub fn new(puzzle: &'a Puzzle, excluded: &'a [Solution]) -> Self {
-        let (mut clauses, mut literals) = (0, 0);
+        let mut clauses = 0;
+        let mut literals = 0;
         let (legend, variables) = encode(puzzle, excluded, &mut |clause| {
             clauses += 1;
             literals += clause.len() as u64;

@@ -1,4 +1,4 @@
-//! The variables of a numbered path.
+//! The variables of a tour in the direct encoding: one for each number on each square.
 
 use super::circuit::{FALSE, Literal};
 use crate::board::Square;

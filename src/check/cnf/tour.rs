@@ -8,7 +8,8 @@ use crate::puzzle::{Cell, Solution, Step, Tour};
 
 pub(super) fn encode(tour: &Tour, excluded: &[Solution], circuit: &mut Circuit) {
     let path = variables(tour, circuit);
-    let (Path { squares, on, reaches, visits }, longest) = (&path, tour.length());
+    let Path { squares, on, reaches, visits } = &path;
+    let longest = tour.length();
 
     // Each number that is reached has one square, and each square that is visited has one number.
     let mut one_if = |condition: Literal, options: &[Literal]| {
@@ -54,19 +55,20 @@ pub(super) fn encode(tour: &Tour, excluded: &[Solution], circuit: &mut Circuit) 
 fn variables(tour: &Tour, circuit: &mut Circuit) -> Path {
     let squares: Vec<_> =
         tour.shape().squares().filter(|&it| tour.cell(it) != Cell::Hole).collect();
-    let (least, most) = tour.lengths().into_inner();
+    let (min, max) = tour.lengths().into_inner();
     let meaning = "the number n + 1 is on square i, counting from 0 and skipping holes";
-    let on = circuit.table(most, squares.len(), ["n", "i"], meaning);
-    let (mut reaches, mut visits) = (vec![TRUE; least], vec![TRUE; squares.len()]);
-    if least < most {
+    let on = circuit.table(max, squares.len(), ["n", "i"], meaning);
+    let mut reaches = vec![TRUE; min];
+    let mut visits = vec![TRUE; squares.len()];
+    if min < max {
         reaches.extend(circuit.list(
-            most - least,
+            max - min,
             "n",
-            &format!("the path has the number n + {}", least + 1),
+            &format!("the path has the number n + {}", min + 1),
         ));
         reaches.windows(2).for_each(|pair| circuit.implies(&[pair[1]], [pair[0]]));
     }
-    if least < squares.len() {
+    if min < squares.len() {
         visits = circuit.list(squares.len(), "i", "the path visits square i");
     }
     Path { squares, on, reaches, visits }

@@ -4,7 +4,8 @@ use super::circuit::{Circuit, FALSE, Literal, constant};
 use crate::check::{interval, is_knight_move_in_space};
 use crate::puzzle::{Clue, Height, Solution, Towers};
 
-/// Lists by move have an entry for each square, since no route is longer. Move 0 is the start.
+/// The legend in [`encode`] says what each means. A list by move is as long as the board has
+/// squares, since no route is longer. Move 0 is the start.
 struct Variables {
     at: Vec<Vec<Literal>>,
     /// With one more entry, which is false.
@@ -88,11 +89,15 @@ fn towers(
     (0..at.len()).for_each(|m| circuit.implies(&[made[m], -made[m + 1]], [high[m]]));
 }
 
-/// Level adds, up multiplies, and down is a multiplication read backwards, so it must be exact.
+/// A level move adds, and a climb multiplies. A descent is encoded as a multiplication of the new
+/// score, so the division is exact.
 fn scores(Variables { made, high, score, .. }: &Variables, circuit: &mut Circuit) {
     circuit.equal_if(&[], &score[0], &constant(0));
     for m in 1..score.len() {
-        let (before, after, from, to) = (&score[m - 1], &score[m], high[m - 1], high[m]);
+        let before = &score[m - 1];
+        let after = &score[m];
+        let from = high[m - 1];
+        let to = high[m];
         let plus = circuit.sum(before, &constant(m as u64));
         circuit.equal_if(&[made[m], from, to], after, &plus);
         circuit.equal_if(&[made[m], -from, -to], after, &plus);

@@ -117,7 +117,8 @@ impl Source {
         hints: &'a Hints,
         output: Option<Output>,
     ) -> Result<Puzzles<'a>, Failure> {
-        let (variant, originals) = (self.variant.clone(), self.originals(files, hints, output)?);
+        let variant = self.variant.clone();
+        let originals = self.originals(files, hints, output)?;
         Ok(Box::new(originals.map(move |puzzle| variant.of(puzzle?, hints))))
     }
 

@@ -56,7 +56,8 @@ impl Variant {
             let find = |name: &String| clue(&puzzle, name.trim(), letters);
             names.iter().map(|name| find(name).map_err(|cause| refusal(flag, &cause))).collect()
         };
-        let (erased, blurred) = (squares("erase", &self.erase)?, squares("blur", &self.blur)?);
+        let erased = squares("erase", &self.erase)?;
+        let blurred = squares("blur", &self.blur)?;
         if let Some(both) = blurred.iter().find(|square| erased.contains(square)) {
             return Err(refusal("blur", &format!("the clue on {both} is also erased")));
         }
@@ -133,7 +134,8 @@ pub fn value(value: Option<u32>, letters: bool) -> String {
 
 /// The square of the clue that has this value, or stands on this square.
 fn clue(puzzle: &Puzzle, name: &str, letters: bool) -> Result<Square, String> {
-    let (clues, square) = (puzzle.clues(), puzzle.shape().chess_square(name));
+    let clues = puzzle.clues();
+    let square = puzzle.shape().chess_square(name);
     let is_meant = |&&(at, shown): &&(Square, Option<u32>)| {
         Some(at) == square
             || name.parse().is_ok_and(|number| shown == Some(number))

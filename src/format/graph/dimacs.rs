@@ -9,7 +9,8 @@ pub(super) fn is_problem_line(line: &Line) -> bool {
 }
 
 pub(super) fn read(lines: &[Line]) -> Result<Listing, InputError> {
-    let (mut listing, mut declared_edges) = (Listing::default(), None);
+    let mut listing = Listing::default();
+    let mut declared_edges = None;
     for line in lines {
         match line.text.split_whitespace().collect::<Vec<_>>()[..] {
             // Weights, places and parameters say nothing of which paths there are.

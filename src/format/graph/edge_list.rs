@@ -5,6 +5,7 @@
 use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
+use unicode_normalization::UnicodeNormalization;
 
 use super::listing::Listing;
 use super::records::{Record, records};
@@ -77,6 +78,12 @@ fn names<'a>(records: &'a [Record]) -> Result<IndexSet<&'a str>, InputError> {
     Ok(names)
 }
 
+/// A name without what is easily mistyped or left over from other text.
+fn folded(name: &str) -> String {
+    let name = name.trim_matches(['.', '*', '_', '\u{200b}']);
+    name.nfkc().flat_map(char::to_lowercase).filter(|c| !c.is_whitespace()).collect()
+}
+
 /// The reading, with a method for each sign that it is not the one meant.
 struct Graph<'a> {
     records: &'a [Record<'a>],
@@ -99,7 +106,7 @@ impl Graph<'_> {
     fn odd_name(&self) -> Option<Ambiguity> {
         let is_number = |name: &str| whole_number(name).is_some();
         let numbers = self.names.iter().filter(|name| is_number(name)).count();
-        let mut lower_case = HashSet::new();
+        let mut spellings = HashSet::new();
         let (name, why) = self.names.iter().zip(self.degrees()).find_map(|(&name, degree)| {
             let is_balanced =
                 |[open, close]: [char; 2]| name.contains(open) == name.contains(close);
@@ -113,8 +120,8 @@ impl Graph<'_> {
                 "holds punctuation: leave only two names on each line, with one kind of separator"
             } else if degree == 1 && !is_number(name) && 2 * numbers > self.names.len() {
                 "is no number, as most are: correct it, or start a title with #"
-            } else if name.chars().count() > 1 && !lower_case.insert(name.to_lowercase()) {
-                "differs from another only in case: spell them alike if they are one"
+            } else if name.chars().count() > 1 && !spellings.insert(folded(name)) {
+                "differs from another only in case or punctuation: spell them alike if they are one"
             } else {
                 return None;
             };

@@ -8,26 +8,14 @@ use crate::format::grid::whole_number;
 
 /// What spreadsheets, pandas and graph editors call the two ends, in lower case and without
 /// digits or punctuation.
-const COLUMN_NAMES: [[&str; 2]; 12] = [
-    ["source", "target"],
-    ["source", "destination"],
-    ["origin", "destination"],
-    ["from", "to"],
-    ["fromnodeid", "tonodeid"],
-    ["src", "dst"],
-    ["src", "dest"],
-    ["node", "node"],
-    ["vertex", "vertex"],
-    ["nodea", "nodeb"],
-    ["u", "v"],
-    ["i", "j"],
-];
+const COLUMN_NAMES: &str = "source,target source,destination origin,destination from,to \
+    fromnodeid,tonodeid src,dst src,dest node,node vertex,vertex nodea,nodeb u,v i,j";
 const MAX_TITLES: usize = 12;
 
 /// Removes those rows, and the columns that a header shows to be no end of an edge.
 pub(super) fn remove(records: &mut Vec<Record>) -> Option<Ambiguity> {
     let header =
-        (0..records.len().min(MAX_TITLES)).find_map(|row| Some((row, ends(records, row)?)));
+        (0..records.len().min(MAX_TITLES)).find_map(|row| Some((row, columns(records, row)?)));
     let Some((row, columns)) = header else {
         records.drain(..titles(records));
         return remove_counts(records);
@@ -37,51 +25,56 @@ pub(super) fn remove(records: &mut Vec<Record>) -> Option<Ambiguity> {
     records.retain(|record| record.fields != header.fields);
     // A row that is wider than the header is left whole, to be judged as if there were none.
     for record in records.iter_mut().filter(|record| record.fields.len() <= header.fields.len()) {
-        record.fields = columns.map(|column| record.field(column).to_owned()).into();
-        record.fields.pop_if(|field| field.is_empty());
+        record.fields = columns.iter().map(|&column| record.field(column).to_owned()).collect();
+        while record.fields.pop_if(|field| field.is_empty()).is_some() {}
     }
+    records.retain(|record| !record.fields.is_empty());
     None
 }
 
-/// The columns of the two ends, if this row is a header.
-fn ends(records: &[Record], row: usize) -> Option<[usize; 2]> {
+/// If this row is a header, the columns to keep: the two ends, or if it does not name those, all
+/// but an index.
+fn columns(records: &[Record], row: usize) -> Option<Vec<usize>> {
     let ([titles @ .., header], body @ [first, ..]) = records.split_at(row + 1) else {
         return None;
     };
     let letters = |field: &str| field.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
     let names: Vec<_> = header.fields.iter().map(|field| letters(field)).collect();
-    let named = COLUMN_NAMES.iter().find_map(|[from, to]| {
+    let named = COLUMN_NAMES.split(' ').find_map(|pair| {
+        let (from, to) = pair.split_once(',')?;
         let from = names.iter().position(|name| name == from)?;
-        Some([from, (0..names.len()).find(|&column| column != from && names[column] == *to)?])
+        Some([from, (0..names.len()).find(|&column| column != from && names[column] == to)?])
     });
-    let is_vertex = |name: &str, columns: [usize; 2]| {
+    let is_vertex = |name: &str, columns: &[usize]| {
         let mut edges = body.iter().filter(|record| record.fields != header.fields);
-        edges.any(|record| columns.iter().any(|&column| record.field(column) == name))
+        edges.any(|record| columns[..2].iter().any(|&column| record.field(column) == name))
     };
-    let is_edge =
-        |columns: [usize; 2]| columns.iter().any(|&it| is_vertex(header.field(it), columns));
+    let is_edge = |ends: [usize; 2]| ends.iter().any(|&end| is_vertex(header.field(end), &ends));
     // pandas leaves its index unnamed, and numbers the columns that have no names.
     let has_index = names.len() > 2 && header.field(0).is_empty() && !first.field(0).is_empty();
     let is_numbered = header.fields == ["0", "1"] && whole_number(first.field(0)).is_none();
     let names_weights = names.len() > 2 && !header.is_weighted() && first.is_weighted();
     let columns = match named {
         // `u v` and `node1 node2` may be edges, but `source target` is none.
-        Some([from, to]) if names[from].len() > 1 && names[from] != names[to] => [from, to],
+        Some([from, to]) if names[from].len() > 1 && names[from] != names[to] => vec![from, to],
         Some([from, _]) if letters(first.field(from)) == names[from] => return None,
-        Some(columns) if !is_edge(columns) => columns,
-        None if has_index => [1, 2],
-        None if (is_numbered || names_weights) && !is_edge([0, 1]) => [0, 1],
+        Some(ends) if !is_edge(ends) => ends.into(),
+        None if has_index => (1..names.len()).collect(),
+        None if (is_numbered || names_weights) && !is_edge([0, 1]) => (0..names.len()).collect(),
         _ => return None,
     };
-    (!titles.iter().any(|title| is_vertex(title.field(0), columns))).then_some(columns)
+    (!titles.iter().any(|title| is_vertex(title.field(0), &columns))).then_some(columns)
 }
 
 /// How many rows of words stand above edges whose vertices are all numbers.
 fn titles(records: &[Record]) -> usize {
     let is_number = |name: &String| whole_number(name).is_some();
+    // Rows that share a name are edges.
+    let mut seen = HashSet::new();
     let is_title = |record: &&Record| {
         !is_number(&record.fields[0])
-            && (record.fields.len() > 3 || !record.ends().iter().any(is_number))
+            && (record.fields.len() > 3
+                || record.ends().iter().all(|name| !is_number(name) && seen.insert(name.clone())))
     };
     let titles = records.iter().take(MAX_TITLES).take_while(is_title).count();
     let body = &records[titles..];

@@ -6,11 +6,8 @@ mod graph6;
 mod header;
 mod listing;
 mod other_formats;
-mod paths;
 mod records;
 mod tsplib;
-
-pub(super) use paths::claims;
 
 use super::error::{InputError, Line};
 use super::hints::Hints;

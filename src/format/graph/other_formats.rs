@@ -1,4 +1,4 @@
-//! Recognising, to refuse them by name, the graph files that could pass for an edge list.
+//! Graph formats that are not read, but could pass for an edge list. They are refused by name.
 
 use super::records::{Record, has_arrow, is_comment};
 use crate::format::error::{Ambiguity, Line};
@@ -16,29 +16,23 @@ pub(super) fn recognise(lines: &[Line], records: &[Record]) -> Option<Ambiguity>
 /// The format in which a line like this stands near the top.
 fn opened_by(line: &Line) -> Option<&'static str> {
     let text = line.text.trim().to_lowercase();
-    let words: Vec<_> = text.split(|c: char| c.is_whitespace() || "{[".contains(c)).collect();
-    Some(match words[..] {
-        ["digraph", ..] | ["strict", "digraph", ..] => "a directed graph in DOT",
-        ["graph", ..] | ["strict", "graph", ..] if text.contains('{') => "DOT",
+    let is_packed = text.len() > 1 && text.bytes().skip(1).all(|byte| matches!(byte, b'?'..=b'~'));
+    let words = text.split(|c: char| c.is_whitespace() || "{[".contains(c));
+    Some(match words.take(2).collect::<Vec<_>>()[..] {
+        ["digraph", ..] | ["strict", "digraph"] => "a directed graph in DOT",
+        ["graph", ..] | ["strict", "graph"] if text.contains('{') => "DOT",
         ["graph" | "node", ..] if text.ends_with('[') || text.starts_with("graph [") => "GML",
+        ["node"] => "GML",
         ["<?xml" | "<graphml" | "<gexf", ..] => "GraphML or GEXF",
         ["*vertices", ..] => "Pajek",
         ["%%matrixmarket", ..] => "a Matrix Market matrix",
-        _ if text.starts_with(':') && text.len() > 1 && is_packed(&text[1..])
-            || text.starts_with(">>sparse6") =>
-        {
-            "sparse6"
+        ["#", "gmt"] => "an adjacency list from NetworkX",
+        _ if is_packed && text.starts_with(':') || text.starts_with(">>sparse6") => "sparse6",
+        _ if is_packed && text.starts_with('&') || text.starts_with(">>digraph6") => {
+            "directed graph6"
         }
-        _ if text.starts_with('&') && is_packed(&text[1..]) || text.starts_with(">>digraph6") => {
-            "a directed graph in digraph6"
-        }
-        ["#", "gmt", ..] => "an adjacency list from NetworkX",
         _ => return None,
     })
-}
-
-fn is_packed(text: &str) -> bool {
-    text.bytes().all(|byte| matches!(byte, b'?'..=b'~'))
 }
 
 fn shaped_like(records: &[Record]) -> Option<&'static str> {

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::format::error::{InputError, Line};
 
 /// The fields of a line. There is at least one, and the last is not empty.
@@ -31,7 +33,11 @@ const DASHES: [&str; 7] = ["-", "--", "–", "—", "<->", "<-->", "↔"];
 const ARROWS: [&str; 5] = ["-->", "->", "=>", "→", "<-"];
 
 pub(super) fn is_comment(line: &Line) -> bool {
-    line.text.trim_start().starts_with(['#', '%']) || line.text.starts_with("sep=")
+    const SPREADSHEET_ERRORS: [&str; 6] =
+        ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!"];
+    let text = line.text.trim_start();
+    let is_cell = SPREADSHEET_ERRORS.iter().any(|error| text.starts_with(error));
+    text.starts_with(['#', '%']) && !is_cell || text.starts_with("sep=")
 }
 
 /// The records, without comments, empty rows and columns, and NetworkX's `{attributes}`.
@@ -39,9 +45,9 @@ pub(super) fn records(lines: &[Line]) -> Result<Vec<Record<'_>>, InputError> {
     let lines: Vec<_> = lines.iter().filter(|line| !is_comment(line)).collect();
     let texts: Vec<_> = lines.iter().map(|line| bare(&line.text)).collect();
     let is_usual = |&separator: &u8| {
-        let has_it = |text: &&Cow<str>| split(text, |c| c == separator.into()).nth(1).is_some();
+        let has_it = |text: &&Cow<str>| is_separated(text, separator.into());
         let sample = &texts[texts.len().saturating_sub(64)..];
-        2 * sample.iter().filter(has_it).count() > sample.len()
+        2 * sample.iter().filter(has_it).count() >= sample.len().max(1)
     };
     let rows = match [b'\t', b';', b','].into_iter().find(is_usual) {
         Some(separator) => delimited(&texts, separator, &lines)?,
@@ -58,6 +64,19 @@ pub(super) fn records(lines: &[Line]) -> Result<Vec<Record<'_>>, InputError> {
     let margin = records.iter().map(indent).min().unwrap_or(0);
     records.iter_mut().for_each(|record| _ = record.fields.drain(..margin));
     Ok(records)
+}
+
+/// Whether `separator` stands between two fields, and is no decimal comma as in `a b 0,5`.
+fn is_separated(text: &str, separator: char) -> bool {
+    let fields: Vec<_> =
+        split(text, |c| c == separator).filter(|it| !it.trim().is_empty()).collect();
+    let ends_in_digit = |field: &str| field.ends_with(|c: char| c.is_ascii_digit());
+    match fields[..] {
+        [edge, fraction] if separator == ',' && fraction.parse::<u64>().is_ok() => {
+            words(edge).len() != 3 || !ends_in_digit(edge)
+        }
+        _ => fields.len() > 1,
+    }
 }
 
 /// The line without a comment, an arrow, or the brackets of `(1, 2),` or `edge(1, 2).`
@@ -98,6 +117,7 @@ fn delimited(
 }
 
 fn words(text: &str) -> Vec<String> {
+    let text = text.trim_end().trim_end_matches([',', ';']);
     let words = split(text, char::is_whitespace).take_while(|word| !word.starts_with('#'));
     words.filter(|word| !word.is_empty() && !DASHES.contains(word)).map(unquoted).collect()
 }
@@ -117,9 +137,10 @@ fn split(text: &str, is_separator: impl Fn(char) -> bool) -> impl Iterator<Item 
     })
 }
 
+/// Accents are composed, since macOS writes them apart from their letters.
 fn unquoted(field: &str) -> String {
     let field = field.trim();
     let inside =
         |quote| field.strip_prefix('=').unwrap_or(field).strip_prefix(quote)?.strip_suffix(quote);
-    inside('"').or_else(|| inside('\'')).unwrap_or(field).trim().to_owned()
+    inside('"').or_else(|| inside('\'')).unwrap_or(field).trim().nfc().collect()
 }

@@ -19,9 +19,13 @@ pub(super) fn begins(line: &Line) -> bool {
 
 pub(super) fn read(lines: &[Line]) -> Result<Listing, InputError> {
     let mut listing = Listing::default();
-    let (mut section, mut from, mut has_lists, mut has_edges) = (None, None, false, false);
+    let mut section = None;
+    let mut from = None;
+    let mut has_lists = false;
+    let mut has_edges = false;
     for line in lines {
-        let (text, fault) = (line.text.trim(), |cause: &str| Err(InputError::at(line, cause)));
+        let text = line.text.trim();
+        let fault = |cause: &str| Err(InputError::at(line, cause));
         let mut data = text;
         if text.starts_with(char::is_alphabetic) {
             let (keyword, value) = text.split_once([':', ' ', '\t']).unwrap_or((text, ""));

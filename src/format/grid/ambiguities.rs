@@ -94,9 +94,11 @@ fn empties_as_holes(block: &Block, hints: &Hints) -> Option<Ambiguity> {
         .iter()
         .filter(|_| hints.holes.is_empty())
         .find_map(|row| Some((row, row.marks.iter().position(|&mark| mark == Mark::Hole)?)))?;
-    let (mark, cells) = (&row.fields[column], marks().count());
+    let mark = &row.fields[column];
+    let cells = marks().count();
     // Filled grids, and boards of any outline, are printed with #.
-    let (is_usual, is_most) = (mark.starts_with('#'), 2 * holes > cells);
+    let is_usual = mark.starts_with('#');
+    let is_most = 2 * holes > cells;
     let is_full = empties <= usize::from(lone_zero(rows).is_some());
     let is_odd =
         if is_usual { is_full && is_most } else { is_full || is_most && holes > 2 * empties };
@@ -114,7 +116,9 @@ fn blank_edge(block: &Block) -> Option<Ambiguity> {
     if block.tally.has_written_empty || rows.iter().any(|row| row.form != Form::Bare) {
         return None;
     }
-    let (top, bottom, blank) = (rows.first()?, rows.last()?, Some(&Mark::Blank));
+    let top = rows.first()?;
+    let bottom = rows.last()?;
+    let blank = Some(&Mark::Blank);
     let (height, width) = (rows.len(), top.marks.len());
     let is_double_spaced = height > 4 && rows[1..].iter().step_by(2).all(Row::is_blank);
     let edges = [

@@ -1,4 +1,5 @@
-//! The rows that belong to one grid, and whether two runs of rows are one grid.
+//! A block is the rows of one grid. This file also decides whether two runs of rows, with a blank
+//! line or a comment between them, are one grid or two.
 
 use std::collections::HashSet;
 
@@ -15,7 +16,7 @@ pub(super) struct Block {
     pub size: Option<(Line, Shape)>,
     /// Whether a line of text stands right above it.
     pub is_titled: bool,
-    pub parted_by: Parting,
+    pub divider: Divider,
     pub skipped: Skipped,
     pub error: Option<InputError>,
     pub tally: Tally,
@@ -30,7 +31,7 @@ pub(super) struct Rule {
 
 /// What stands between a block and the one before.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Parting {
+pub(super) enum Divider {
     #[default]
     Nothing,
     Comment,
@@ -48,7 +49,7 @@ pub(super) struct Skipped {
     pub other_list: Option<Line>,
 }
 
-/// What the rows hold, kept up as they come so that no row is gone over again for each line.
+/// Running totals over the rows, which keep the reading of a grid linear in time.
 #[derive(Default)]
 pub(super) struct Tally {
     /// That of the last row, underlines aside.
@@ -80,9 +81,9 @@ impl Block {
     }
 
     /// Drops the rows so far: underlines and blank cells with no grid beside them are not a grid.
-    pub fn restart(&mut self, parting: Parting) {
-        let Self { size, skipped, parted_by, .. } = std::mem::take(self);
-        *self = Self { size, skipped, parted_by: parted_by.max(parting), ..Self::default() };
+    pub fn restart(&mut self, by: Divider) {
+        let Self { size, skipped, divider, .. } = std::mem::take(self);
+        *self = Self { size, skipped, divider: divider.max(by), ..Self::default() };
     }
 
     pub fn push(&mut self, row: Row) {
@@ -145,23 +146,23 @@ impl Block {
         let is_size_line =
             matches!(&self.rows[..], [row] if row.as_size().is_some()) && self.size.is_none();
         let is_alike = self.tally.width == next.tally.width && next.size.is_none();
-        match next.parted_by {
+        match next.divider {
             _ if self.error.is_some() || self.rows.is_empty() => false,
             _ if is_size_line && next.size.is_none() && next.tally.width > self.tally.width => true,
-            Parting::Comment => {
+            Divider::Comment => {
                 let is_fragment = |block: &Self| block.rows.len() == 1 || block.overflows();
                 is_alike && (is_fragment(self) || is_fragment(next)) && self.shares_no_given(next)
             }
-            Parting::BlankLine => is_alike && is_double_spaced() && self.shares_no_given(next),
-            Parting::Nothing | Parting::Title => false,
+            Divider::BlankLine => is_alike && is_double_spaced() && self.shares_no_given(next),
+            Divider::Nothing | Divider::Title => false,
         }
     }
 
     /// Whether `next` looks like the rest of this grid, cut off by a stray line. It might also be
     /// a bad puzzle of its own, so the two are refused together and neither gets a verdict.
-    pub fn is_torn_from(&self, next: &Self) -> bool {
+    pub fn seems_cut_from(&self, next: &Self) -> bool {
         let is_sound = self.error.is_none() && next.error.is_none() && next.size.is_none();
-        // The line between them may itself be a spoilt row.
+        // The line between them may itself be a row with a typo.
         let squares = self.squares_with_blanks()
             + next.squares_with_blanks()
             + self.tally.width.filter(|_| next.is_titled).unwrap_or(0);

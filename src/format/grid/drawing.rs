@@ -67,21 +67,27 @@ pub(super) fn misalignment(rows: &[Row]) -> Option<Ambiguity> {
             .all(|row| row.form == Form::Bare && !row.line.text.contains([',', ';', '\t']))
         && rows.iter().all(|row| row.marks.len() == rows[0].marks.len());
     let columns = if is_spread { rows.first()?.marks.len() } else { 1 };
-    let top = spans(&rows.first()?.line.text, columns);
     let is_off = |(column, (a, b)): (usize, (&Range<usize>, Range<usize>))| {
         let centres_apart = (a.start + a.end).abs_diff(b.start + b.end);
         a.start != b.start && a.end != b.end && centres_apart > if column == 0 { 1 } else { 3 }
     };
-    let odd = rows
-        .iter()
-        .find(|row| top.iter().zip(spans(&row.line.text, columns)).enumerate().any(is_off))?;
+    let off_from = |top: &str| {
+        let top = spans(top, columns);
+        rows.iter()
+            .skip(1)
+            .find(|row| top.iter().zip(spans(&row.line.text, columns)).enumerate().any(is_off))
+    };
+    let top = &rows.first()?.line.text;
+    // Pasting often trims the first line. Hexagons would have their third row back in line with it.
+    let odd = off_from(top).filter(|_| rows.len() < 3 || off_from(&format!(" {top}")).is_some())?;
     let text = "this row is out of line with the first, but spacing is skipped: the cells are read as squares in straight columns, not as hexagons; add --kind hex, or else line the columns up, with # for each hole";
     Some(Ambiguity::at(&odd.line, text))
 }
 
 /// Where the first `most` words of a line stand. A separator is a word of its own.
 fn spans(text: &str, most: usize) -> Vec<Range<usize>> {
-    let (mut spans, mut is_in_word) = (Vec::<Range<usize>>::new(), false);
+    let mut spans = Vec::<Range<usize>>::new();
+    let mut is_in_word = false;
     for (at, c) in text.chars().filter_map(plain).enumerate() {
         let is_word = !c.is_whitespace() && !",;|".contains(c);
         if let Some(span) = spans.last_mut().filter(|_| is_word && is_in_word) {

@@ -2,7 +2,7 @@
 
 use std::iter::Peekable;
 
-use super::block::{Block, Parting, Rule};
+use super::block::{Block, Divider, Rule};
 use super::row::Row;
 use super::scan::Item;
 use crate::format::error::{InputError, Line};
@@ -11,34 +11,33 @@ use crate::format::lines::MAX_BYTES;
 pub(super) fn blocks(
     items: impl Iterator<Item = Result<Item, InputError>>,
 ) -> impl Iterator<Item = Block> {
-    let mut pieces = Pieces { items: items.peekable(), has_given_up: false }.peekable();
+    let mut runs = Runs { items: items.peekable(), has_given_up: false }.peekable();
     std::iter::from_fn(move || {
-        let mut block = pieces.next()?;
-        while let Some(next) = pieces.next_if(|next| next.is_padding() || block.continues_in(next))
-        {
+        let mut block = runs.next()?;
+        while let Some(next) = runs.next_if(|next| next.is_padding() || block.continues_in(next)) {
             if !next.is_padding() {
                 block.append(next);
             } else if block.skipped.titles.len() < MAX_BYTES / size_of::<Line>() {
                 block.skipped.append(next.skipped);
             }
         }
-        if let Some(next) = pieces.next_if(|next| block.is_torn_from(next)) {
+        if let Some(next) = runs.next_if(|next| block.seems_cut_from(next)) {
             let cause = "a given is out of range, unless these rows carry on the grid above; if they do, delete what parts them";
             block.error = next.rows.first().map(|row| InputError::at(&row.line, cause));
         }
-        let other_list = pieces.peek().and_then(|next| next.skipped.other_list.clone());
+        let other_list = runs.peek().and_then(|next| next.skipped.other_list.clone());
         block.skipped.other_list = block.skipped.other_list.or(other_list);
         Some(block)
     })
 }
 
-/// Runs of rows with nothing between them. Text after the last is a piece with no rows.
-struct Pieces<I: Iterator> {
+/// Runs of rows with nothing between them. Text after the last is a run with no rows.
+struct Runs<I: Iterator> {
     items: Peekable<I>,
     has_given_up: bool,
 }
 
-impl<I: Iterator<Item = Result<Item, InputError>>> Iterator for Pieces<I> {
+impl<I: Iterator<Item = Result<Item, InputError>>> Iterator for Runs<I> {
     type Item = Block;
 
     fn next(&mut self) -> Option<Block> {
@@ -46,7 +45,9 @@ impl<I: Iterator<Item = Result<Item, InputError>>> Iterator for Pieces<I> {
             return None;
         }
         self.items.peek()?;
-        let (mut block, mut title, mut bytes) = (Block::default(), None, 0);
+        let mut block = Block::default();
+        let mut title = None;
+        let mut bytes = 0;
         while let Some(item) = self.items.next_if(|item| !ends(&block, item)) {
             let item = match item {
                 Ok(item) => item,
@@ -67,7 +68,7 @@ impl<I: Iterator<Item = Result<Item, InputError>>> Iterator for Pieces<I> {
             add(item, &mut block, &mut title);
         }
         if !block.has_begun() {
-            block.restart(Parting::Nothing);
+            block.restart(Divider::Nothing);
             let lone_size = |(line, _): &_| InputError::at(line, "no grid follows this size line");
             block.error = block.size.as_ref().map(lone_size);
         }
@@ -75,11 +76,11 @@ impl<I: Iterator<Item = Result<Item, InputError>>> Iterator for Pieces<I> {
     }
 }
 
-/// `title` is a line of text that the next row may yet show to be a spoilt row.
+/// `title` is a line of text that the next row may yet show to be a row with a typo.
 fn add(item: Item, block: &mut Block, title: &mut Option<Row>) {
     match item {
         Item::Gap => {
-            block.restart(Parting::BlankLine);
+            block.restart(Divider::BlankLine);
             *title = None;
         }
         Item::Stray(line) => _ = block.skipped.stray.get_or_insert(line),
@@ -107,8 +108,8 @@ fn add(item: Item, block: &mut Block, title: &mut Option<Row>) {
                 block.push(row);
             }
             None => {
-                let is_aside = row.is_comment() && block.parted_by != Parting::BlankLine;
-                block.restart(if is_aside { Parting::Comment } else { Parting::Title });
+                let is_aside = row.is_comment() && block.divider != Divider::BlankLine;
+                block.restart(if is_aside { Divider::Comment } else { Divider::Title });
                 if row.fields[0].to_lowercase().trim_end_matches(':') == "walls" {
                     block.skipped.other_list = Some(row.line.clone());
                 }

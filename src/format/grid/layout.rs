@@ -35,7 +35,7 @@ pub(super) fn grid(mut block: Block, origin: Origin, hints: &Hints) -> Result<Gr
     let lone_zero = ambiguities::lone_zero(&block.rows);
     let squares = block.rows.iter().flat_map(|row| &row.marks).filter(|&&mark| mark != Mark::Hole);
     let last = match hints.length {
-        Some(Length::Between(least, most)) if least == most => most,
+        Some(Length::Between(min, max)) if min == max => max,
         Some(_) if !hints.is_kind("zip") && squares.clone().any(|&mark| mark == Mark::Last) => {
             return Err(InputError::at(
                 &block.rows[0].line,

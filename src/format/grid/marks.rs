@@ -1,4 +1,4 @@
-//! What one field of a row means.
+//! What one field of a typed grid means: a given, a hole, an empty square or text.
 
 use crate::format::hints::Hints;
 
@@ -88,6 +88,9 @@ impl Mark {
 pub(in crate::format) fn whole_number(field: &str) -> Option<i64> {
     if !field.strip_prefix(['-', '+']).unwrap_or(field).starts_with(|c: char| c.is_ascii_digit()) {
         return None;
+    }
+    if let Ok(number) = field.parse() {
+        return Some(number);
     }
     // `1e2` is more likely a slip of the finger than a hundred.
     let is_plain = !field.contains(['e', 'E']) || field.contains(['.', ',', '+']);

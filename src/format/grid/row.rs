@@ -76,7 +76,7 @@ impl Row {
         self.line.text.trim_start().starts_with(['#', '/', '%'])
     }
 
-    /// Whether a line with stray text is a spoilt row, not a title. `width` is that of the rows
+    /// Whether a line with stray text is a row with a typo, not a title. `width` is that of the rows
     /// that it touches, if any.
     pub fn is_typo(&self, width: Option<usize>) -> bool {
         let written = || {
@@ -86,7 +86,8 @@ impl Row {
                 .filter(|&mark| mark != Mark::Blank)
                 .skip(self.is_comment().into())
         };
-        let (cells, all) = (written().filter(|mark| mark.is_cell()).count(), written().count());
+        let cells = written().filter(|mark| mark.is_cell()).count();
+        let all = written().count();
         // A dash is as likely to be punctuation.
         let has_empty = written().any(|mark| mark.is_written_empty() && mark != Mark::Empty('-'));
         let fits = width == Some(self.marks.len());

@@ -1,4 +1,4 @@
-//! Cutting lines into rows of fields, whatever parts them.
+//! The tokenizer of typed grids: cuts lines into fields at separators, bars or brackets.
 
 use csv::StringRecord;
 
@@ -49,6 +49,8 @@ struct List {
     name: Option<(Line, String)>,
     /// Whether it is no grid, so that its rows are skipped.
     is_other: bool,
+    /// The width of the last row of a grid, in this list or an earlier one.
+    width: usize,
 }
 
 pub(super) fn scan<'a>(
@@ -85,7 +87,7 @@ fn items(line: Line, list: &mut List, hints: &Hints) -> Vec<Item> {
     if let Some(start) = list_start(text, hints) {
         let name =
             text[..start].split_once('=').map(|(name, _)| (line.clone(), name.to_lowercase()));
-        *list = List { name, ..List::default() };
+        *list = List { name, width: list.width, ..List::default() };
         return list.read(&text[start..], &line, hints);
     }
     if text.contains('|') {
@@ -157,7 +159,8 @@ fn list_start(text: &str, hints: &Hints) -> Option<usize> {
 
 impl List {
     fn read(&mut self, text: &str, line: &Line, hints: &Hints) -> Vec<Item> {
-        let (mut items, mut outside) = (Vec::new(), String::new());
+        let mut items = Vec::new();
+        let mut outside = String::new();
         for c in text.chars().chain([' ']) {
             if OPENERS.contains(&c) {
                 self.depth += 1;
@@ -172,12 +175,16 @@ impl List {
                 // MATLAB parts rows with semicolons.
                 for text in inner.text.split(';').map(str::trim).filter(|text| !text.is_empty()) {
                     let fields = separated(&text.trim_end_matches(',').replace('\t', " "));
-                    if let Some((top, _)) =
-                        self.name.take().filter(|(_, name)| is_other_list(name, fields.len()))
-                    {
+                    if let Some((top, _)) = self.name.take().filter(|(_, name)| {
+                        is_other_list(name, fields.len() == 2 && self.width > 2)
+                    }) {
                         self.is_other = true;
                         items.push(Item::OtherList(top));
                     }
+                    if self.is_other {
+                        continue;
+                    }
+                    self.width = fields.len();
                     let line = Line { number: inner.number, text: format!("[{text}]") };
                     items.extend(
                         (!self.is_other).then(|| row(line, fields, Form::Bracketed, hints)),
@@ -197,11 +204,11 @@ impl List {
     }
 }
 
-/// Whether a list with this name, whose first row has this width, holds clues or coordinates.
-fn is_other_list(name: &str, width: usize) -> bool {
+/// Whether a list with this name holds clues. So does one of pairs that follows a wider grid.
+fn is_other_list(name: &str, has_pairs: bool) -> bool {
     let has_any = |stems: &[&str]| stems.iter().any(|stem| name.contains(stem));
     !has_any(&["grid", "board", "puzzle"])
-        && (width == 2 || has_any(&["wall", "barrier", "block", "link", "hole", "region", "sums"]))
+        && (has_pairs || has_any(&["wall", "barrier", "block", "link", "hole", "sums", "start"]))
 }
 
 /// `| 1 |   | X |`, or with bars only round groups of cells, `| 1 . | . 4 |`.

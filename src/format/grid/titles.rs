@@ -51,7 +51,8 @@ fn other_meaning(title: &str, block: &Block, has_walls: bool, hints: &Hints) -> 
         && !kinds.contains(&step)
         && !matches!(step, Step::Leaper(_) | Step::Hex(_))
     {
-        let (named, taken) = (named.kind(), step.kind());
+        let named = named.kind();
+        let taken = step.kind();
         return Some(format!("it names another kind than {taken}: for that, use --kind {named}"));
     }
 
@@ -71,8 +72,8 @@ fn other_meaning(title: &str, block: &Block, has_walls: bool, hints: &Hints) -> 
         Mark::Given(number) => usize::from(number) <= Tour::MAX_SQUARES,
         _ => mark.is_written_empty() && *mark != Mark::Empty('-'),
     };
-    let (cells, words) =
-        (marks().filter(is_cell).count(), marks().filter(|&mark| mark == Mark::Word).count());
+    let cells = marks().filter(is_cell).count();
+    let words = marks().filter(|&mark| mark == Mark::Word).count();
     let has_year = marks().any(|mark| matches!(mark, Mark::Given(1900..=2100)));
     let is_record =
         cells > 1 && !has_year && (cells >= 2 * words || !title.contains(char::is_whitespace));

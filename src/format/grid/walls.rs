@@ -64,11 +64,12 @@ impl Drawing {
             return None;
         }
         let characters = |line: &Line| line.text.trim_end().chars().collect::<Vec<_>>();
+        // The lines inside the frame, each with its row unless it is a rule.
         let mut lines = Vec::new();
         for (row, index) in rows.iter().zip(top.before..) {
             let rule = inner.binary_search_by_key(&index, |rule: &Rule| rule.before).ok();
-            lines.extend(rule.map(|rule| (&inner[rule].line, false)));
-            lines.push((&row.line, !row.is_blank()));
+            lines.extend(rule.map(|rule| (&inner[rule].line, None)));
+            lines.push((&row.line, Some(row)));
         }
         let frame = [characters(&top.line), characters(&bottom.line)];
         let texts: Vec<_> = lines.iter().map(|(line, _)| characters(line)).collect();
@@ -87,15 +88,13 @@ impl Drawing {
 
         // Every second line parts two rows. One that draws no wall may look like an empty row.
         let stride = if inner.is_empty() { 1 } else { 2 };
-        let is_in_place =
-            |(index, &(line, has_cells)): (usize, &(&Line, bool))| match index % stride {
-                0 => !inner.iter().any(|rule| std::ptr::eq(&rule.line, line)),
-                _ => !has_cells,
-            };
-        if !is_regular
-            || (lines.len() - 1) % stride != 0
-            || !lines.iter().enumerate().all(is_in_place)
-        {
+        let is_in_place = |(index, (_, row)): (usize, &(_, Option<&Row>))| match index % stride {
+            0 => row.is_some(),
+            _ => row.is_none_or(Row::is_blank),
+        };
+        let alternates =
+            (lines.len() - 1) % stride == 0 && lines.iter().enumerate().all(is_in_place);
+        if !is_regular || !alternates {
             return None;
         }
         let rules = texts.iter().skip(1).step_by(2).filter(|_| stride == 2).cloned().collect();

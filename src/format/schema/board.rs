@@ -1,11 +1,11 @@
-//! The keys that say how a path steps. Flags can say the same.
+//! The keys that define a step: `kind`, `moves`, `closed` and `wrap`. Each has a flag too.
 
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
+use super::document::Document;
 use crate::board::{Leap, Wrap};
-use crate::format::document::Document;
 use crate::format::error::InputError;
 use crate::format::hints::Hints;
 use crate::puzzle::{Invalid, Place, Step, Tour};

@@ -1,15 +1,15 @@
-//! The keys for what lies between a tour's squares and round its grid.
+//! The keys of a tour's walls, and of its clues other than the givens.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::document::{Document, Syntax};
+use super::table::CellTable;
 use crate::board::Square;
-use crate::format::document::{Document, Syntax};
 use crate::format::error::{Ambiguity, InputError};
 use crate::format::hints::Hints;
-use crate::format::table::Table;
 use crate::puzzle::{Cell, Groups, Invalid, Length, Measure, PathClues, Place, Side, Totals, Tour};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -25,8 +25,8 @@ pub(in crate::format) struct ClueKeys {
     region_counts: Option<Value>,
     first_seen: Option<BTreeMap<Side, Vec<Value>>>,
     spells: Option<String>,
-    regions: Option<Table>,
-    labels: Option<Table>,
+    regions: Option<CellTable>,
+    labels: Option<CellTable>,
 }
 
 impl ClueKeys {
@@ -48,8 +48,8 @@ impl ClueKeys {
             links: pairs(links),
             length: length.map(|length| match length {
                 Length::Any => "any".into(),
-                Length::Between(least, most) if least == most => most.into(),
-                Length::Between(least, most) => json!([least, most]),
+                Length::Between(min, max) if min == max => max.into(),
+                Length::Between(min, max) => json!([min, max]),
             }),
             row_sums: total(Groups::Rows, Measure::Sums),
             column_sums: total(Groups::Columns, Measure::Sums),
@@ -59,8 +59,8 @@ impl ClueKeys {
             region_counts: total(Groups::Regions, Measure::Counts),
             first_seen: (!first_seen.is_empty()).then(|| sides.collect()),
             spells: (!spells.is_empty()).then(|| spells.clone()),
-            regions: Table::of_labels(regions, syntax),
-            labels: Table::of_labels(labels, syntax),
+            regions: CellTable::of_labels(regions, syntax),
+            labels: CellTable::of_labels(labels, syntax),
         }
     }
 
@@ -69,9 +69,9 @@ impl ClueKeys {
         let read = |value: &Value| {
             let length = match value {
                 Value::String(text) => text.parse().ok(),
-                Value::Array(ends) if ends.len() == 2 => whole(&ends[0])
-                    .zip(whole(&ends[1]))
-                    .map(|(least, most)| Length::Between(least, most)),
+                Value::Array(ends) if ends.len() == 2 => {
+                    whole(&ends[0]).zip(whole(&ends[1])).map(|(min, max)| Length::Between(min, max))
+                }
                 _ => whole(value).map(|length| Length::Between(length, length)),
             };
             let cause =
@@ -87,7 +87,7 @@ impl ClueKeys {
         document: &impl Document,
         hints: &Hints,
     ) -> Result<Tour, InputError> {
-        let table = |table: &Option<Table>, key| match table {
+        let table = |table: &Option<CellTable>, key| match table {
             Some(table) => table.labels(key, tour.shape().columns, document),
             None => Ok(Vec::new()),
         };

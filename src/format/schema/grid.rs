@@ -2,26 +2,27 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::document::{Document, Syntax};
+use super::table::CellTable;
 use crate::board::Indented;
-use crate::format::document::{Document, Syntax};
 use crate::format::error::{InputError, Line};
 use crate::format::grid::{self, Grid, Origin};
 use crate::format::hints::Hints;
-use crate::format::json_cell::{self, JsonCell};
-use crate::format::table::Table;
+use crate::format::json::{self, JsonCell};
 use crate::puzzle::{Cell, Step, Tour};
 
 #[derive(Default, Serialize, Deserialize)]
 pub(in crate::format) struct GridKeys {
     indented: Option<Indented>,
-    grid: Option<Table>,
+    grid: Option<CellTable>,
     /// JSON's form of the grid.
     rows: Option<Vec<Vec<JsonCell>>>,
 }
 
 impl GridKeys {
     pub fn of(tour: &Tour, syntax: Syntax) -> Self {
-        let (cells, columns) = (tour.cells(), tour.shape().columns);
+        let cells = tour.cells();
+        let columns = tour.shape().columns;
         let indented = if let Step::Hex(indented) = *tour.step() { Some(indented) } else { None };
         // Half of an even pitch is a whole number of spaces.
         let width = if indented.is_some() { 3 } else { 0 };
@@ -31,7 +32,7 @@ impl GridKeys {
             Cell::Given(number) => format!("{number:>width$}").into(),
         };
         let table = || {
-            let table = Table::new(cells.iter().map(mark), columns, syntax);
+            let table = CellTable::new(cells.iter().map(mark), columns, syntax);
             table.indent(columns, |row| indented.is_some_and(|it| it.includes(row)))
         };
         let row = |row: &[Cell]| row.iter().copied().map(JsonCell).collect();
@@ -48,7 +49,7 @@ impl GridKeys {
             return Err(document.at_key("indented", "`indented` goes with the kind `hex`"));
         }
         let grid = match rows {
-            Some(rows) => numbered_grid(json_cell::cells(rows), document)?,
+            Some(rows) => numbered_grid(json::cells(rows), document)?,
             None if grid.is_none() && D::SYNTAX == Syntax::Json => {
                 return Err(document.at_key("rows", "`rows` is missing"));
             }
@@ -67,11 +68,11 @@ fn numbered_grid(cells: Vec<Vec<Cell>>, document: &impl Document) -> Result<Grid
 }
 
 fn typed_grid(
-    table: Option<&Table>,
+    table: Option<&CellTable>,
     document: &impl Document,
     hints: &Hints,
 ) -> Result<Grid, InputError> {
-    let rows = Table::rows(table, "grid", document)?;
+    let rows = CellTable::rows(table, "grid", document)?;
     let mut grids = grid::grids(Box::new(rows.into_iter().map(Ok)), Origin::Key, hints);
     match (grids.next().transpose()?, grids.next().transpose()?) {
         (_, Some(second)) => {

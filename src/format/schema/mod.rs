@@ -7,8 +7,10 @@
 
 mod board;
 mod clues;
+mod document;
 mod graph;
 mod grid;
+mod table;
 mod towers;
 mod unknown;
 
@@ -19,10 +21,10 @@ use serde_json::json;
 
 pub(super) use self::board::BoardKeys;
 pub(super) use self::clues::ClueKeys;
+pub(super) use self::document::{Document, Syntax};
 pub(super) use self::graph::GraphKeys;
 pub(super) use self::grid::GridKeys;
 pub(super) use self::towers::TowerKeys;
-use super::document::Document;
 use super::error::InputError;
 use super::hints::Hints;
 use crate::puzzle::{Rules, Step};

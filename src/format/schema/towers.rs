@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::document::{Document, Syntax};
+use super::table::{self, CellTable};
 use crate::board::{Shape, Square};
-use crate::format::document::{Document, Syntax};
 use crate::format::error::{InputError, Line};
-use crate::format::table::{self, Table};
 use crate::puzzle::{Clue, Place, Schedule, Towers};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -16,8 +16,8 @@ pub(in crate::format) struct TowerKeys {
     start: Option<Value>,
     erased: Option<usize>,
     schedule: Option<ScheduleKeys>,
-    regions: Option<Table>,
-    clues: Option<Table>,
+    regions: Option<CellTable>,
+    clues: Option<CellTable>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -46,15 +46,19 @@ impl TowerKeys {
             start: Some(json!(towers.start())),
             erased: Some(towers.erased()).filter(|&erased| erased > 0),
             schedule: Some(ScheduleKeys { every, until, k_min, k_max }),
-            regions: Some(Table::new(towers.regions().iter().map(label), columns, syntax)),
-            clues: Some(Table::new(towers.clues().iter().enumerate().map(mark), columns, syntax)),
+            regions: Some(CellTable::new(towers.regions().iter().map(label), columns, syntax)),
+            clues: Some(CellTable::new(
+                towers.clues().iter().enumerate().map(mark),
+                columns,
+                syntax,
+            )),
         }
     }
 
     pub fn read(self, document: &impl Document) -> Result<Towers, InputError> {
         let Self { kind: _, start, erased, schedule, regions, clues } = self;
-        let region_rows = Table::rows(regions.as_ref(), "regions", document)?;
-        let clue_rows = Table::rows(clues.as_ref(), "clues", document)?;
+        let region_rows = CellTable::rows(regions.as_ref(), "regions", document)?;
+        let clue_rows = CellTable::rows(clues.as_ref(), "clues", document)?;
         let clues: Vec<Vec<Clue>> = clue_rows.iter().map(row_of_clues).collect::<Result<_, _>>()?;
         let is_one_column = clues.iter().all(|row| row.len() == 1);
         let regions: Vec<_> =

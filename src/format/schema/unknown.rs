@@ -1,6 +1,6 @@
 //! Refusing the keys that a puzzle cannot have, since any of them may state a rule.
 
-use crate::format::document::{Document, Syntax};
+use super::document::{Document, Syntax};
 use crate::format::error::InputError;
 
 /// Keys that describe a puzzle and state no rule. So does any that starts with `_`.

@@ -1,17 +1,21 @@
 //! Reading what is said to solve a puzzle: a report, a filled grid or a list of squares.
 
+#[cfg(feature = "cli")]
+pub(super) mod filled;
+mod route;
+mod text_report;
+mod vertices;
+
 use std::io::Read;
 
 use serde::Deserialize;
 
-use super::error::{Ambiguity, InputError, Line};
-use super::grid::{self, Grid, Origin};
-use super::hints::Hints;
-use super::json::{self, Objects};
-use super::json_cell::{self, JsonCell};
-use super::lines::{Lines, lines, opening};
-use super::{graph, route, text_report};
 use crate::board::Square;
+use crate::format::error::{Ambiguity, InputError, Line};
+use crate::format::grid::{self, Grid, Origin};
+use crate::format::hints::Hints;
+use crate::format::json::{self, JsonCell, Objects};
+use crate::format::lines::{Lines, lines, opening};
 use crate::puzzle::{Cell, Claim, ClaimedRoute, Puzzle, Rules, Step, Tour};
 
 /// The claimed solutions in one file.
@@ -79,7 +83,7 @@ fn reported(lines: Lines) -> Result<Vec<Claim>, InputError> {
             report.solutions.take().unwrap_or_else(|| vec![report])
         {
             claims.push(match (grid, route) {
-                (Some(rows), _) => Claim::Grid(json_cell::cells(rows)),
+                (Some(rows), _) => Claim::Grid(json::cells(rows)),
                 (_, Some(squares)) => {
                     Claim::Route(ClaimedRoute { squares, k, heights, scores, answer })
                 }
@@ -110,12 +114,13 @@ fn all(lines: Lines) -> Result<Vec<Line>, InputError> {
 }
 
 fn typed(lines: Vec<Line>, puzzle: &Puzzle, flags: &Hints) -> Result<Vec<Claim>, InputError> {
-    let (shape, route) = (puzzle.shape(), route::squares(&lines, puzzle.shape()));
+    let shape = puzzle.shape();
+    let route = route::squares(&lines, puzzle.shape());
     let as_claims = |route: Vec<Square>| vec![route.into()];
     let Rules::Tour(tour) = &puzzle.rules else { return route.map(as_claims) };
 
     if let Step::Graph(network) = tour.step() {
-        return graph::claims(&lines, network);
+        return vertices::claims(&lines, network);
     }
 
     // In a filled grid, a number that marks an end of the puzzle stands for itself.

@@ -1,20 +1,20 @@
-//! Cutting text into JSON objects, however they are spread over lines.
+//! A stream of JSON objects, however they are spread over lines, with the line of each.
 
 use std::ops::Range;
 
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use super::error::{InputError, Line};
-use super::lines::Lines;
+use crate::format::error::{InputError, Line};
+use crate::format::lines::Lines;
 
-pub(super) fn begins(opening: &str) -> bool {
+pub(in crate::format) fn begins(opening: &str) -> bool {
     let opening = opening.replace(char::is_whitespace, "");
     opening.starts_with("{\"") || opening.starts_with("[{\"")
 }
 
 /// Objects that follow each other, bare or in a list.
-pub(super) struct Objects<'a> {
+pub(in crate::format) struct Objects<'a> {
     lines: Lines<'a>,
     max_bytes: usize,
     /// Whole lines, with comments left blank.
@@ -33,7 +33,7 @@ struct Cursor {
 }
 
 /// The text of one value.
-pub(super) struct Object<'a> {
+pub(in crate::format) struct Object<'a> {
     text: &'a str,
     start: Cursor,
 }
@@ -68,7 +68,8 @@ impl<'a> Objects<'a> {
             self.text.drain(..std::mem::take(&mut self.used.offset));
         }
         // Most objects are sound and on one line, and then one pass both finds and reads them.
-        let (start, value) = (self.used, self.pass().ok().flatten());
+        let start = self.used;
+        let value = self.pass().ok().flatten();
         while value.is_none()
             && let Err(error) = self.pass::<IgnoredAny>()
         {
@@ -82,7 +83,8 @@ impl<'a> Objects<'a> {
     /// Moves past one value, if it is a `T`.
     fn pass<T: DeserializeOwned>(&mut self) -> serde_json::Result<Option<T>> {
         let mut values = serde_json::Deserializer::from_str(self.rest()).into_iter();
-        let (value, length) = (values.next().transpose()?, values.byte_offset());
+        let value = values.next().transpose()?;
+        let length = values.byte_offset();
         self.advance(length);
         Ok(value)
     }
@@ -143,7 +145,8 @@ impl<'a> Objects<'a> {
     }
 
     fn advance(&mut self, bytes: usize) {
-        let (passed, used) = (&self.rest()[..bytes], self.used);
+        let passed = &self.rest()[..bytes];
+        let used = self.used;
         self.used = Cursor {
             offset: used.offset + bytes,
             line: used.line + passed.matches('\n').count(),
@@ -188,7 +191,8 @@ impl<'a> Object<'a> {
     }
 
     fn fault(&self, error: &serde_json::Error) -> InputError {
-        let (index, message) = (error.line().saturating_sub(1), error.to_string());
+        let index = error.line().saturating_sub(1);
+        let message = error.to_string();
         let column = error.column() + if index == 0 { self.start.column } else { 0 };
         let cause = message.rsplit_once(" at line ").map_or(&message[..], |(cause, _)| cause);
         let cause = cause.replace("field", "key").replace("usize", "a whole number");

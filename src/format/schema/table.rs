@@ -4,13 +4,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::document::{Document, Syntax};
-use super::error::{InputError, Line};
+use crate::format::error::{InputError, Line};
 
 /// One text with a row on each line, a list of texts, or a list of lists.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Table(Value);
+pub(super) struct CellTable(Value);
 
-impl Table {
+impl CellTable {
     /// In TOML a text with its columns lined up, and in JSON a list of lists.
     pub fn new(marks: impl Iterator<Item = Value>, columns: u16, syntax: Syntax) -> Self {
         if syntax == Syntax::Json {

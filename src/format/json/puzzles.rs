@@ -7,12 +7,11 @@ use serde::de::{DeserializeOwned, Error as _, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
-use super::document::{Document, Syntax};
-use super::error::{InputError, Line};
-use super::hints::Hints;
-use super::json::{Object, Objects};
-use super::lines::{Lines, MAX_BYTES};
-use super::schema::Family;
+use super::objects::{Object, Objects};
+use crate::format::error::{InputError, Line};
+use crate::format::hints::Hints;
+use crate::format::lines::{Lines, MAX_BYTES};
+use crate::format::schema::{Document, Family, Syntax};
 use crate::puzzle::Puzzle;
 
 /// What is needed to choose a family, and the names of all the keys.
@@ -64,7 +63,7 @@ struct Entry<'a> {
     hidden: Vec<&'a String>,
 }
 
-pub(super) fn puzzles<'a>(
+pub(in crate::format) fn puzzles<'a>(
     lines: Lines<'a>,
     file_name: String,
     hints: &'a Hints,

@@ -7,10 +7,7 @@ use crate::format::error::{InputError, Line};
 use crate::puzzle::{Cell, Claim, Network};
 
 /// A list that is no path by name may give each vertex's number, as a report's `grid` does.
-pub(in crate::format) fn claims(
-    lines: &[Line],
-    network: &Network,
-) -> Result<Vec<Claim>, InputError> {
+pub(super) fn claims(lines: &[Line], network: &Network) -> Result<Vec<Claim>, InputError> {
     let vertices = 0..network.vertices() as u16;
     let mut by_name: HashMap<_, _> = vertices.clone().map(|it| (network.name(it), it)).collect();
     let section = lines.iter().position(|line| line.text.trim().starts_with("TOUR_SECTION"));

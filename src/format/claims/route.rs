@@ -1,12 +1,13 @@
 //! A route typed as a list of squares.
 
-use super::error::{InputError, Line};
-use super::grid::plain;
 use crate::board::{Shape, Square};
+use crate::format::error::{InputError, Line};
+use crate::format::grid::plain;
 
 /// Squares typed as `7,0 6,2`, `(7, 0) -> (6, 2)` or `a1-c2`.
 pub(super) fn squares(lines: &[Line], shape: Shape) -> Result<Vec<Square>, InputError> {
-    let (mut squares, mut row) = (Vec::new(), None);
+    let mut squares = Vec::new();
+    let mut row = None;
     for line in lines {
         for word in spaced(&line.text).split_whitespace() {
             match (word.parse::<u16>(), row.take()) {
@@ -33,7 +34,8 @@ fn spaced(line: &str) -> String {
     let text: Vec<char> = line.chars().take_while(|&c| c != '#').filter_map(dashed).collect();
     let is_arrow = |c| matches!(c, '>' | '→' | '⇒' | '⟶' | '⟹' | '➔'..='➾');
     let spaced = |(at, &c): (usize, &char)| {
-        let (before, after) = (at.checked_sub(1).map(|at| text[at]), text.get(at + 1));
+        let before = at.checked_sub(1).map(|at| text[at]);
+        let after = text.get(at + 1);
         // A dash joins what it touches on its left. Before a number alone, it is a minus sign.
         let is_minus = after.is_some_and(char::is_ascii_digit)
             && before.is_none_or(|before| !before.is_alphanumeric() && !"-)]}".contains(before));

@@ -2,8 +2,8 @@
 
 use std::io::Read;
 
-use super::error::InputError;
-use super::{Claims, Hints, read_puzzles};
+use crate::format::error::InputError;
+use crate::format::{Claims, Hints, read_puzzles};
 use crate::puzzle::{Cell, Claim, Puzzle, Rules, Step, Tour};
 
 const MAX_BYTES: u64 = 64 << 20;

@@ -2,17 +2,17 @@
 
 use serde::de::DeserializeOwned;
 
-use super::error::{InputError, Line};
+use crate::format::error::{InputError, Line};
 use crate::puzzle::{Invalid, Place};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Syntax {
+pub(in crate::format) enum Syntax {
     Toml,
     Json,
 }
 
 /// The keys of one puzzle, and where they stand.
-pub(super) trait Document {
+pub(in crate::format) trait Document {
     const SYNTAX: Syntax;
 
     fn parse<T: DeserializeOwned>(&self) -> Result<T, InputError>;

@@ -6,11 +6,11 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::puzzle::Cell;
 
-pub(super) fn cells(rows: Vec<Vec<JsonCell>>) -> Vec<Vec<Cell>> {
+pub(in crate::format) fn cells(rows: Vec<Vec<JsonCell>>) -> Vec<Vec<Cell>> {
     rows.into_iter().map(|row| row.into_iter().map(|cell| cell.0).collect()).collect()
 }
 
-pub(super) struct JsonCell(pub Cell);
+pub(in crate::format) struct JsonCell(pub Cell);
 
 impl Serialize for JsonCell {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -1,9 +1,9 @@
-//! The solutions in a report that was printed for people.
+//! Reading the solutions back from a report that `solve` printed as text.
 
-use super::error::{InputError, Line};
-use super::graph;
-use super::lines::Lines;
+use super::vertices;
 use crate::board::Shape;
+use crate::format::error::{InputError, Line};
+use crate::format::lines::Lines;
 use crate::puzzle::{Cell, Claim, ClaimedRoute, Puzzle, Rules, Step, Tour};
 
 /// Whether the lines are such a report, and all of them, still unread. The first line is no
@@ -60,7 +60,8 @@ fn boards(lines: Lines<'_>) -> Lines<'_> {
 /// A tour's solutions. Lines of prose begin with a capital, and each `Solution` starts another. The
 /// other lines hold marks among outlines, or a graph's vertices.
 fn numberings(lines: Lines<'_>, tour: &Tour) -> Result<Vec<Claim>, InputError> {
-    let (mut claims, mut drawn) = (Vec::new(), Vec::new());
+    let mut claims = Vec::new();
+    let mut drawn = Vec::new();
     for line in boards(lines).map(Some).chain([None]) {
         let is_prose =
             |text: &str| text.starts_with(char::is_uppercase) && text.contains(char::is_lowercase);
@@ -77,7 +78,9 @@ fn numberings(lines: Lines<'_>, tour: &Tour) -> Result<Vec<Claim>, InputError> {
 
 fn numbering(lines: &[Line], tour: &Tour) -> Result<Vec<Claim>, InputError> {
     let is_box = match tour.step() {
-        Step::Graph(network) if network.cuboid().is_none() => return graph::claims(lines, network),
+        Step::Graph(network) if network.cuboid().is_none() => {
+            return vertices::claims(lines, network);
+        }
         step => matches!(step, Step::Graph(_)),
     };
     let row = |line: &Line| {
@@ -99,7 +102,8 @@ fn numbering(lines: &[Line], tour: &Tour) -> Result<Vec<Claim>, InputError> {
 /// The routes drawn on a tower puzzle's boards. Each row is a line of moves, such as `▲12*` or
 /// `·`, over a line of scores and a rule.
 fn routes(lines: Lines<'_>, shape: Shape) -> Result<Vec<Claim>, InputError> {
-    let (mut lines, mut claims) = (boards(lines), Vec::new());
+    let mut lines = boards(lines);
+    let mut claims = Vec::new();
     while let Some(top) = lines.next().transpose()? {
         if !top.text.starts_with('┌') {
             continue;
