@@ -24,9 +24,9 @@ mod schema;
 mod toml_file;
 mod write;
 
+pub use claims::Claims;
 #[cfg(feature = "cli")]
 pub(crate) use claims::filled::read_filled;
-pub use claims::{Claims, read_claims};
 pub use error::InputError;
 pub use hints::Hints;
 pub use pattern::Pattern;

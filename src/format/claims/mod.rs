@@ -178,13 +178,3 @@ fn filled(mut grids: Vec<Grid>, tour: &Tour, flags: &Hints) -> Result<Vec<Claim>
     }
     Ok(grids.into_iter().map(|grid| Claim::Grid(grid.cells)).collect())
 }
-
-/// [`Claims::read`], as a list.
-pub fn read_claims(
-    file: &str,
-    input: impl Read,
-    puzzle: &Puzzle,
-    hints: &Hints,
-) -> Result<Vec<Claim>, InputError> {
-    Claims::read(file, input, puzzle, hints).map(|read| read.claims)
-}

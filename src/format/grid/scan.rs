@@ -175,9 +175,10 @@ impl List {
                 // MATLAB parts rows with semicolons.
                 for text in inner.text.split(';').map(str::trim).filter(|text| !text.is_empty()) {
                     let fields = separated(&text.trim_end_matches(',').replace('\t', " "));
-                    if let Some((top, _)) = self.name.take().filter(|(_, name)| {
-                        is_other_list(name, fields.len() == 2 && self.width > 2)
-                    }) {
+                    let has_pairs = fields.len() == 2 && self.width > 2;
+                    if let Some((top, _)) =
+                        self.name.take().filter(|(_, name)| is_other_list(name, has_pairs))
+                    {
                         self.is_other = true;
                         items.push(Item::OtherList(top));
                     }
@@ -186,9 +187,7 @@ impl List {
                     }
                     self.width = fields.len();
                     let line = Line { number: inner.number, text: format!("[{text}]") };
-                    items.extend(
-                        (!self.is_other).then(|| row(line, fields, Form::Bracketed, hints)),
-                    );
+                    items.push(row(line, fields, Form::Bracketed, hints));
                 }
             } else if let Some(inner) = &mut self.row {
                 inner.text.extend((inner.text.len() < MAX_BYTES).then_some(c));
