@@ -27,5 +27,6 @@ mod sweeps;
 mod towers;
 mod toy;
 mod traces;
+mod trees;
 mod variants;
 mod verifier;

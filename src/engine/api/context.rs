@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use num_bigint::BigUint;
 
+use super::bundle::Bundle;
 use crate::engine::run::collector::Quota;
 use crate::engine::{Count, Stopped, Tuning, Workers};
 
@@ -27,6 +28,10 @@ pub(crate) struct Results<F, S> {
     large_count: BigUint,
     pub solutions: Vec<S>,
     pub branches: Vec<Branch<F>>,
+    /// Handed back only by `Problem::run_bundle`.
+    pub bundles: Vec<(Bundle<F>, Option<Inheritance>)>,
+    /// The facts that narrow the subproblem to the solution at its root, if that was deferred.
+    pub deferred: Option<Vec<F>>,
     pub hint: Option<f64>,
 }
 
@@ -38,6 +43,8 @@ impl<F, S> Results<F, S> {
             large_count: BigUint::ZERO,
             solutions: Vec::new(),
             branches: Vec::new(),
+            bundles: Vec::new(),
+            deferred: None,
             hint: None,
         }
     }
@@ -57,6 +64,9 @@ pub(crate) struct Terms<'a> {
     /// After storing this many solutions, the subproblem has spent its budget.
     pub max_solutions: usize,
     pub wants_hint: bool,
+    /// The eager splitter cannot store solutions. It asks that one at an inner node be left
+    /// as a subproblem of its own, so that the node can still be split.
+    pub defers_solutions: bool,
     pub inheritance: Option<&'a Inheritance>,
     /// Where progress bars read the nodes of a subproblem that is still running.
     pub live_nodes: Option<&'a AtomicU64>,
@@ -70,6 +80,7 @@ impl Terms<'_> {
             quota: None,
             max_solutions: usize::MAX,
             wants_hint: false,
+            defers_solutions: false,
             inheritance: None,
             live_nodes: None,
         }
@@ -149,6 +160,11 @@ impl<'a, F, S> Context<'a, F, S> {
     #[inline(always)]
     pub fn must_hand_back(&mut self, mark: u64) -> bool {
         self.results.nodes >= self.next_check && self.check(mark)
+    }
+
+    /// The nodes that may be entered before [`must_hand_back`](Self::must_hand_back) can turn true.
+    pub(crate) fn nodes_until_check(&self) -> u64 {
+        self.next_check.saturating_sub(self.results.nodes)
     }
 
     #[cold]
@@ -278,6 +294,19 @@ impl<'a, F, S> Context<'a, F, S> {
     /// branch faster: journals do not keep it.
     pub fn hand_back_with<T: Any + Send + Sync>(&mut self, facts: Vec<F>, inheritance: Arc<T>) {
         self.results.branches.push(Branch { facts, inheritance: Some(inheritance) });
+    }
+
+    /// Returns whole subproblems to the scheduler: their facts are not added to this one's.
+    pub(crate) fn hand_back_bundle(&mut self, bundle: Bundle<F>, inheritance: Option<Inheritance>) {
+        self.results.bundles.push((bundle, inheritance));
+    }
+
+    pub(crate) fn defers_solutions(&self) -> bool {
+        self.terms.defers_solutions
+    }
+
+    pub(crate) fn defer_solution(&mut self, facts: Vec<F>) {
+        self.results.deferred = Some(facts);
     }
 
     /// Runs `search` on the part of the subproblem in which `facts` hold, adding them to whatever

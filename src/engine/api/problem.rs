@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::bundle::Bundle;
 use crate::engine::{Context, Tuning};
 
 /// A search that can be cut into independent subproblems.
@@ -31,6 +32,22 @@ pub trait Problem: Sync {
     ///
     /// [`Context::depth_first`] does the bookkeeping for a plain tree.
     fn run(&self, facts: &[Self::Fact], cx: &mut Context<Self::Fact, Self::Solution>);
+
+    /// Runs one of the pool's tasks. Only a [`Tree`](crate::engine::Tree) puts several subproblems
+    /// in one, but any problem can finish its journal.
+    #[doc(hidden)]
+    fn run_bundle(
+        &self,
+        bundle: &Bundle<Self::Fact>,
+        cx: &mut Context<Self::Fact, Self::Solution>,
+    ) {
+        if bundle.forks.is_empty() {
+            return self.run(&bundle.path.suffix(0), cx);
+        }
+        for facts in bundle.subproblems() {
+            cx.hand_back_bundle(Bundle::single(facts), None);
+        }
+    }
 
     /// Disjoint subproblems that cover the search. By default, one with no facts.
     fn roots(&self) -> Vec<Subproblem<Self::Fact>> {

@@ -3,16 +3,16 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::engine::{Context, Problem, Tuning};
+use crate::engine::Tuning;
 
-/// A plain search tree. Every `Tree` is a [`Problem`] whose solutions are nodes.
+/// A plain search tree. Every `Tree` is a [`Problem`](crate::engine::Problem) whose solutions are nodes.
 ///
 /// A subproblem is named by the positions of the children that lead to it, and found again by the
 /// same [`children`](Self::children) that is searched. So there is no second account of the tree
 /// that could disagree with the first.
 pub trait Tree: Sync {
     /// A partial solution.
-    type Node: Clone + Ord + Send + Serialize + DeserializeOwned;
+    type Node: Clone + Ord + Send + Serialize + DeserializeOwned + 'static;
 
     /// Text that tells this tree from any other. A journal with another identity is refused, so
     /// change it whenever the children or their order change.
@@ -21,7 +21,8 @@ pub trait Tree: Sync {
     /// Where the search begins.
     fn root(&self) -> Self::Node;
 
-    /// The children of a node, in the same order every time.
+    /// The children of a node, in the same order every time. A subproblem from a journal or a shard
+    /// is found again with `nth`, so make that quick if nodes have thousands of children.
     fn children(&self, node: &Self::Node) -> impl Iterator<Item = Self::Node>;
 
     /// Whether the node counts. Its children are searched either way.
@@ -30,30 +31,5 @@ pub trait Tree: Sync {
     /// Defaults that suit this tree.
     fn tuning(&self) -> Tuning {
         Tuning::default()
-    }
-}
-
-impl<T: Tree> Problem for T {
-    type Fact = usize;
-    type Solution = T::Node;
-
-    fn identity(&self) -> String {
-        Tree::identity(self)
-    }
-
-    fn run(&self, positions: &[usize], cx: &mut Context<usize, T::Node>) {
-        let descend = |node, &position: &usize| {
-            self.children(&node).nth(position).expect("a node has the same children every time")
-        };
-        cx.depth_first(positions.iter().fold(self.root(), descend), |node, visit| {
-            if self.is_solution(node) {
-                visit.solution(|_| node.clone());
-            }
-            self.children(node).enumerate().for_each(|(at, child)| visit.child(at, child));
-        });
-    }
-
-    fn tuning(&self) -> Tuning {
-        Tree::tuning(self)
     }
 }

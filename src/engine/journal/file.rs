@@ -36,6 +36,8 @@ pub(crate) struct Journal {
     target: PathBuf,
     file: File,
     disk: Disk,
+    /// The version in its header, which limits what its records may hold.
+    version: u32,
     chain: Chain,
     length: u64,
     compact_length: u64,
@@ -55,6 +57,7 @@ impl Journal {
             file: file.map_err(&failed)?,
             target: path.canonicalize().map_err(&failed)?,
             disk: Disk::new(path, options),
+            version: 0,
             chain: Chain::default(),
             length: 0,
             compact_length: 0,
@@ -64,6 +67,10 @@ impl Journal {
             return Err(Error::refusal(path, "another process is using this journal"));
         }
         Ok(journal)
+    }
+
+    pub fn version(&self) -> u32 {
+        self.version
     }
 
     /// Whether the path still names the open file.
@@ -115,6 +122,7 @@ impl Journal {
         if header.is_partitioning {
             return reader.split(&header).map(Resumed::Partitioning);
         }
+        self.version = header.version;
         self.compact_length = reader.sound_bytes;
         let contents = reader.contents(&header, max_solutions)?;
         if let Some(line) = reader.damaged_line {
@@ -134,6 +142,7 @@ impl Journal {
     pub fn begin(&mut self, header: serde_json::Result<Header>) -> Result<(), Error> {
         let header = header.map_err(Error::unstorable(&self.path))?;
         self.file.set_len(0).map_err(Error::io(&self.path))?;
+        self.version = header.version;
         self.chain = Chain::default();
         self.length = 0;
         self.write(&[header])?;
@@ -149,11 +158,7 @@ impl Journal {
         stop: &Stop,
     ) -> Result<(), Error> {
         if !records.is_empty() {
-            for record in &mut records {
-                record.write_start = Some(self.length);
-                // A resumed run takes the last first, and so goes on depth first.
-                record.left.sort_by_key(|facts| facts.len());
-            }
+            records.iter_mut().for_each(|record| record.write_start = Some(self.length));
             self.write(&records)?;
         }
         drop(records);

@@ -6,6 +6,7 @@ mod disk;
 mod file;
 mod read;
 mod schema;
+mod stacks;
 
 pub(super) use self::file::{Journal, Resumed, write_new};
 pub(crate) use self::read::header;

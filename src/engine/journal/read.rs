@@ -21,7 +21,7 @@ pub(crate) struct Contents<F, S> {
 impl<F: Clone, S> Contents<F, S> {
     pub fn untouched(split: Split<F>) -> Self {
         let record = |unit: usize| {
-            let left = vec![split.units[unit].facts[..].into()];
+            let left = vec![split.units[unit].facts.clone()];
             Record { left, ..Record::new(unit, &Tally::default(), Vec::new()) }
         };
         let records = (0..split.units.len()).map(record).collect();
@@ -138,7 +138,7 @@ impl<'a, R: Read> Reader<'a, R> {
             contents.records[record.unit].update(record);
         }
         let mut units = contents.split.units.iter().zip(&contents.records);
-        if units.any(|(unit, record)| unit.is_remnant && !record.left.is_empty()) {
+        if units.any(|(unit, record)| unit.is_remnant && !record.is_finished()) {
             let cause = "this part has lost work that was done before the split: \
                          go back to the journal that it was split from";
             return Err(Error::refusal(self.path, cause));

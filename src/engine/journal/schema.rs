@@ -6,6 +6,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use super::stacks::{self, Stack};
+use crate::engine::api::bundle::Bundle;
 use crate::engine::{Count, Problem, Shard, Subproblem, Tally};
 
 /// The latest version. A journal is given the earliest that can hold it.
@@ -64,7 +66,8 @@ impl<F: Clone> Unit<F> {
     /// What its record has still to run.
     pub fn left<S>(&self, record: &Record<F, S>) -> impl Iterator<Item = Subproblem<F>> {
         let Self { group, weight, .. } = *self;
-        record.left.iter().map(move |facts| Subproblem { group, weight, facts: facts.to_vec() })
+        let each = record.bundles().flat_map(|bundle| bundle.subproblems());
+        each.map(move |facts| Subproblem { group, weight, facts: facts.suffix(0) })
     }
 
     pub fn subproblem(&self) -> Subproblem<F> {
@@ -110,7 +113,7 @@ pub(crate) fn fingerprint(value: &impl Serialize) -> serde_json::Result<String> 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Header {
     #[serde(rename = "knightsweep_journal")]
-    version: u32,
+    pub version: u32,
     pub label: String,
     pub problem: String,
     /// Since version 2.
@@ -224,7 +227,10 @@ pub(crate) struct Record<F, S> {
     pub subproblems: u64,
     pub solutions: Vec<S>,
     /// The facts of each branch still to be run.
-    pub left: Vec<Arc<[F]>>,
+    pub left: Vec<Vec<F>>,
+    /// Since version 3: more such branches, in bundles.
+    #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
+    pub stacks: Vec<Stack<F>>,
     /// Where in the file the write that held this record began. All before that was on disk.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub write_start: Option<u64>,
@@ -234,7 +240,16 @@ impl<F, S> Record<F, S> {
     /// A record with nothing left to run.
     pub fn new(unit: usize, tally: &Tally, solutions: Vec<S>) -> Self {
         let Tally { nodes, count, subproblems, .. } = tally.clone();
-        Self { unit, nodes, count, subproblems, solutions, left: Vec::new(), write_start: None }
+        Self {
+            unit,
+            nodes,
+            count,
+            subproblems,
+            solutions,
+            left: Vec::new(),
+            stacks: Vec::new(),
+            write_start: None,
+        }
     }
 
     /// Takes in a later record of the same unit.
@@ -243,8 +258,36 @@ impl<F, S> Record<F, S> {
         *self = Self { solutions: std::mem::take(&mut self.solutions), ..later };
     }
 
+    pub fn is_finished(&self) -> bool {
+        self.left.is_empty() && self.stacks.is_empty()
+    }
+
     pub fn tally(&self) -> Tally {
         let Self { nodes, subproblems, .. } = *self;
-        Tally { nodes, count: self.count.clone(), subproblems, waiting: self.left.len() as u64 }
+        Tally {
+            nodes,
+            count: self.count.clone(),
+            subproblems,
+            waiting: (self.left.len() + self.stacks.len()) as u64,
+        }
+    }
+}
+
+impl<F: Clone, S> Record<F, S> {
+    /// The record with these bundles still to run, in a form that a journal of `version` can hold.
+    pub fn with_left(self, bundles: &[Arc<Bundle<F>>], version: u32) -> Self {
+        let is_stack = |bundle: &&Bundle<F>| version >= 3 && !bundle.forks.is_empty();
+        let (stacks, plain): (Vec<_>, Vec<_>) = bundles.iter().map(Arc::as_ref).partition(is_stack);
+        let plain = plain.into_iter().flat_map(Bundle::subproblems);
+        let mut left: Vec<_> = plain.map(|facts| facts.suffix(0)).collect();
+        // A resumed run takes the last first, and so goes on depth first.
+        left.sort_by_key(Vec::len);
+        Self { left, stacks: stacks::encode(stacks), ..self }
+    }
+
+    /// What is still to run.
+    pub fn bundles(&self) -> impl Iterator<Item = Bundle<F>> {
+        let plain = self.left.iter().map(|facts| Bundle::single(facts.clone().into()));
+        plain.chain(stacks::decode(&self.stacks))
     }
 }

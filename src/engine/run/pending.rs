@@ -9,6 +9,7 @@ use parking_lot::{Mutex, MutexGuard};
 use rustc_hash::FxHashMap;
 
 use super::task::Task;
+use crate::engine::api::bundle::Bundle;
 use crate::engine::{Subproblem, Tally};
 
 pub(crate) struct Pending<F, S> {
@@ -17,17 +18,17 @@ pub(crate) struct Pending<F, S> {
 }
 
 pub(super) struct Log<F, S> {
-    /// The tasks that are waiting or running, by the address of their facts.
+    /// The tasks that are waiting or running, by the address of their bundle.
     pub tasks: FxHashMap<usize, Task<F>>,
-    /// The facts of tasks that are finished, but listed in another log.
-    finished: Vec<Arc<[F]>>,
+    /// The bundles of tasks that are finished, but listed in another log.
+    finished: Vec<Arc<Bundle<F>>>,
     /// For each unit, the results that the journal does not have yet.
     pub results: FxHashMap<usize, (Tally, Vec<S>)>,
 }
 
-/// No two live tasks share it, and a log keeps the facts alive for as long as it uses it.
-fn address<F>(facts: &Arc<[F]>) -> usize {
-    Arc::as_ptr(facts).addr()
+/// No two live tasks share it, and a log keeps the bundle alive for as long as it uses it.
+fn address<F>(bundle: &Arc<Bundle<F>>) -> usize {
+    Arc::as_ptr(bundle).addr()
 }
 
 impl<F: Clone, S> Log<F, S> {
@@ -36,7 +37,7 @@ impl<F: Clone, S> Log<F, S> {
     }
 
     fn add_tasks(&mut self, tasks: &[Task<F>]) {
-        self.tasks.extend(tasks.iter().map(|task| (address(&task.facts), task.listing())));
+        self.tasks.extend(tasks.iter().map(|task| (address(&task.bundle), task.listing())));
     }
 
     fn add_results(&mut self, unit: usize, tally: &Tally, solutions: Vec<S>) {
@@ -64,8 +65,8 @@ impl<F: Clone, S: Clone> Pending<F, S> {
         children: &[Task<F>],
     ) {
         let mut log = self.logs[worker].lock();
-        if log.tasks.remove(&address(&task.facts)).is_none() {
-            log.finished.push(task.facts.clone());
+        if log.tasks.remove(&address(&task.bundle)).is_none() {
+            log.finished.push(task.bundle.clone());
         }
         log.add_tasks(children);
         log.add_results(task.unit, tally, solutions.to_vec());
@@ -86,15 +87,16 @@ impl<F: Clone, S: Clone> Pending<F, S> {
                 folded.add_results(unit, &tally, solutions);
             }
         }
-        for facts in finished {
-            folded.tasks.remove(&address(&facts)).expect("a task is listed before it is run");
+        for bundle in finished {
+            folded.tasks.remove(&address(&bundle)).expect("a task is listed before it is run");
         }
         folded
     }
 
     /// The unfinished subproblems of a group.
     pub fn of_group(&self, group: usize) -> Vec<Subproblem<F>> {
-        let now = self.now();
-        now.tasks.values().filter(|task| task.group == group).map(Task::subproblem).collect()
+        let in_group = |task: &&Task<F>| task.group == group;
+        let tasks: Vec<_> = self.now().tasks.values().filter(in_group).map(Task::listing).collect();
+        tasks.iter().flat_map(Task::subproblems).collect()
     }
 }

@@ -80,26 +80,28 @@ impl<P: Problem + ?Sized> Pool<'_, P> {
             quota: self.quota,
             max_solutions: self.recorder.map_or(usize::MAX, |recorder| recorder.max_unwritten),
             wants_hint: false,
+            defers_solutions: false,
             inheritance: task.inheritance.as_ref(),
             live_nodes: Some(&own.running_nodes),
         };
         let _guard = self.stop().on_panic();
         let results = match is_split {
-            true => self.runner.split(&task.facts, terms),
-            false => self.runner.run(&task.facts, terms),
+            true => self.runner.split(&task.bundle.path.suffix(0), terms),
+            false => self.runner.call(terms, |cx| self.runner.problem.run_bundle(&task.bundle, cx)),
         };
         if !results.solutions.iter().all(self.check) {
             self.stop().raise(Stopped::Disputed);
             return Vec::new();
         }
 
+        let count = results.count(task.weight);
+        let children = task.children(results.branches, results.bundles, is_split);
         let tally = Tally {
             nodes: results.nodes,
-            count: results.count(task.weight),
+            count,
             subproblems: u64::from(!is_split),
-            waiting: (results.branches.len() as u64).wrapping_sub(1),
+            waiting: (children.len() as u64).wrapping_sub(1),
         };
-        let children = task.children(results.branches, is_split);
         if let Some(pending) = &self.pending {
             let to_record = if self.recorder.is_some() { &results.solutions[..] } else { &[] };
             pending.finish(worker, task, (&tally, to_record), &children);
@@ -115,7 +117,7 @@ impl<P: Problem + ?Sized> Pool<'_, P> {
                 ended: Instant::now(),
                 is_split,
                 group: self.group_names.get(task.group).map(String::as_str),
-                facts: &|| serde_json::value::to_raw_value(&task.facts),
+                facts: &|| serde_json::value::to_raw_value(&task.bundle.path.suffix(0)),
                 tally: &tally,
                 handed_back: children.len(),
             });

@@ -54,13 +54,15 @@ impl Recorder {
         let mut changed = BTreeMap::new();
         for (unit, (tally, solutions)) in now.results.drain() {
             totals[unit].add(&tally);
-            changed.insert(unit, Record::new(unit, &totals[unit], solutions));
+            changed.insert(unit, (Record::new(unit, &totals[unit], solutions), Vec::new()));
         }
         for task in now.tasks.values() {
-            changed.entry(task.unit).and_modify(|record| record.left.push(task.facts.clone()));
+            changed.entry(task.unit).and_modify(|(_, left)| left.push(task.bundle.clone()));
         }
         drop(now);
-        if let Err(error) = journal.append(changed.into_values().collect(), stop) {
+        let version = journal.version();
+        let records = changed.into_values().map(|(record, left)| record.with_left(&left, version));
+        if let Err(error) = journal.append(records.collect(), stop) {
             *state = Err(error);
             stop.raise(Stopped::Unfinished);
         }

@@ -121,8 +121,9 @@ impl<P: Problem + ?Sized> Start<P> {
         let mut tasks = Vec::new();
         let collector = Collector::new();
         for (unit, record) in units {
-            let share = 1.0 / f64::from(sizes[unit.group]) / record.left.len() as f64;
-            tasks.extend(unit.left(&record).map(|left| Task::new(record.unit, left, share)));
+            let share = 1.0 / f64::from(sizes[unit.group]) / totals[record.unit].waiting as f64;
+            let task = |bundle| Task::new(record.unit, (unit.group, unit.weight), bundle, share);
+            tasks.extend(record.bundles().map(task));
             groups[unit.group].add(&totals[record.unit]);
             collector.add(unit.group, record.solutions);
         }
@@ -142,7 +143,7 @@ fn warn_of_lost_symmetry<P: Problem + ?Sized>(
     let roots = problem.roots();
     let symmetric_roots = roots.iter().filter(|root| root.weight > 1).count();
     if split.units.iter().all(|unit| unit.weight == 1)
-        && records.iter().any(|record| !record.left.is_empty())
+        && records.iter().any(|record| !record.is_finished())
         && symmetric_roots > 0
         // A shard may just have been given none of those.
         && (options.shard.is_none() || symmetric_roots == roots.len())

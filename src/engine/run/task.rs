@@ -1,8 +1,9 @@
-//! A subproblem as the pool schedules it.
+//! The pool's unit of scheduling: a subproblem, or a bundle of them.
 
 use std::sync::Arc;
 
 use crate::engine::Subproblem;
+use crate::engine::api::bundle::Bundle;
 use crate::engine::api::context::{Branch, Inheritance};
 use crate::engine::api::problem::group_sizes;
 
@@ -14,7 +15,7 @@ pub(super) struct Task<F> {
     pub unit: usize,
     pub group: usize,
     pub weight: u64,
-    pub facts: Arc<[F]>,
+    pub bundle: Arc<Bundle<F>>,
     pub inheritance: Option<Inheritance>,
     /// Its depth, as long as it belongs to the fixed-depth split.
     pub depth: Option<usize>,
@@ -23,9 +24,8 @@ pub(super) struct Task<F> {
 }
 
 impl<F: Clone> Task<F> {
-    pub fn new(unit: usize, subproblem: Subproblem<F>, share: f64) -> Self {
-        let Subproblem { group, weight, facts } = subproblem;
-        Self { unit, group, weight, facts: facts.into(), inheritance: None, depth: None, share }
+    pub fn new(unit: usize, (group, weight): (usize, u64), bundle: Bundle<F>, share: f64) -> Self {
+        Self { unit, group, weight, bundle: bundle.into(), inheritance: None, depth: None, share }
     }
 
     /// The tasks for some roots, at depth 0.
@@ -33,18 +33,21 @@ impl<F: Clone> Task<F> {
         let sizes = group_sizes(&roots, 0);
         let task = |(unit, root): (usize, Subproblem<F>)| {
             let share = 1.0 / sizes[root.group] as f64;
-            Self { depth: Some(0), ..Self::new(unit, root, share) }
+            let bundle = Bundle::single(root.facts.into());
+            Self { depth: Some(0), ..Self::new(unit, (root.group, root.weight), bundle, share) }
         };
         roots.into_iter().enumerate().map(task).collect()
     }
 
     /// A copy that names the task, and does not keep its inheritance alive.
     pub fn listing(&self) -> Self {
-        Self { facts: self.facts.clone(), inheritance: None, ..*self }
+        Self { bundle: self.bundle.clone(), inheritance: None, ..*self }
     }
 
-    pub fn subproblem(&self) -> Subproblem<F> {
-        Subproblem { group: self.group, weight: self.weight, facts: self.facts.to_vec() }
+    pub fn subproblems(&self) -> impl Iterator<Item = Subproblem<F>> {
+        let Self { group, weight, .. } = *self;
+        let each = self.bundle.subproblems().into_iter();
+        each.map(move |facts| Subproblem { group, weight, facts: facts.suffix(0) })
     }
 
     /// Whether the fixed-depth split goes on below this task.
@@ -54,21 +57,29 @@ impl<F: Clone> Task<F> {
 
     /// The tasks for the branches that this one handed back, shallow ones first: thieves take
     /// from that end, and the owner goes on with the deepest.
-    pub fn children(&self, mut branches: Vec<Branch<F>>, from_split: bool) -> Vec<Self> {
-        branches.reverse();
-        branches.sort_by_key(|branch| branch.facts.len());
+    pub fn children(
+        &self,
+        branches: Vec<Branch<F>>,
+        mut bundles: Vec<(Bundle<F>, Option<Inheritance>)>,
+        from_split: bool,
+    ) -> Vec<Self> {
+        let single = |facts| Bundle::single(self.bundle.path.extended(facts));
+        bundles
+            .extend(branches.into_iter().map(|branch| (single(branch.facts), branch.inheritance)));
+        bundles.reverse();
+        bundles.sort_by_key(|(bundle, _)| bundle.depth());
         // Each further fact is taken to halve a branch.
-        let shallowest = branches.first().map_or(0, |branch| branch.facts.len());
+        let shallowest = bundles.first().map_or(0, |(bundle, _)| bundle.depth());
         let size =
-            |branch: &Branch<F>| 1.0 / (1u64 << (branch.facts.len() - shallowest).min(60)) as f64;
-        let scale = self.share / branches.iter().map(size).sum::<f64>();
-        let child = |branch: Branch<F>| Self {
-            share: size(&branch) * scale,
+            |bundle: &Bundle<F>| 1.0 / (1u64 << (bundle.depth() - shallowest).min(60)) as f64;
+        let scale = self.share / bundles.iter().map(|(bundle, _)| size(bundle)).sum::<f64>();
+        let child = |(bundle, inheritance): (Bundle<F>, _)| Self {
+            share: size(&bundle) * scale,
             depth: self.depth.filter(|_| from_split).map(|depth| depth + 1),
-            facts: self.facts.iter().cloned().chain(branch.facts).collect(),
-            inheritance: branch.inheritance,
+            bundle: bundle.into(),
+            inheritance,
             ..*self
         };
-        branches.into_iter().map(child).collect()
+        bundles.into_iter().map(child).collect()
     }
 }

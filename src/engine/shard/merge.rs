@@ -28,7 +28,7 @@ impl<F, S> Share<F, S> {
     }
 
     fn is_finished(&self) -> bool {
-        self.records().all(|record| record.left.is_empty())
+        self.records().all(|record| record.is_finished())
     }
 
     fn nodes_done(&self) -> u64 {

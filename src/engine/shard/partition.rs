@@ -21,6 +21,9 @@ pub(crate) struct Partition<F> {
     /// The nominal speed of the search that began it, which tells its strategies apart.
     #[serde(rename = "nodes_per_second", alias = "dealer", deserialize_with = "speed")]
     nodes_per_second: u64,
+    /// False in version 2, whose rounds must go on as they began.
+    #[serde(rename = "defers_solutions", default)]
+    defers_solutions: bool,
     #[serde(rename = "shard")]
     shard: Shard,
     #[serde(rename = "deals")]
@@ -49,6 +52,7 @@ impl<F: Clone + Send + Sync + Serialize> Partition<F> {
     {
         Self {
             nodes_per_second: runner.tuning.nodes_per_second,
+            defers_solutions: true,
             shard,
             rounds: Vec::new(),
             range: [1, shard.count()],
@@ -81,7 +85,8 @@ impl<F: Clone + Send + Sync + Serialize> Partition<F> {
             let bin_count = shards.min(max_bins);
             let start = |bin: usize| first + shards * bin / bin_count;
             let weights: Vec<_> = (0..bin_count).map(|bin| start(bin + 1) - start(bin)).collect();
-            let target = Target::Bins { weights: weights.clone(), rounds };
+            let defers_solutions = self.defers_solutions;
+            let target = Target::Bins { weights: weights.clone(), rounds, defers_solutions };
             self.work.refine(runner, &target, &should_pause);
             if !self.work.is_ready() {
                 break;

@@ -55,7 +55,7 @@ impl<F: Sync, S> Merged<F, S> {
             share.units.iter().map(|(unit, record)| (unit, record, share.path.as_path()))
         });
         let finished: Vec<_> = units
-            .filter(|(unit, record, _)| record.left.is_empty() && !unit.is_remnant)
+            .filter(|(unit, record, _)| record.is_finished() && !unit.is_remnant)
             .map(|(unit, &Record { nodes, unit: position, ref count, .. }, path)| Finished {
                 unit,
                 nodes,

@@ -34,12 +34,13 @@ pub fn split<P: Problem + ?Sized>(
         return Err(refusal("another process is using this journal; stop it first"));
     }
     let header = reader.header()?.filter(|header| !header.is_partitioning);
-    let header =
+    let mut header =
         header.ok_or_else(|| refusal("this journal has no units yet; run it for longer"))?;
     if header.problem != problem.identity() || header.method.as_deref() != problem.method() {
         return Err(refusal("this journal belongs to another puzzle or method"));
     }
     let contents = reader.contents(&header, usize::MAX)?;
+    header.version = header.version.max(problem.journal_version());
     let shares = divide(problem, contents, Shard::or_whole(header.shard), parts.len(), options);
     let hash = fingerprint(&(&header.parts, &shares)).map_err(Error::unstorable(journal))?;
 
@@ -76,7 +77,11 @@ fn divide<P: Problem + ?Sized>(
     let is_too_coarse = runner.tuning.is_data_parallel() && left.len() < 2 * parts;
     let mut work = WorkSet::new(left, nodes.len(), usize::from(is_too_coarse));
     let weights = vec![1; parts];
-    work.refine(&runner, &Target::Bins { weights: weights.clone(), rounds: 1 }, || false);
+    work.refine(
+        &runner,
+        &Target::Bins { weights: weights.clone(), rounds: 1, defers_solutions: true },
+        || false,
+    );
     let bins = work.assign(problem, &weights);
     let left = work.into_split(shard.index());
 
@@ -84,11 +89,11 @@ fn divide<P: Problem + ?Sized>(
     let mut shares = vec![(empty, Vec::new()); parts];
     shares[0].0.nodes = nodes.iter().zip(&left.nodes).map(|(old, new)| old + new).collect();
     let has_results = |(_, record): &(_, Record<_, _>)| {
-        record.left.is_empty() || record.nodes + record.subproblems + record.count.bits() > 0
+        record.is_finished() || record.nodes + record.subproblems + record.count.bits() > 0
     };
     for (turn, (unit, record)) in units.into_iter().filter(has_results).enumerate() {
         let (split, records) = &mut shares[turn % parts];
-        let is_remnant = unit.is_remnant || !record.left.is_empty();
+        let is_remnant = unit.is_remnant || !record.is_finished();
         records.push(Record::new(split.units.len(), &record.tally(), record.solutions));
         split.units.push(Unit { is_remnant, ..unit });
     }

@@ -39,6 +39,8 @@ pub(crate) enum Target {
         weights: Vec<usize>,
         /// How many rounds it takes to come down to single shards.
         rounds: u32,
+        /// See [`Terms::defers_solutions`].
+        defers_solutions: bool,
     },
 }
 
@@ -73,7 +75,7 @@ enum Pass {
 enum Change<F> {
     None,
     Indivisible,
-    Split { nodes: u64, branches: Vec<Vec<F>>, hint: Option<f64> },
+    Split { nodes: u64, branches: Vec<Vec<F>>, deferred: Option<Vec<F>>, hint: Option<f64> },
 }
 
 /// Disjoint subproblems. Every change keeps the solutions that they hold.
@@ -157,7 +159,7 @@ impl<F: Clone + Send + Sync> WorkSet<F> {
                 }
             } else {
                 let pieces = self.unvisited.iter().take(batch).collect();
-                let changes = runner.workers.map(pieces, |piece| pass.apply(runner, piece));
+                let changes = runner.workers.map(pieces, |piece| pass.apply(runner, piece, target));
                 // What a stopped search hands back depends on when it stopped.
                 let Some(changes) = changes.filter(|_| !runner.is_stopping()) else { return };
                 // Changes that a smaller batch would not have made are dropped.
@@ -199,7 +201,7 @@ impl<F: Clone + Send + Sync> WorkSet<F> {
 
     fn commit<P: Problem + ?Sized>(&mut self, change: Change<F>, runner: &Runner<P>) {
         let Some(piece) = self.unvisited.pop_front() else { return };
-        let Change::Split { nodes, branches, hint } = change else {
+        let Change::Split { nodes, branches, deferred, hint } = change else {
             let is_indivisible = piece.is_indivisible || matches!(change, Change::Indivisible);
             return self.visited.push(Piece { is_indivisible, ..piece });
         };
@@ -209,10 +211,11 @@ impl<F: Clone + Send + Sync> WorkSet<F> {
         // A hint can be far too low, so shallow pieces are favoured. With none, depth alone counts.
         let hint = hint.map(|hint| hint - piece.facts.len() as f64 / 4.0);
         let rank = hint.map_or(piece.rank / 2.0, |hint| branch_size(hint, branches.len()));
-        for branch in branches {
+        let branches = branches.into_iter().map(|branch| (branch, rank, false));
+        for (branch, rank, is_indivisible) in branches.chain(deferred.map(|it| (it, 0.0, true))) {
             let facts = [&piece.facts[..], &branch].concat();
             self.fact_count += facts.len();
-            self.visited.push(Piece { facts, rank, ..piece });
+            self.visited.push(Piece { facts, rank, is_indivisible, ..piece });
         }
     }
 
@@ -236,7 +239,7 @@ impl<F: Clone + Send + Sync> WorkSet<F> {
                 let top_fifth = ranks.len() * 4 / 5;
                 let pass =
                     Pass::Largest(*ranks.select_nth_unstable_by(top_fifth, f64::total_cmp).1);
-                if let Target::Bins { weights, rounds } = target
+                if let Target::Bins { weights, rounds, .. } = target
                     && self.effort_budget.is_none()
                     && !self.wants(pass, target)
                 {
@@ -324,17 +327,25 @@ impl Pass {
         self,
         runner: &Runner<P>,
         piece: &Piece<P::Fact>,
+        target: &Target,
     ) -> Change<P::Fact> {
+        let defers_solutions = !matches!(target, Target::Bins { defers_solutions: false, .. });
+        let terms = Terms { defers_solutions, ..Terms::one_node() };
         let results = match self {
             _ if piece.is_indivisible => return Change::None,
             Self::Largest(rank) if piece.rank < rank => return Change::None,
-            Self::Largest(_) => runner.run(&piece.facts, Terms::one_node()),
-            Self::Level(_) => runner.split(&piece.facts, Terms::one_node()),
+            Self::Largest(_) => runner.run(&piece.facts, terms),
+            Self::Level(_) => runner.split(&piece.facts, terms),
         };
         if results.count(1) > 0 || results.branches.iter().any(|branch| branch.facts.is_empty()) {
             return Change::Indivisible;
         }
         let branches = results.branches.into_iter().map(|branch| branch.facts).collect();
-        Change::Split { nodes: results.nodes, branches, hint: results.hint }
+        Change::Split {
+            nodes: results.nodes,
+            branches,
+            deferred: results.deferred,
+            hint: results.hint,
+        }
     }
 }
