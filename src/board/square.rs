@@ -77,6 +77,12 @@ pub struct Shape {
 }
 
 impl Shape {
+    /// Where a half turn of the board takes a square. One that is off the board stays off it.
+    pub(crate) fn opposite(self, square: Square) -> Square {
+        let mirror = |length: u16, at: u16| (length - 1).wrapping_sub(at);
+        Square::new(mirror(self.rows, square.row), mirror(self.columns, square.column))
+    }
+
     /// A board of `rows` by `columns`.
     pub const fn new(rows: u16, columns: u16) -> Self {
         Self { rows, columns }

@@ -112,3 +112,4 @@ pub(crate) use self::shard::merge::fraction_done;
 pub use self::shard::merge::{Merged, merge};
 pub use self::shard::recheck::Recheck;
 pub use self::shard::split::split;
+pub use self::shard::spot_check::SpotChecks;

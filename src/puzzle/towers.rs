@@ -229,6 +229,14 @@ impl Towers {
         self.searched_intervals().map_or(vec![None], |range| range.map(Some).collect())
     }
 
+    /// The same puzzle, seen from the other side of the board.
+    pub(crate) fn half_turned(&self) -> Self {
+        let mut turned = Self { start: self.shape.opposite(self.start), ..self.clone() };
+        turned.regions.reverse();
+        turned.clues.reverse();
+        turned
+    }
+
     pub(crate) fn start_index(&self) -> usize {
         usize::from(self.start.row) * usize::from(self.shape.columns)
             + usize::from(self.start.column)

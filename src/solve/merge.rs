@@ -2,29 +2,13 @@
 
 use std::path::Path;
 
+use super::recheck::{Sample, SecondOpinion};
 use super::stored::Verifier;
 use super::{Error, Recorded, Remainder, Report, Settings, Strategy};
 use crate::engine::{self, Merged, ThreadPool};
 use crate::puzzle::{Puzzle, Rules};
 use crate::solvers::tours::Goal;
 use crate::solvers::tours::frontier::Frontier;
-
-/// Which finished subproblems to search again with the reference strategy.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Sample {
-    /// How many of them, from 0 to 100.
-    pub percent: f64,
-    /// Draws the sample.
-    pub seed: u64,
-}
-
-impl Sample {
-    /// A random `percent` of them.
-    pub fn new(percent: f64, seed: u64) -> Self {
-        Self { percent, seed }
-    }
-}
 
 /// Adds up the journals of one sweep, which hold their puzzle. A recheck runs with the threads
 /// and time limit of `options`; if any of it differs, the report has no verdict.
@@ -51,8 +35,8 @@ pub fn merge(
     with_search!(puzzle, Strategy::Reference, Goal::List, up_to, |search| {
         let mut merged = engine::merge(search, journals)?;
         let remainder = remainder(&merged, &recorded, journals, options)?;
-        let again = |Sample { percent, seed }| merged.recheck(search, percent, seed, options);
-        let recheck = recheck.map(again).transpose()?;
+        let recheck =
+            recheck.map(|it| merged.second_opinion(&recorded, it, options)).transpose()?;
         let has_solutions = merged.has_solutions();
         let outcome = merged.into_outcome();
         let verifier = Verifier::new(puzzle);

@@ -174,6 +174,6 @@ fn a_partial_recheck_says_so_beside_the_verdict() {
     let script = r#""$0" count --kind knight --board 5x6 --method search --journal j >/dev/null
         "$0" merge j --recheck 50 --time-limit 0"#;
     let (status, said) = shell(&tempfile::tempdir().unwrap(), script);
-    assert!(status == 0 && said.lines().next().unwrap().contains("reached only 0 of"), "{said}");
+    assert!(status == 3 && said.lines().next().unwrap().contains("reached only 0 of"), "{said}");
     assert!(said.contains("warning: the recheck"), "{said}");
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use knightsweep::board::Square;
 use knightsweep::engine::{self, Context, Options, Problem, Shard, Stopped, Verdict};
-use knightsweep::puzzle::{Puzzle, Step};
+use knightsweep::puzzle::{Puzzle, Step, UpTo};
 use knightsweep::{Error, Method, Sample, Settings, Status, Strategy, count, merge, solve};
 
 use crate::support::{board, config, fast};
@@ -316,8 +316,68 @@ fn a_file_that_replaces_a_running_journal_is_kept_and_so_is_the_work() {
 fn an_estimate_up_to_numbering_is_of_classes() {
     let puzzle = board(Step::Numbrix, "4x4", true);
     let mut settings = fast();
-    settings.up_to = Some(knightsweep::puzzle::UpTo::Numbering);
+    settings.up_to = Some(UpTo::Numbering);
     settings.engine.time_limit = Some(Duration::from_secs(600));
     let count = knightsweep::estimate(&puzzle, 0, &settings).unwrap().unwrap().count.unwrap();
     assert!((count.estimate - 6.0).abs() < 0.5, "{count:?}");
+}
+
+#[test]
+fn a_recheck_of_any_kind_of_sweep_reaches_its_sample_and_agrees() {
+    let folder = tempfile::tempdir().unwrap();
+    let sweeps = [
+        ("towers-6x6", None),
+        ("knight-sums", None),
+        ("zip-6x6", None),
+        ("hex-flower", None),
+        ("dodecahedron", Some(UpTo::Numbering)),
+        ("leaper-closed-5x6", Some(UpTo::Symmetry)),
+    ];
+    let sweeps = sweeps.into_iter().map(|(name, up_to)| (config(name), up_to));
+    let grids =
+        [false, true].map(|closed| (board(Step::Numbrix, "4x5", closed), Some(UpTo::Symmetry)));
+    for (number, (puzzle, up_to)) in sweeps.chain(grids).enumerate() {
+        let journal = folder.path().join(number.to_string());
+        let mut settings = recorded(&journal, None);
+        settings.up_to = up_to;
+        let expected = count(&puzzle, &settings).unwrap().count();
+        let report = merge(&[journal], Some(Sample::new(100.0, 0)), &Options::default()).unwrap();
+        let recheck = report.recheck().unwrap();
+        assert!(
+            report.is_exhaustive() && report.count() == expected,
+            "{}: {recheck:?}",
+            puzzle.name
+        );
+        assert!(recheck.agreed > 0 && recheck.not_reached == 0 && recheck.spot_checks.agreed > 0);
+    }
+}
+
+/// Changes the first record that has a solution, and gives every line its right checksum again.
+fn miscount(journal: &Path) {
+    let mut sum = "\0".repeat(16);
+    let mut is_changed = false;
+    let mut lines = String::new();
+    for line in fs::read_to_string(journal).unwrap().lines() {
+        let mut body = line.rsplit_once(",\"sum\"").unwrap().0.to_owned();
+        if !is_changed && body.starts_with("{\"unit\"") && !body.contains("\"count\":0,") {
+            body = body.replace("\"count\":", "\"count\":1");
+            is_changed = true;
+        }
+        sum = blake3::hash((sum + &body).as_bytes()).to_hex()[..16].to_owned();
+        lines += &format!("{body},\"sum\":\"{sum}\"}}\n");
+    }
+    fs::write(journal, lines).unwrap();
+}
+
+#[test]
+fn a_recheck_catches_a_wrong_count_in_a_journal() {
+    let folder = tempfile::tempdir().unwrap();
+    for puzzle in [config("towers-6x6"), board(Step::Numbrix, "4x4", false)] {
+        let journal = folder.path().join(&puzzle.name);
+        count(&puzzle, &recorded(&journal, None)).unwrap();
+        miscount(&journal);
+        assert!(merge(&[&journal], None, &Options::default()).unwrap().is_exhaustive());
+        let report = merge(&[&journal], Some(Sample::new(100.0, 0)), &Options::default()).unwrap();
+        assert_eq!((report.recheck().unwrap().differed, report.verdict()), (1, Verdict::Unknown));
+    }
 }

@@ -1,7 +1,6 @@
 //! `merge` adds up the journals of a sweep's shards, and can recheck a sample.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::Args;
 
@@ -12,18 +11,16 @@ use crate::cli::exit::{Exit, Outcome};
 use crate::cli::output::{Output, report};
 use crate::cli::{output, signals};
 
-const RECHECK_TIME: Duration = Duration::from_secs(30);
-
 #[derive(Args)]
 #[command(after_help = "Examples:
   knightsweep merge sweep/*.journal
-  knightsweep merge sweep/*.journal --recheck 5 --time-limit 600")]
+  knightsweep merge sweep/*.journal --recheck 5")]
 pub struct Merge {
     /// The journals, in any order
     #[arg(value_name = "JOURNAL", required = true)]
     journals: Vec<PathBuf>,
-    /// Search this share of the subproblems again with the reference strategy, for up to
-    /// --time-limit (30 s by default)
+    /// Count this share of the units again on a turned board, and compare small parts of them with
+    /// the reference strategy
     #[arg(long, value_name = "PERCENT", value_parser = percent)]
     recheck: Option<f64>,
     /// The seed that draws the sample [default: random]
@@ -46,12 +43,16 @@ fn percent(text: &str) -> Result<f64, &'static str> {
 
 impl Merge {
     pub fn run(self) -> Outcome {
-        let mut options = self.running.settings().engine;
-        options.time_limit.get_or_insert(RECHECK_TIME);
+        let options = self.running.settings().engine;
         let seed = running::seed(self.seed);
         let sample = self.recheck.map(|percent| Sample::new(percent, seed));
         let report = signals::watching(|| crate::merge(&self.journals, sample, &options))?;
-        let exit = if signals::is_interrupted() { Exit::Interrupted } else { Exit::of(&report) };
+        let is_cut_short = report.recheck().is_some_and(|recheck| recheck.not_reached > 0);
+        let exit = match Exit::of(&report) {
+            _ if signals::is_interrupted() => Exit::Interrupted,
+            Exit::Done if is_cut_short => Exit::Incomplete,
+            exit => exit,
+        };
         if let Some(shortfall) = report.recheck().and_then(report::recheck_shortfall) {
             output::warn(format_args!("{shortfall}; allow it more with --time-limit"));
         }

@@ -6,4 +6,5 @@ pub(super) mod merge;
 pub(super) mod partition;
 pub(super) mod recheck;
 pub(super) mod split;
+pub(super) mod spot_check;
 pub(super) mod work_set;

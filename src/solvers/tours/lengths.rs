@@ -18,8 +18,13 @@ pub(super) struct Lengths<'a> {
 }
 
 impl<'a> Lengths<'a> {
-    pub fn new(puzzle: &'a Tour, goal: Option<Goal>, up_to: Option<UpTo>) -> Self {
-        Self { puzzle, compiler: Compiler::new(puzzle), goal, up_to, tuning: OnceLock::new() }
+    pub fn new(
+        puzzle: &'a Tour,
+        compiler: Compiler<'a>,
+        goal: Option<Goal>,
+        up_to: Option<UpTo>,
+    ) -> Self {
+        Self { puzzle, compiler, goal, up_to, tuning: OnceLock::new() }
     }
 
     /// Made anew for each subproblem, which costs little beside it, so that memory does not grow

@@ -22,25 +22,32 @@ mod tests;
 pub(crate) use cascade::Goal;
 
 use self::instance::presolve::obstacle;
-use self::instance::{Fact, Instance, Path};
+use self::instance::{Compiler, Fact, Graph, Instance, Path};
 use crate::engine::Problem;
 use crate::puzzle::{Tour, UpTo};
 
 pub(crate) type Search<'a> = Box<dyn Problem<Fact = Fact, Solution = Path> + 'a>;
 
 pub(crate) fn fast(puzzle: &Tour, goal: Goal, up_to: Option<UpTo>) -> Search<'_> {
-    search(puzzle, Some(goal), up_to)
+    search(puzzle, Graph::new(puzzle), Some(goal), up_to)
+}
+
+/// Like [`fast`], with the same facts, but it meets the squares in the opposite order.
+pub(crate) fn half_turned(puzzle: &Tour, goal: Goal, up_to: Option<UpTo>) -> Search<'_> {
+    search(puzzle, Graph::new(puzzle).reversed(), Some(goal), up_to)
 }
 
 pub(crate) fn reference(puzzle: &Tour, up_to: Option<UpTo>) -> Search<'_> {
-    search(puzzle, None, up_to)
+    search(puzzle, Graph::new(puzzle), None, up_to)
 }
 
-fn search(puzzle: &Tour, goal: Option<Goal>, up_to: Option<UpTo>) -> Search<'_> {
-    match puzzle.lengths().count() {
-        1 => Box::new(cascade::Cascade::new(puzzle, Instance::new(puzzle).up_to(up_to), goal)),
-        _ => Box::new(lengths::Lengths::new(puzzle, goal, up_to)),
+fn search(puzzle: &Tour, graph: Graph, goal: Option<Goal>, up_to: Option<UpTo>) -> Search<'_> {
+    let compiler = Compiler::on(graph, puzzle);
+    if puzzle.lengths().count() > 1 {
+        return Box::new(lengths::Lengths::new(puzzle, compiler, goal, up_to));
     }
+    let instance = compiler.instance(puzzle.length()).up_to(up_to);
+    Box::new(cascade::Cascade::new(puzzle, instance, goal))
 }
 
 /// A random tour, if the rotation heuristic soon finds one.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::indices::{Move, SquareId, Squares};
 use super::packed::PackedRoute;
-use crate::board::Square;
+use crate::board::{Shape, Square};
 use crate::engine::{Context, Problem, Subproblem};
 use crate::puzzle::{Height, Towers};
 
@@ -21,6 +21,16 @@ pub(crate) enum Fact {
     Height(u16, Height),
     /// This move lands on this square.
     At(u16, Square),
+}
+
+impl Fact {
+    /// The same fact about the [half-turned](Towers::half_turned) puzzle.
+    pub fn half_turned(self, shape: Shape) -> Self {
+        match self {
+            Self::At(at, square) => Self::At(at, shape.opposite(square)),
+            Self::K(_) | Self::Height(..) => self,
+        }
+    }
 }
 
 /// A search whose group `i` is the `i`th of the puzzle's intervals.

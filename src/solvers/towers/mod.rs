@@ -15,6 +15,7 @@ mod score;
 #[cfg(test)]
 mod testing;
 
+pub(crate) use facts::Fact;
 pub(crate) use fast::fast;
 pub(crate) use packed::PackedRoute;
 pub(crate) use reference::reference;
@@ -25,7 +26,6 @@ mod tests {
     use rand::seq::IndexedRandom;
     use rand::{Rng, SeedableRng};
 
-    use super::facts::Fact;
     use super::testing::towers;
     use super::*;
     use crate::engine::testing::count_under;

@@ -84,7 +84,7 @@ fn verdict(report: &Report) -> String {
         (Some(Stopped::MemoryCap), _) => "the memory cap came first",
         (Some(Stopped::Interrupted), _) => "interrupted",
         (Some(Stopped::Disputed), _) => {
-            return "unknown (the recheck disagrees with the journals, so their count cannot be trusted)"
+            return "unknown (a recheck differed, so the journals' count cannot be trusted)"
                 .to_owned();
         }
         (Some(_), _) => "some subproblems are missing",

@@ -12,7 +12,7 @@ pub use self::advice::advise;
 pub use self::heading::{is_solved_untested, recheck_shortfall};
 use super::figures::duration;
 use crate::cli::output;
-use crate::engine::Stopped;
+use crate::engine::{Recheck, SpotChecks, Stopped};
 use crate::puzzle::{Rules, Step};
 use crate::render::terminal::Palette;
 use crate::render::words::{board_name, counted, grouped, printable};
@@ -81,16 +81,16 @@ fn summary(out: &mut String, report: &Report, style: Style) -> fmt::Result {
         report.remainder().map_or(Ok(()), |it| remainder(out, it))?;
     }
     if let Some(recheck) = report.recheck() {
-        let checker =
-            if is_frontier { "the frontier in another order" } else { "the reference strategy" };
-        let agreed = recheck.agreed;
-        let differed = recheck.differed;
-        let not_reached = recheck.not_reached;
+        let route = if is_frontier { "in another order" } else { "on a turned board" };
+        let Recheck { agreed, differed, not_reached, spot_checks, seed, .. } = recheck;
         writeln!(
             out,
-            "Recheck by {checker}: {agreed} agreed, {differed} differed, {not_reached} not reached (seed {})",
-            recheck.seed
+            "Units counted again {route}: {agreed} agreed, {differed} differed, {not_reached} not reached (seed {seed})"
         )?;
+        if !is_frontier {
+            let SpotChecks { agreed, differed } = spot_checks;
+            writeln!(out, "Spot checks by the reference: {agreed} agreed, {differed} differed")?;
+        }
     }
     if style.is_brief {
         return Ok(());

@@ -4,7 +4,7 @@
 //! journals need know nothing of classes. Stored journals do depend on which member that is.
 
 use super::symmetry::{Map, automorphisms, survives};
-use super::{Constraint, Instance, Number, Vertex};
+use super::{Constraint, Graph, Instance, Number, Vertex};
 use crate::board::Square;
 use crate::puzzle::UpTo;
 
@@ -56,7 +56,7 @@ impl Instance {
         let mut best = (u64::MAX, path.to_vec());
         let mut image = Vec::with_capacity(path.len());
         let mut offer = |image: &Vec<Vertex>| {
-            let rank = stable_hash(image);
+            let rank = stable_hash(&self.graph, image);
             if (rank, image) < (best.0, &best.1) && (!classes.tries_all || self.allows(image)) {
                 best.0 = rank;
                 best.1.clone_from(image);
@@ -89,9 +89,10 @@ impl Instance {
 }
 
 /// Below `u64::MAX`. Journals depend on it, so it is written out here and must never change.
-fn stable_hash(path: &[Vertex]) -> u64 {
+fn stable_hash(graph: &Graph, path: &[Vertex]) -> u64 {
     let mix = |hash: u64, vertex: &Vertex| {
-        (hash.rotate_left(29) ^ u64::from(vertex.raw())).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        (hash.rotate_left(29) ^ graph.original_index(*vertex) as u64)
+            .wrapping_mul(0x9e37_79b9_7f4a_7c15)
     };
     path.iter().fold(1, mix) >> 1
 }

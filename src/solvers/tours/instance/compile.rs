@@ -23,7 +23,11 @@ pub(crate) struct Compiler<'a> {
 
 impl<'a> Compiler<'a> {
     pub fn new(puzzle: &'a Tour) -> Self {
-        let graph = Graph::new(puzzle);
+        Self::on(Graph::new(puzzle), puzzle)
+    }
+
+    /// `graph` is the puzzle's.
+    pub fn on(graph: Graph, puzzle: &'a Tour) -> Self {
         let partition = |(&key, totals)| Partition::new(puzzle, &graph, key, totals);
         let partitions = puzzle.clues().totals.iter().map(partition).collect();
         let sights = |(&side, numbers): (&Side, &Vec<Option<u16>>)| -> Vec<_> {

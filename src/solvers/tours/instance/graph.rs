@@ -25,6 +25,8 @@ pub(crate) struct Graph {
     pub geometry: Geometry,
     /// Ordered along the board's longer side, so that a transposed board is the same graph.
     pub squares: IndexVec<Vertex, Square>,
+    /// Whether they are in the opposite order, as if the board had been given a half turn.
+    is_reversed: bool,
     /// The vertex of each cell of the grid.
     vertices: Vec<Option<Vertex>>,
     arcs: Vec<Vertex>,
@@ -63,7 +65,36 @@ impl Graph {
             }
             *end = arcs.len() as u32;
         }
-        Self { shape, geometry: puzzle.geometry(), squares, vertices, arcs, first_arcs }
+        Self {
+            shape,
+            geometry: puzzle.geometry(),
+            squares,
+            is_reversed: false,
+            vertices,
+            arcs,
+            first_arcs,
+        }
+    }
+
+    /// The same graph with its vertices numbered backwards, so that a search of it takes another
+    /// route to the same solutions.
+    pub fn reversed(mut self) -> Self {
+        let last = self.len() - 1;
+        let arc_count = self.arcs.len() as u32;
+        self.squares.reverse();
+        self.arcs.reverse();
+        self.first_arcs.reverse();
+        self.first_arcs.iter_mut().for_each(|first| *first = arc_count - *first);
+        for vertex in self.arcs.iter_mut().chain(self.vertices.iter_mut().flatten()) {
+            *vertex = Vertex::new(last - vertex.index());
+        }
+        Self { is_reversed: !self.is_reversed, ..self }
+    }
+
+    /// The vertex's number if the graph is not [reversed](Self::reversed). Whatever a journal depends
+    /// on must go by this.
+    pub fn original_index(&self, vertex: Vertex) -> usize {
+        if self.is_reversed { self.len() - 1 - vertex.index() } else { vertex.index() }
     }
 
     pub fn len(&self) -> usize {
@@ -105,7 +136,7 @@ impl Graph {
 
     /// The first vertex with the fewest neighbours.
     pub fn min_degree_vertex(&self) -> Option<Vertex> {
-        self.vertices().min_by_key(|&vertex| self.neighbours(vertex).len())
+        self.vertices().min_by_key(|&it| (self.neighbours(it).len(), self.original_index(it)))
     }
 
     pub fn max_degree(&self) -> usize {

@@ -1,0 +1,260 @@
+//! Tests a search's pruning and branching against a reference that is far too slow for whole units.
+//!
+//! A random walk goes down from a unit to a leaf, mostly towards solutions, since an unsound rule
+//! shows only where there are some. Each walk gives two *spots*, which both searches count:
+//!
+//! - the highest node of the walk that the reference can finish, which tests the pruning below it;
+//! - the same with one branching of the walk left open. The search must find the spot's solutions
+//!   among the branches that it made there, so this asks the reference about those it discarded.
+//!
+//! The second needs facts that keep their meaning when others are left out, as a puzzle's do.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use rand::seq::{IndexedRandom, SliceRandom};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use serde::Serialize;
+
+use crate::engine::api::context::Terms;
+use crate::engine::run::runner::Runner;
+use crate::engine::{Count, Options, Problem, Stop, ThreadPool, Workers};
+
+/// There is a walk for each unit, within these bounds.
+const WALKS: [usize; 2] = [128, 1024];
+/// What the reference may spend on one spot, at its nominal speed.
+const REFERENCE_TIME: Duration = Duration::from_millis(10);
+/// What the search may spend on looking for solutions in one branch of a walk.
+const LOOKAHEAD_TIME: Duration = Duration::from_micros(200);
+/// The share of walks that choose blindly, and so can go where the search sees no solution.
+const BLIND_SHARE: f64 = 0.25;
+
+/// How the spots fared.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct SpotChecks {
+    /// Spots in which the search and the reference found as many solutions.
+    pub agreed: usize,
+    /// Spots in which they did not. A warning gives the facts of one.
+    pub differed: usize,
+}
+
+/// One branching on a walk.
+struct Step<F> {
+    /// The facts that each branch adds.
+    branches: Vec<Vec<F>>,
+    taken: usize,
+    /// Whether the search made it, and the branches hold all the node's solutions.
+    tests_the_search: bool,
+}
+
+/// A subproblem, with its count by the search and by the reference.
+type Spot<F> = (Vec<F>, [Count; 2]);
+
+impl SpotChecks {
+    /// The same seed gives the same spots, unless the time limit of `options` comes first.
+    pub(super) fn make<P: Problem + ?Sized>(
+        problems: [&P; 2],
+        units: &[&[P::Fact]],
+        seed: u64,
+        options: &Options,
+    ) -> Self {
+        let stop = Stop::new(options);
+        let [search, reference] =
+            problems.map(|problem| Runner::new(problem, Workers::alone(&stop)));
+        let checker = Checker { search, reference };
+        let walks = units.iter().cycle().take(units.len().clamp(WALKS[0], WALKS[1])).zip(0..);
+        let spots = ThreadPool::new(options).map(walks.collect(), |(unit, turn)| {
+            let mut random = ChaCha8Rng::seed_from_u64(seed);
+            random.set_stream(turn);
+            let steps = checker.walk(unit, &mut random);
+            let testable: Vec<_> =
+                (0..steps.len()).filter(|&it| steps[it].tests_the_search).collect();
+            let open = testable.choose(&mut random).copied();
+            [checker.spot(unit, &steps, None), open.and_then(|_| checker.spot(unit, &steps, open))]
+        });
+
+        // Walks through a small unit meet the same spots, which count once.
+        let mut distinct = BTreeMap::new();
+        for (facts, counts) in spots.into_iter().flatten().flatten() {
+            let kept = distinct
+                .entry(serde_json::to_string(&facts).unwrap_or_default())
+                .or_insert(counts.clone());
+            if counts[0] != counts[1] {
+                *kept = counts;
+            }
+        }
+        let differing: Vec<_> = distinct.iter().filter(|(_, [a, b])| a != b).collect();
+        if let Some((facts, [found, expected])) = differing.first() {
+            options.warn(format_args!(
+                "the search counts {found} and the reference {expected}, under the facts {facts}"
+            ));
+        }
+        Self { agreed: distinct.len() - differing.len(), differed: differing.len() }
+    }
+}
+
+struct Checker<'a, P: ?Sized> {
+    search: Runner<'a, P>,
+    reference: Runner<'a, P>,
+}
+
+impl<P: Problem + ?Sized> Checker<'_, P> {
+    /// Follows the search's branching to a node that it settles at once. That node may still be
+    /// large for the reference, so the reference's branching leads on from there.
+    fn walk(&self, unit: &[P::Fact], random: &mut ChaCha8Rng) -> Vec<Step<P::Fact>> {
+        let is_blind = random.random_bool(BLIND_SHARE);
+        let mut facts = unit.to_vec();
+        let mut steps = Vec::new();
+        for (runner, is_search) in [(&self.search, true), (&self.reference, false)] {
+            while !runner.is_stopping() {
+                let node = runner.run(&facts, Terms::budget(1));
+                let tests_the_search = is_search && node.count(1) == 0;
+                let mut branches: Vec<_> = node.branches.into_iter().map(|it| it.facts).collect();
+                if branches.is_empty() || branches.iter().any(Vec::is_empty) {
+                    break;
+                }
+                branches.shuffle(random);
+                let taken = if is_blind { 0 } else { self.most_promising(&facts, &branches) };
+                facts.extend_from_slice(&branches[taken]);
+                steps.push(Step { branches, taken, tests_the_search });
+            }
+        }
+        steps
+    }
+
+    /// The first branch in which the search soon finds a solution, or else the first that it
+    /// cannot soon refute.
+    fn most_promising(&self, facts: &[P::Fact], branches: &[Vec<P::Fact>]) -> usize {
+        let budget = self.search.tuning.nodes_in(LOOKAHEAD_TIME.as_secs_f64()).max(2);
+        let mut first_open = None;
+        for (index, branch) in branches.iter().enumerate() {
+            let lookahead = self.search.run(&[facts, branch].concat(), Terms::budget(budget));
+            if lookahead.count(1) > 0 {
+                return index;
+            }
+            first_open = first_open.or((!lookahead.branches.is_empty()).then_some(index));
+        }
+        first_open.unwrap_or(0)
+    }
+
+    /// The largest spot on the walk that the reference can finish, with the branching of the step
+    /// `open` left out.
+    fn spot(
+        &self,
+        unit: &[P::Fact],
+        steps: &[Step<P::Fact>],
+        open: Option<usize>,
+    ) -> Option<Spot<P::Fact>> {
+        let budget = self.reference.tuning.nodes_in(REFERENCE_TIME.as_secs_f64());
+        let by_reference = |depth: usize| {
+            let kept = (0..depth).filter(|&step| Some(step) != open).map(|step| &steps[step]);
+            let added = kept.flat_map(|step| &step.branches[step.taken]);
+            let facts: Vec<_> = unit.iter().chain(added).cloned().collect();
+            let count = count_within(&self.reference, &facts, budget)?;
+            Some((facts, count))
+        };
+        // A shallower node holds a deeper one, so bisection finds where the reference gives up.
+        let mut depths = open.map_or(0, |step| step + 1)..steps.len() + 1;
+        let mut largest = None;
+        while !depths.is_empty() {
+            let middle = depths.start.midpoint(depths.end);
+            match by_reference(middle) {
+                None => depths.start = middle + 1,
+                finished => {
+                    largest = finished;
+                    depths.end = middle;
+                }
+            }
+        }
+        let (facts, expected) = largest?;
+        let whole = [Vec::new()];
+        let branches = open.map_or(&whole[..], |step| &steps[step].branches);
+        let in_branch =
+            |it: &Vec<_>| count_within(&self.search, &[&facts[..], it].concat(), u64::MAX);
+        let found = branches.iter().map(in_branch).sum::<Option<Count>>()?;
+        Some((facts, [found, expected]))
+    }
+}
+
+/// `None` if the budget or the time ran out.
+fn count_within<P: Problem + ?Sized>(
+    runner: &Runner<P>,
+    facts: &[P::Fact],
+    budget: u64,
+) -> Option<Count> {
+    let results = (!runner.is_stopping()).then(|| runner.run(facts, Terms::budget(budget)))?;
+    results.branches.is_empty().then(|| results.count(1))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::{Context, Tuning};
+
+    const SIZE: u8 = 9;
+
+    #[derive(Clone, Copy, PartialEq)]
+    enum Fault {
+        None,
+        /// Wherever 7 would follow 3, the node is pruned.
+        Pruning,
+        /// The first branching leaves out the value 1. It is far above what the reference can finish.
+        Branching,
+    }
+
+    /// Permutations with no fixed point. A fact is a position and its value.
+    struct Derangements(Fault);
+
+    impl Problem for Derangements {
+        type Fact = (u8, u8);
+        type Solution = ();
+
+        fn identity(&self) -> String {
+            "derangements".to_owned()
+        }
+
+        fn run(&self, facts: &[(u8, u8)], cx: &mut Context<(u8, u8), ()>) {
+            let mut start = Vec::new();
+            while let Some(&(_, value)) = facts.iter().find(|it| usize::from(it.0) == start.len()) {
+                start.push(value);
+            }
+            let is_allowed = |placed: &[u8], value: u8| {
+                let position = placed.len() as u8;
+                let is_lost = match self.0 {
+                    Fault::None => false,
+                    Fault::Pruning => placed.last() == Some(&3) && value == 7,
+                    Fault::Branching => facts.is_empty() && (position, value) == (0, 1),
+                };
+                let agrees = |&(at, it): &(u8, u8)| (at == position) == (it == value);
+                value != position
+                    && !placed.contains(&value)
+                    && !is_lost
+                    && facts.iter().all(agrees)
+            };
+            if (0..start.len()).all(|at| is_allowed(&start[..at], start[at])) {
+                cx.depth_first(start, |placed, visit| match placed.len() as u8 {
+                    SIZE => visit.solution(|_| ()),
+                    position => (0..SIZE).filter(|&it| is_allowed(placed, it)).for_each(|value| {
+                        visit.child((position, value), [&placed[..], &[value]].concat());
+                    }),
+                });
+            }
+        }
+
+        fn tuning(&self) -> Tuning {
+            Tuning { nodes_per_second: 20_000, ..Tuning::default() }
+        }
+    }
+
+    #[test]
+    fn unsound_pruning_and_unsound_branching_are_both_caught() {
+        for fault in [Fault::None, Fault::Pruning, Fault::Branching] {
+            let problems = [&Derangements(fault), &Derangements(Fault::None)];
+            let checks = SpotChecks::make(problems, &[&[]], 0, &Options::default());
+            assert!(checks.agreed > 100, "{checks:?}");
+            assert_eq!(checks.differed > 0, fault != Fault::None, "{checks:?}");
+        }
+    }
+}
