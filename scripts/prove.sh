@@ -10,7 +10,7 @@ usage: prove.sh FOLDER (PUZZLE | --example NAME) [READER_FLAG...] [--max-size MI
 Makes FOLDER, with the puzzle, its verified solution, a formula for any other solution,
 a DRAT proof that there is none, the checker's verdict and a script to check it all again.
 The reader flags are --kind, --closed, --moves, --wrap, --length, --letters, --hole, --empty,
---first, --last, --erase and --blur.
+--first, --last, --start, --end, --ignore-keys, --as-shown, --erase and --blur.
 
 Needs cadical and rate. knightsweep is $KNIGHTSWEEP, else on the PATH, else in target/release.
 Exit status: 0 proved; 1 not proved; 2 bad input or a missing program.
@@ -79,7 +79,8 @@ folder=$1 sources=0 file='' example='' max_size=100 flags=()
 shift
 while (($#)); do
   case $1 in
-    --example | --max-size | --kind | --moves | --wrap | --length | --hole | --empty | --first | --last | --erase | --blur)
+    --example | --max-size | --kind | --moves | --wrap | --length | --hole | --empty | --first | --last | --erase | --blur | \
+      --start | --end | --ignore-keys)
       (($# > 1)) || die 2 "$1 needs a value"
       set -- "$1=$2" "${@:3}"
       continue
@@ -88,6 +89,7 @@ while (($#)); do
     --max-size=*) max_size=${1#*=} ;;
     --kind=* | --moves=* | --wrap=* | --length=* | --closed | --erase=* | --blur=*) flags+=("$1") ;;
     --hole=* | --empty=* | --first=* | --last=* | --letters) flags+=("$1") ;;
+    --start=* | --end=* | --ignore-keys=* | --as-shown) flags+=("$1") ;;
     -?*) die 2 "unknown option $1; see --help" ;;
     *) file=$1 sources=$((sources + 1)) ;;
   esac

@@ -6,7 +6,7 @@ use super::arithmetic::{self, Finding};
 use crate::board::Square;
 use crate::puzzle::{Height, Puzzle, Route, Solution, Towers};
 use crate::render::words::{counted, grouped};
-use crate::solve::Allowance;
+use crate::solve::TimeLimit;
 use crate::{Error, Group, Report, Status};
 
 /// One K of a tower puzzle, and why it does or does not work.
@@ -41,7 +41,7 @@ pub struct Leg {
 pub(super) fn reasons(
     towers: &Towers,
     report: &Report,
-    allowance: &Allowance,
+    time_limit: &TimeLimit,
 ) -> Result<Vec<IntervalReason>, Error> {
     let reason = |mut interval: Group| {
         let k = interval.key.value();
@@ -51,7 +51,7 @@ pub(super) fn reasons(
             && interval.status == Status::Partial
             && let Some(Ok(alone)) = k.map(|k| towers.with_intervals(k..=k))
         {
-            let report = allowance.solve(&Puzzle::new("", alone), 1)?;
+            let report = time_limit.solve(&Puzzle::new("", alone), 1)?;
             interval = report.groups().remove(0);
             route = route_of(&report, k);
         }

@@ -57,7 +57,7 @@ pub use suspects::Suspect;
 use crate::board::Square;
 use crate::engine::{Stopped, Verdict};
 use crate::puzzle::{Cell, Puzzle, Rules, Solution};
-use crate::solve::Allowance;
+use crate::solve::TimeLimit;
 use crate::{Error, Settings};
 
 /// What to explain, and in what words. Start from the default and set fields.
@@ -112,8 +112,8 @@ pub fn explain(
     options: &Options,
     settings: &Settings,
 ) -> Result<Explanation, Error> {
-    let allowance = Allowance::new(settings);
-    let report = allowance.solve(puzzle, 2)?;
+    let time_limit = TimeLimit::new(settings);
+    let report = time_limit.solve(puzzle, 2)?;
     let mut explanation = Explanation {
         verdict: report.verdict(),
         stopped: None,
@@ -127,18 +127,18 @@ pub fn explain(
         intervals: None,
     };
     if let Rules::Towers(towers) = &puzzle.rules {
-        explanation.intervals = Some(intervals::reasons(towers, &report, &allowance)?);
+        explanation.intervals = Some(intervals::reasons(towers, &report, &time_limit)?);
     }
     match (report.verdict(), &puzzle.rules, report.solutions().next()) {
         (Verdict::Unique, Rules::Tour(tour), Some(Solution::Numbering(solution))) => {
-            walkthrough::add_to(&mut explanation, tour, &solution, options, &allowance);
+            walkthrough::add_to(&mut explanation, tour, &solution, options, &time_limit);
         }
         _ if options.filled.is_some() => {}
-        (Verdict::None, ..) => explanation.suspects = Some(suspects::find(puzzle, &allowance)?),
+        (Verdict::None, ..) => explanation.suspects = Some(suspects::find(puzzle, &time_limit)?),
         (Verdict::Multiple, ..) => {
-            (explanation.settled, explanation.fork) = settled::compare(&report, &allowance)?;
+            (explanation.settled, explanation.fork) = settled::compare(&report, &time_limit)?;
         }
         _ => {}
     }
-    Ok(Explanation { stopped: allowance.cut_short(), ..explanation })
+    Ok(Explanation { stopped: time_limit.cut_short(), ..explanation })
 }

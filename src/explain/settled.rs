@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::board::Square;
 use crate::engine::{self, Context, Problem, Subproblem, Tuning};
 use crate::puzzle::{Cell, Numbering, Puzzle, Rules, Solution, Step, Tour};
-use crate::solve::Allowance;
+use crate::solve::TimeLimit;
 use crate::solvers::tours::instance::{Fact, Path};
 use crate::solvers::tours::{self, Goal, Search};
 use crate::{Error, Report, check};
@@ -67,12 +67,12 @@ impl Seen {
 /// `report` has two solutions.
 pub(super) fn compare(
     report: &Report,
-    allowance: &Allowance,
+    time_limit: &TimeLimit,
 ) -> Result<(Option<Settled>, Option<Fork>), Error> {
     let puzzle = report.puzzle();
     let mut seen = Seen::default();
     let is_tour = matches!(puzzle.rules, Rules::Tour(_));
-    let more = allowance.solve(puzzle, if is_tour { SAMPLED_TOURS } else { MAX_ROUTES })?;
+    let more = time_limit.solve(puzzle, if is_tour { SAMPLED_TOURS } else { MAX_ROUTES })?;
     for solution in report.solutions().chain(more.solutions()) {
         match solution {
             Solution::Route(route) => seen.add(&route.squares),
@@ -84,7 +84,7 @@ pub(super) fn compare(
         moves.truncate(moves.iter().rposition(Option::is_some).map_or(0, |last| last + 1));
         return Ok((more.is_exhaustive().then_some(Settled::Moves(moves)), seen.fork(0)));
     };
-    let grid = grid(puzzle, tour, &mut seen, more.is_exhaustive(), allowance)?;
+    let grid = grid(puzzle, tour, &mut seen, more.is_exhaustive(), time_limit)?;
     Ok((Some(Settled::Grid(grid)), seen.fork(1)))
 }
 
@@ -94,10 +94,10 @@ fn grid(
     tour: &Tour,
     seen: &mut Seen,
     has_seen_all: bool,
-    allowance: &Allowance,
+    time_limit: &TimeLimit,
 ) -> Result<Vec<Vec<i32>>, Error> {
     let shape = tour.shape();
-    let search = tours::fast(tour, Goal::Hunt, None);
+    let search = tours::fast(tour, Goal::FirstFew, None);
     let mut grid: Vec<_> = tour.cells().iter().map(|&it| -i32::from(it == Cell::Hole)).collect();
     let mut facts = Vec::new();
     for (position, number) in (0..seen.squares.len()).zip(1..) {
@@ -105,13 +105,13 @@ fn grid(
         let index = shape.index(square).expect("a solution lies on the board");
         let is_given = tour.cell(square) == Cell::Given(number) && *tour.step() != Step::Zip;
         if !has_seen_all && !is_given {
-            if allowance.is_spent() {
+            if time_limit.is_spent() {
                 continue;
             }
             let facts_of_rival = [&facts[..], &[Fact::NotAt(number, square)]].concat();
             let other: Search = Box::new(Restricted { search: &search, facts: facts_of_rival });
-            let outcome = engine::solve(&*other, Some(1), &allowance.settings().engine)?;
-            allowance.note(outcome.stopped);
+            let outcome = engine::solve(&*other, Some(1), &time_limit.settings().engine)?;
+            time_limit.note(outcome.stopped);
             for path in &outcome.solutions {
                 check::verify(puzzle, &Solution::Numbering(Numbering::new(path.to_vec())).into())?;
                 seen.add(path);

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::board::Square;
 use crate::puzzle::{Puzzle, Rules, Solution, Step};
-use crate::solve::{Allowance, search_each};
+use crate::solve::{TimeLimit, search_each};
 use crate::{Error, Report};
 
 /// The solutions from which values that would fit are taken.
@@ -26,17 +26,17 @@ pub struct Suspect {
     pub unique: bool,
 }
 
-pub(super) fn find(puzzle: &Puzzle, allowance: &Allowance) -> Result<Vec<Suspect>, Error> {
+pub(super) fn find(puzzle: &Puzzle, time_limit: &TimeLimit) -> Result<Vec<Suspect>, Error> {
     let readable = puzzle.clues().into_iter().filter_map(|(square, value)| Some((square, value?)));
     let clues: Vec<_> = readable.collect();
-    let reports = search_each(&clues, &|| allowance.settings(), |&(square, _), settings| {
+    let reports = search_each(&clues, &|| time_limit.settings(), |&(square, _), settings| {
         let variant = puzzle.blurring(square).unwrap_or_else(|| puzzle.erasing(&[square]));
         crate::solve(&variant, Some(SAMPLE), settings)
     })?;
     // Zip's numbers are an order, which a solution's positions do not give.
     let is_zip = matches!(&puzzle.rules, Rules::Tour(tour) if *tour.step() == Step::Zip);
     let suspect = |((square, value), report): (_, Report)| {
-        allowance.note(report.stopped());
+        time_limit.note(report.stopped());
         let fits: BTreeSet<_> =
             report.solutions().filter(|_| !is_zip).filter_map(|it| value_on(&it, square)).collect();
         let unique = report.is_exhaustive() && report.count() == 1;

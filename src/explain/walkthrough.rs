@@ -10,7 +10,7 @@ use super::{Explanation, Options, grading};
 use crate::board::Square;
 use crate::puzzle::{self, Cell, Numbering, Tour};
 use crate::render::words::counted;
-use crate::solve::Allowance;
+use crate::solve::TimeLimit;
 use crate::solvers::tours::instance::Compiler;
 
 pub(super) fn add_to(
@@ -18,10 +18,10 @@ pub(super) fn add_to(
     tour: &Tour,
     solution: &Numbering,
     options: &Options,
-    allowance: &Allowance,
+    time_limit: &TimeLimit,
 ) {
     let length = solution.path.len();
-    let should_stop = &|| allowance.is_spent();
+    let should_stop = &|| time_limit.is_spent();
     let instance = Compiler::new(tour).instance(length);
     let names = Names { tour, graph: &instance.graph, letters: options.letters };
     let path = instance.graph.vertices_at(&solution.path);
@@ -49,7 +49,7 @@ pub(super) fn add_to(
         explanation.wrong = Some(wrong);
     } else {
         let grade = grading::grade_until(tour, Grade::Hard, should_stop);
-        explanation.grade = allowance.cut_short().is_none().then_some(grade);
+        explanation.grade = time_limit.cut_short().is_none().then_some(grade);
         explanation.steps = Some(steps(&[], usize::MAX));
     }
 }

@@ -11,7 +11,7 @@ use crate::Settings;
 use crate::engine::{Verdict, bounded};
 use crate::explain::{self, Grade};
 use crate::puzzle::{Puzzle, Rules, Step, Tour};
-use crate::solve::Allowance;
+use crate::solve::TimeLimit;
 use crate::solvers::tours::{self, Goal};
 
 /// A given stays if solving without it takes more suppositions than this.
@@ -23,25 +23,25 @@ const MAX_NODES: u64 = 4000;
 pub(super) struct GeneratorContext<'a> {
     pub request: &'a Request,
     pub random: ChaCha8Rng,
-    pub allowance: Allowance<'a>,
+    pub time_limit: TimeLimit<'a>,
 }
 
 impl<'a> GeneratorContext<'a> {
     pub fn new(request: &'a Request, stream: usize, settings: &'a Settings) -> Self {
         let mut random = ChaCha8Rng::seed_from_u64(request.seed);
         random.set_stream(stream as u64);
-        Self { request, random, allowance: Allowance::new(settings) }
+        Self { request, random, time_limit: TimeLimit::new(settings) }
     }
 
     /// An error once time is up, or the user has interrupted.
     pub fn check_stop(&self) -> Result<(), SetterError> {
-        self.allowance.is_spent();
-        self.allowance.cut_short().map_or(Ok(()), |stopped| Err(SetterError::Stopped(stopped)))
+        self.time_limit.is_spent();
+        self.time_limit.cut_short().map_or(Ok(()), |stopped| Err(SetterError::Stopped(stopped)))
     }
 
     /// By a complete search.
     pub fn is_unique(&self, rules: &(impl Into<Rules> + Clone)) -> Result<bool, SetterError> {
-        let report = decide(&Puzzle::new("", rules.clone()), 2, &self.allowance.settings())?;
+        let report = decide(&Puzzle::new("", rules.clone()), 2, &self.time_limit.settings())?;
         Ok(report.verdict() == Verdict::Unique)
     }
 
@@ -53,10 +53,12 @@ impl<'a> GeneratorContext<'a> {
             || *tour.step() == Step::Zip
             || *tour.lengths().start() < tour.squares();
         let is_unique = || match is_open_ended {
-            true => {
-                Ok(bounded::count_within(&*tours::fast(tour, Goal::Hunt, None), MAX_NODES, Some(2))
-                    .is_some_and(|count| count == 1))
-            }
+            true => Ok(bounded::count_within(
+                &*tours::fast(tour, Goal::FirstFew, None),
+                MAX_NODES,
+                Some(2),
+            )
+            .is_some_and(|count| count == 1)),
             false => self.is_unique(tour),
         };
         let Some(hardest) = hardest else { return is_unique() };
@@ -68,7 +70,7 @@ impl<'a> GeneratorContext<'a> {
     }
 
     pub fn grade(&self, tour: &Tour, hardest: Grade) -> Result<Grade, SetterError> {
-        let grade = explain::grade_until(tour, hardest, &|| self.allowance.is_spent());
+        let grade = explain::grade_until(tour, hardest, &|| self.time_limit.is_spent());
         self.check_stop().map(|()| grade)
     }
 

@@ -119,7 +119,7 @@ fn choose_path(
         let mut path = Err(SetterError::Impossible(cause.to_owned()));
         for length in lengths {
             if let Err(SetterError::Impossible(_)) = path {
-                let settings = cx.allowance.settings();
+                let settings = cx.time_limit.settings();
                 path = random_path(&bare(exactly(length))?, &mut cx.random, &settings);
             }
         }

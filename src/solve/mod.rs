@@ -49,4 +49,4 @@ pub use self::report::{Group, GroupKey, Report, Status};
 pub(crate) use self::resume::Recorded;
 pub use self::search::solve;
 pub use self::settings::{Method, Settings, Strategy};
-pub(crate) use self::time_limit::Allowance;
+pub(crate) use self::time_limit::TimeLimit;

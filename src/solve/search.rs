@@ -9,7 +9,7 @@ use crate::solvers::tours::Goal;
 /// Searches until it has `limit` solutions or has tried everything. A limit of 2 settles whether
 /// a puzzle is unique. Every solution in the report has passed [`verify`](crate::check::verify).
 pub fn solve(puzzle: &Puzzle, limit: Option<usize>, settings: &Settings) -> Result<Report, Error> {
-    let goal = if limit.is_some() { Goal::Hunt } else { Goal::List };
+    let goal = if limit.is_some() { Goal::FirstFew } else { Goal::List };
     let up_to = settings.classes(puzzle)?;
     with_search!(puzzle, settings.strategy, goal, up_to, |search| {
         let options = settings.options(puzzle);

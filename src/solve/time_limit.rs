@@ -8,13 +8,13 @@ use crate::engine::Stopped;
 use crate::puzzle::Puzzle;
 use crate::{Error, Report, Settings};
 
-pub(crate) struct Allowance<'a> {
+pub(crate) struct TimeLimit<'a> {
     settings: &'a Settings,
     started: Instant,
     cut_short: OnceLock<Stopped>,
 }
 
-impl<'a> Allowance<'a> {
+impl<'a> TimeLimit<'a> {
     pub fn new(settings: &'a Settings) -> Self {
         Self { settings, started: Instant::now(), cut_short: OnceLock::new() }
     }

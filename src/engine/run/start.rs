@@ -168,7 +168,7 @@ fn complete<P: Problem + ?Sized>(
 
     let journal = options.journal.as_deref().unwrap_or("the journal".as_ref());
     if !partition.suits(runner) {
-        let cause = "this shard was begun by another strategy, which partitions the search \
+        let cause = "this shard was begun by another strategy or release, which partitions \
                      differently: go on with that one, or begin every shard again";
         return Err(Error::refusal(journal, cause));
     }

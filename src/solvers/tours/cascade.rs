@@ -10,10 +10,10 @@ use super::instance::presolve::obstacle;
 use super::instance::{Assumption, Fact, Instance, Path};
 use super::kernel::{Context, Kernel};
 use super::options::{
-    CDCL_BUDGET, CDCL_RESTARTING_BUDGET, EDGES_COUNT_BUDGETS, EDGES_COUNT_BUDGETS_WITH_GIVENS,
-    EDGES_COUNT_GRACE, EDGES_RAMP_BUDGET, LARGE_BOARD, MAX_HEURISTIC_TOURS,
-    PLENTIFUL_SQUARES_PER_GIVEN, PLENTIFUL_SQUARES_PER_GIVEN_IF_LARGE, REFERENCE_BUDGET,
-    ROTATION_LONG_STEPS, ROTATION_QUICK_STEPS,
+    EDGES_COUNT_BUDGETS, EDGES_COUNT_BUDGETS_WITH_GIVENS, EDGES_COUNT_GRACE, EDGES_RAMP_BUDGET,
+    LARGE_BOARD, MAX_HEURISTIC_TOURS, PLENTIFUL_SQUARES_PER_GIVEN,
+    PLENTIFUL_SQUARES_PER_GIVEN_IF_LARGE, REFERENCE_BUDGET, ROTATION_LONG_STEPS,
+    ROTATION_QUICK_STEPS,
 };
 use super::{cdcl, roots, rotation};
 use crate::board::Square;
@@ -28,7 +28,7 @@ pub(crate) enum Goal {
     /// All of them.
     List,
     /// The first few, at which the search will end.
-    Hunt,
+    FirstFew,
 }
 
 pub(super) struct Cascade<'a> {
@@ -90,21 +90,13 @@ impl<'a> Cascade<'a> {
         let is_unconstrained =
             3 * size < 2 * instance.graph.len() && instance.constraints.len() <= 1;
         if let Some(cdcl) =
-            (!is_unconstrained || goal == Goal::Hunt).then(|| cdcl::kernel(instance)).flatten()
+            (!is_unconstrained || goal == Goal::FirstFew).then(|| cdcl::kernel(instance)).flatten()
         {
             *kernels = bitboard::kernel(instance).into_iter().chain([cdcl]).collect();
-            // Journals keep no learnt clauses, so the fewer subproblems the better.
-            tuning.kind = SearchKind::Learning;
-            tuning.split_depth = 0;
-            tuning.node_budget = CDCL_BUDGET;
-            if goal == Goal::Hunt && cdcl::is_underconstrained(instance) {
-                tuning.node_budget = CDCL_RESTARTING_BUDGET;
-            }
-            tuning.nodes_per_second =
-                (2_000_000_000 / (size * instance.graph.len()) as u64).min(1_000_000);
+            cdcl::tune(tuning, instance, goal == Goal::FirstFew);
         }
         // The edge kernel is quickest where solutions are many, but it does not learn.
-        if let Some(kernel) = (goal != Goal::Hunt).then(|| edges::kernel(instance)).flatten() {
+        if let Some(kernel) = (goal != Goal::FirstFew).then(|| edges::kernel(instance)).flatten() {
             kernels.insert(0, kernel);
             tuning.kind = SearchKind::Backtracking;
             tuning.ramp_budget = Some(EDGES_RAMP_BUDGET);

@@ -87,7 +87,8 @@ impl Problem for Lengths<'_> {
         *self.tuning.get_or_init(|| {
             let is_open = |&length: &usize| self.compiler.instance(length).unmet().is_none();
             let longest = self.puzzle.lengths().rev().find(is_open);
-            let search = longest.map(|length| self.search(length, self.goal.map(|_| Goal::Hunt)));
+            let search =
+                longest.map(|length| self.search(length, self.goal.map(|_| Goal::FirstFew)));
             search.map_or_else(Tuning::default, |search| search.tuning())
         })
     }

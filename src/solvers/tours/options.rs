@@ -13,11 +13,6 @@ pub const MAX_HEURISTIC_TOURS: usize = 1000;
 
 /// A subproblem's nodes in the reference, before it hands back its branches.
 pub const REFERENCE_BUDGET: u64 = 1 << 17;
-/// The same with CDCL. It must exceed `BITBOARD_MAX_IDLE_NODES`, or CDCL would never start.
-pub const CDCL_BUDGET: u64 = 1 << 12;
-/// The same in a search for a few tours of an under-constrained board, where restarts do better
-/// than branches that share no clauses.
-pub const CDCL_RESTARTING_BUDGET: u64 = 1 << 15;
 /// The edge kernel's first, largest subproblems get this, so that all threads soon have work.
 pub const EDGES_RAMP_BUDGET: u64 = 256;
 /// Its budget and ramp budget in a count. They are short, since the other threads wait for a branch

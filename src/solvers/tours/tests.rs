@@ -133,7 +133,7 @@ fn a_missing_edge_breaks_symmetries_and_shifts() {
         [8, 1]
     );
     let expected = count_under(&Cascade::reference(&board, walled()), &[]);
-    for goal in [Goal::Count, Goal::Hunt] {
+    for goal in [Goal::Count, Goal::FirstFew] {
         let outcome = engine::count(&Cascade::fast(&board, walled(), goal), &Options::default());
         assert!(outcome.unwrap().count() == expected as u128 && expected < 784);
     }
@@ -151,7 +151,7 @@ fn every_kernel_may_be_stopped_anywhere() {
     let ends = [Fact::At(1, Square::new(0, 0)), Fact::At(8, Square::new(1, 0))];
     for search in [
         fast(&empty_board, Goal::List, None),
-        fast(&empty_board, Goal::Hunt, None),
+        fast(&empty_board, Goal::FirstFew, None),
         reference(&empty_board, None),
     ] {
         assert_stops_anywhere(&*search, &ends);
@@ -196,7 +196,7 @@ fn any_facts_select_the_tours_that_they_hold_of() {
                 let facts: Vec<_> = (0..facts).map(fact).collect();
                 let agrees = |path: &&Path| facts.iter().all(|&fact| holds(fact, path, closed));
                 for search in [
-                    fast(&puzzle, Goal::Hunt, None),
+                    fast(&puzzle, Goal::FirstFew, None),
                     fast(&puzzle, Goal::List, None),
                     reference(&puzzle, None),
                 ] {

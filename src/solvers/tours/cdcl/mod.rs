@@ -23,9 +23,11 @@ mod search;
 mod trail;
 
 pub(super) use self::options::Limits;
-pub(super) use self::restart::is_underconstrained;
+use self::options::{NODE_BUDGET, RESTARTING_BUDGET};
+use self::restart::is_underconstrained;
 use self::search::Solver;
 use super::kernel::Kernel;
+use crate::engine::{SearchKind, Tuning};
 use crate::solvers::tours::instance::{Clue, Constraint, Instance};
 
 /// The propagators assume that a vertex's two neighbours on the path differ, and keep its edges in
@@ -40,6 +42,17 @@ fn accepts(Instance { graph, length, constraints, classes: _ }: &Instance) -> bo
 
 pub(super) fn kernel(instance: &Instance) -> Option<Box<dyn Kernel>> {
     with_limits(instance, Limits::default())
+}
+
+/// How the engine should schedule this kernel, in a search for all solutions or for the first few.
+pub(super) fn tune(tuning: &mut Tuning, instance: &Instance, wants_few: bool) {
+    // Journals keep no learnt clauses, so the fewer subproblems the better.
+    tuning.kind = SearchKind::Learning;
+    tuning.split_depth = 0;
+    let restarts = wants_few && is_underconstrained(instance);
+    tuning.node_budget = if restarts { RESTARTING_BUDGET } else { NODE_BUDGET };
+    let placements = (instance.length * instance.graph.len()) as u64;
+    tuning.nodes_per_second = (2_000_000_000 / placements).min(1_000_000);
 }
 
 pub(super) fn with_limits(instance: &Instance, limits: Limits) -> Option<Box<dyn Kernel>> {

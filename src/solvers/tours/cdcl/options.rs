@@ -19,6 +19,15 @@ impl Default for Limits {
 /// A propagator that loops returns after this many events, so that the search can poll.
 pub const MAX_EVENTS_PER_CALL: usize = 4096;
 
+// The engine's budgets.
+
+/// A subproblem's nodes before it hands back its branches. It must exceed the bitboard kernel's
+/// `BITBOARD_MAX_IDLE_NODES`, or CDCL would never start.
+pub const NODE_BUDGET: u64 = 1 << 12;
+/// The same in a search for a few tours of an under-constrained board, where restarts do better
+/// than branches that share no clauses.
+pub const RESTARTING_BUDGET: u64 = 1 << 15;
+
 // Decisions.
 
 /// Each conflict adds this much more activity than the one before.
