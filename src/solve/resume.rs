@@ -41,8 +41,6 @@ impl Recorded {
         let file = format!("the puzzle in {}", path.display());
         // The journal holds the puzzle as it was read, even if a file like it would now be refused.
         let hints = Hints { as_shown: true, ..Hints::default() };
-        // The journal holds the puzzle as it was read, even if a file like it would now be refused.
-        let hints = Hints { as_shown: true, ..Hints::default() };
         let puzzle = format::read_puzzles(&file, header.problem.as_bytes(), &hints).only()?;
         let puzzle = Puzzle::new(header.label, puzzle.rules);
         Ok(Some(Self {
