@@ -71,7 +71,7 @@ impl Tree for Listed {
     }
 
     fn is_solution(&self, node: &u32) -> bool {
-        node % 3 != 0
+        !node.is_multiple_of(3)
     }
 }
 
