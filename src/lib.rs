@@ -39,5 +39,5 @@ mod solvers;
 pub use cli::main as run_command_line;
 pub use solve::{
     Error, Group, GroupKey, Method, Report, Sample, Series, Settings, Status, Strategy, count,
-    estimate, merge, scale, solve,
+    estimate, merge, scale, solve, stream,
 };

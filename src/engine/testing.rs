@@ -7,7 +7,12 @@ use super::{Context, Options, Problem, Stop, Tuning, Workers};
 /// Runs `work` with no budget and no limit.
 pub(crate) fn with_context<F, S>(work: impl FnOnce(&mut Context<F, S>)) {
     let stop = Stop::new(&Options::default());
-    work(&mut Context::new(Terms::budget(u64::MAX), &Tuning::default(), Workers::alone(&stop)));
+    work(&mut Context::new(
+        Terms::budget(u64::MAX),
+        None,
+        &Tuning::default(),
+        Workers::alone(&stop),
+    ));
 }
 
 /// The solutions of one subproblem. A journal may hold any facts, not only those that today's

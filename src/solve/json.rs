@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use serde::ser::SerializeMap;
+use serde::ser::{SerializeMap, SerializeSeq};
 use serde::{Serialize, Serializer};
 
 use super::Report;
@@ -70,18 +70,22 @@ struct Solutions<'a>(&'a Report);
 
 impl Serialize for Solutions<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer
-            .collect_seq(self.0.solutions().map(|solution| OnBoard(solution, self.0.puzzle())))
+        let mut list = serializer.serialize_seq(None)?;
+        for solution in self.0.solutions() {
+            list.serialize_element(&SolutionJson(&solution, self.0.puzzle()))?;
+        }
+        list.end()
     }
 }
 
-struct OnBoard<'a>(Solution, &'a Puzzle);
+/// One of a report's `solutions`, or a line of a stream.
+pub(crate) struct SolutionJson<'a>(pub &'a Solution, pub &'a Puzzle);
 
-impl Serialize for OnBoard<'_> {
+impl Serialize for SolutionJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
         let shape = self.1.shape();
-        match (&self.0, &self.1.rules) {
+        match (self.0, &self.1.rules) {
             (Solution::Route(route), _) => {
                 map.serialize_entry("k", &route.k)?;
                 map.serialize_entry("route", &route.squares)?;
@@ -97,6 +101,7 @@ impl Serialize for OnBoard<'_> {
                 };
                 let numbers: Vec<_> = numbering.cells(tour).into_iter().map(written).collect();
                 map.serialize_entry("grid", &Vec::from_iter(numbers.chunks(shape.columns.into())))?;
+                map.serialize_entry("path", &numbering.path)?;
                 optional(&mut map, "message", numbering.message(tour))?;
             }
             (Solution::Numbering(_), _) => unreachable!("a report's solutions are its puzzle's"),

@@ -41,12 +41,14 @@ mod time_limit;
 
 pub use self::count::{Series, count, estimate};
 pub use self::error::Error;
+#[cfg(feature = "cli")]
+pub(crate) use self::json::SolutionJson;
 pub(crate) use self::many::search_each;
 pub use self::merge::merge;
 pub use self::recheck::Sample;
 pub(crate) use self::report::Remainder;
 pub use self::report::{Group, GroupKey, Report, Status};
 pub(crate) use self::resume::Recorded;
-pub use self::search::solve;
+pub use self::search::{solve, stream};
 pub use self::settings::{Method, Settings, Strategy};
 pub(crate) use self::time_limit::TimeLimit;

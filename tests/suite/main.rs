@@ -22,6 +22,7 @@ mod round_trips;
 mod scaling;
 mod setter;
 mod stopping;
+mod streams;
 mod support;
 mod sweeps;
 mod towers;

@@ -13,15 +13,13 @@ use super::variant::Variant;
 use crate::board::{Leap, Shape, Wrap};
 use crate::cli::commands::examples;
 use crate::cli::exit::Failure;
-use crate::cli::output::Output;
-use crate::cli::signals;
 use crate::format;
 use crate::format::{Claims, Hints, Pattern};
 use crate::puzzle::{Cell, Claim, Invalid, Length, Puzzle, Rules, Solution, Tour};
 
 pub type Puzzles<'a> = Box<dyn Iterator<Item = Result<Puzzle, Failure>> + 'a>;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Puzzle")]
 pub struct Source {
     /// Use a built-in puzzle instead of a file (see `knightsweep examples`)
@@ -110,15 +108,14 @@ impl Source {
         }
     }
 
-    /// Every puzzle, read as it is asked for. `output` is flushed before any wait for input.
+    /// Every puzzle, read as it is asked for.
     pub fn puzzles<'a>(
         &self,
         files: &'a [PathBuf],
         hints: &'a Hints,
-        output: Option<Output>,
     ) -> Result<Puzzles<'a>, Failure> {
         let variant = self.variant.clone();
-        let originals = self.originals(files, hints, output)?;
+        let originals = self.originals(files, hints)?;
         Ok(Box::new(originals.map(move |puzzle| variant.of(puzzle?, hints))))
     }
 
@@ -126,10 +123,9 @@ impl Source {
         &self,
         files: &'a [PathBuf],
         hints: &'a Hints,
-        output: Option<Output>,
     ) -> Result<Puzzles<'a>, Failure> {
         let read = move |path: &PathBuf| -> Puzzles<'a> {
-            match open(path, output.clone()) {
+            match open(path) {
                 Ok((name, input)) => {
                     Box::new(format::read_puzzles(&name, input, hints).map(|it| Ok(it?)))
                 }
@@ -160,7 +156,7 @@ impl Source {
     pub fn puzzle(&self, file: Option<&PathBuf>) -> Result<Puzzle, Failure> {
         let hints = self.hints();
         let mut puzzles =
-            self.puzzles(file.map(std::slice::from_ref).unwrap_or_default(), &hints, None)?;
+            self.puzzles(file.map(std::slice::from_ref).unwrap_or_default(), &hints)?;
         match (puzzles.next().transpose()?, puzzles.next().transpose()?) {
             (Some(puzzle), None) => Ok(puzzle),
             _ => Err(Failure::bad_input(format!(
@@ -171,7 +167,7 @@ impl Source {
     }
 
     pub fn claims(&self, path: &Path, puzzle: &Puzzle) -> Result<Vec<Claim>, Failure> {
-        let (name, input) = open(path, None)?;
+        let (name, input) = open(path)?;
         Ok(Claims::read(&name, input, puzzle, &self.hints())?.claims)
     }
 
@@ -180,12 +176,12 @@ impl Source {
         let Rules::Tour(tour) = &puzzle.rules else {
             return Err(Failure::bad_input("--filled is for tours, and this is a tower puzzle"));
         };
-        let (name, input) = open(path, None)?;
+        let (name, input) = open(path)?;
         Ok(format::read_filled(&name, input, tour, &self.hints())?)
     }
 
     pub fn pattern(&self, path: &Path) -> Result<Vec<Vec<Cell>>, Failure> {
-        let (name, input) = open(path, None)?;
+        let (name, input) = open(path)?;
         Ok(Pattern::read(&name, input, &self.hints())?.rows)
     }
 
@@ -222,9 +218,9 @@ fn named(
     Ok(Puzzle::new(format!("{closed}{kind} {size}"), tour))
 }
 
-fn open(path: &Path, output: Option<Output>) -> Result<(String, Blocking), Failure> {
+fn open(path: &Path) -> Result<(String, Box<dyn Read>), Failure> {
     if path == Path::new("-") {
-        return Ok(("stdin".to_owned(), Blocking { input: Box::new(io::stdin()), output }));
+        return Ok(("stdin".to_owned(), Box::new(io::stdin())));
     }
     let name = path.to_string_lossy().into_owned();
     let file = File::open(path).map_err(|cause| {
@@ -235,18 +231,5 @@ fn open(path: &Path, output: Option<Output>) -> Result<(String, Blocking), Failu
         };
         Failure::bad_input(format!("{name}: {cause}{hint}"))
     })?;
-    Ok((name, Blocking { input: Box::new(file), output }))
-}
-
-/// A reader that may block. It first flushes the results so far, and lets Ctrl-C through meanwhile.
-struct Blocking {
-    input: Box<dyn Read>,
-    output: Option<Output>,
-}
-
-impl Read for Blocking {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.output.iter().for_each(Output::flush);
-        signals::waiting(|| self.input.read(buffer))
-    }
+    Ok((name, Box::new(file)))
 }

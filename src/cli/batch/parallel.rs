@@ -8,6 +8,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use super::arrivals::Arrivals;
 use super::tally::Tally;
 use crate::cli::args::boards::Boards;
 use crate::cli::args::input::Source;
@@ -45,14 +46,15 @@ impl ReportFormat {
 pub struct Batch<'a> {
     pub args: &'a SearchArgs,
     pub settings: Settings,
+    pub output: Output,
     pub style: report::Style,
     pub format: ReportFormat,
     pub csv: Option<(&'a PathBuf, Rows)>,
     /// Whether puzzles run one at a time: their reports may be large, or each builds on the last.
     pub runs_in_turn: bool,
-    pub search: &'a (dyn Fn(&Puzzle, &Settings) -> Result<Report, crate::Error> + Sync),
-    /// Whether several solutions are a failure.
-    pub requires_unique: bool,
+    pub search: &'a (dyn Fn(&Puzzle, &Settings) -> Result<Report, Failure> + Sync),
+    /// The verdicts that make the command fail.
+    pub failing: &'a [Verdict],
 }
 
 /// What has been reported so far.
@@ -67,23 +69,20 @@ impl Batch<'_> {
         let hints = source.hints();
         let (csv, trace) = self.open_files(files)?;
         let is_replaced = self.csv.is_some_and(|(path, _)| files::is_dash(path));
-        let mut output = if is_replaced { Output::nowhere() } else { Output::new() };
+        let mut output = if is_replaced { Output::nowhere() } else { self.output.clone() };
         output.outlives_reader = csv.is_some();
-        let puzzles = source.puzzles(files, &hints, Some(output.clone()))?;
-        let mut puzzles = puzzles.map(|puzzle| self.args.intervals.narrow(puzzle?)).peekable();
+        let mut puzzles = Arrivals::new(source, files, &hints, &output)?;
         let Some(first) = puzzles.next() else { return Ok(Exit::Done) };
-        if puzzles.peek().is_none() {
-            return self.run_one(&first?, csv, trace, &output);
+        let journal = self.settings.engine.journal.as_ref().map(|_| "--journal");
+        let recorder = journal.or(trace.as_ref().map(|_| "--trace"));
+        if let Some(flag) = recorder.filter(|_| puzzles.next().is_some()) {
+            let cause = format!("{flag} records one puzzle, but there are several");
+            return Err(Failure::bad_input(cause));
         }
-        if self.settings.engine.journal.is_some() {
-            return Err(Failure::bad_input("--journal records one puzzle, but there are several"));
+        if puzzles.has_ended() {
+            return self.run_one(&self.args.intervals.narrow(first?)?, csv, trace, &output);
         }
-        if self.args.trace.is_some() {
-            return Err(Failure::bad_input("--trace records one puzzle, but there are several"));
-        }
-        let outcome = signals::watching(|| {
-            self.run_many(std::iter::once(first).chain(puzzles), csv, &output)
-        });
+        let outcome = signals::watching(|| self.run_many(first, puzzles, csv, &output));
         output.flush();
         outcome
     }
@@ -134,7 +133,8 @@ impl Batch<'_> {
 
     fn run_many(
         &self,
-        mut puzzles: impl Iterator<Item = Result<Puzzle, Failure>>,
+        first: Result<Puzzle, Failure>,
+        mut rest: Arrivals,
         csv: Option<CsvTable>,
         output: &Output,
     ) -> Outcome {
@@ -148,14 +148,16 @@ impl Batch<'_> {
         }
         let mut summary = Summary { csv, exit: Exit::Done, tally: Tally::default() };
         let mut counter = Counter::new(self.args.running.control.progress(), "puzzles");
-        while !signals::is_interrupted() {
-            let chunk: Vec<_> = puzzles
-                .by_ref()
-                .take(if pool.is_some() { PUZZLES_PER_THREAD * threads } else { 1 })
+        let chunk_size = if pool.is_some() { PUZZLES_PER_THREAD * threads } else { 1 };
+        let mut first = Some(first);
+        while !signals::is_interrupted()
+            && let Some(next) = first.take().or_else(|| rest.next())
+        {
+            let arrived = std::iter::once(next).chain(std::iter::from_fn(|| rest.next_ready()));
+            let chunk: Vec<_> = arrived
+                .take(chunk_size)
+                .map(|puzzle| self.args.intervals.narrow(puzzle?))
                 .collect();
-            if chunk.is_empty() {
-                break;
-            }
             let quick = match &pool {
                 Some(pool) => {
                     pool.map(chunk.iter().collect(), |puzzle| self.first_try(puzzle.as_ref().ok()?))
@@ -185,6 +187,10 @@ impl Batch<'_> {
         // The table may go to standard output too.
         output.flush();
         let saved = summary.csv.map(CsvTable::save).transpose();
+        // A pipe that closed late may have held just one puzzle.
+        if summary.tally.total() == 1 {
+            return saved.and(output.conclude(exit, |_| Ok(())));
+        }
         let is_text = matches!(self.format, ReportFormat::Text);
         let exit =
             output.conclude(exit, |out| if is_text { writeln!(out, "{line}") } else { Ok(()) })?;
@@ -206,7 +212,7 @@ impl Batch<'_> {
             settings.engine.time_limit.filter(|_| is_final).or(Some(FIRST_TRY));
         match (self.search)(puzzle, &settings) {
             Ok(report) if !is_final && report.stopped() == Some(Stopped::TimeLimit) => None,
-            result => Some(result.map_err(Failure::from)),
+            result => Some(result),
         }
     }
 
@@ -216,10 +222,8 @@ impl Batch<'_> {
         settings: &Settings,
         pending: Option<Output>,
     ) -> Result<Report, Failure> {
-        Ok((self.search)(
-            puzzle,
-            &progress::shown(settings, self.args.running.control.progress(), pending),
-        )?)
+        let mode = self.args.running.control.progress();
+        (self.search)(puzzle, &progress::shown(settings, mode, pending))
     }
 
     fn record(
@@ -240,7 +244,7 @@ impl Batch<'_> {
                 })
             }
             Err(failure) => {
-                output.flush();
+                output.write(summary.exit, |out| out.flush())?;
                 summary.exit = summary.exit.max(output::complain(&failure));
                 summary.tally.failed += 1;
                 summary.csv.iter_mut().try_for_each(|csv| csv.add_failure(&failure))?;
@@ -256,8 +260,8 @@ impl Batch<'_> {
     }
 
     fn exit(&self, report: &Report) -> Exit {
-        let is_ambiguous = self.requires_unique && report.verdict() == Verdict::Multiple;
-        Exit::of(report).max(if is_ambiguous { Exit::Negative } else { Exit::Done })
+        let has_failed = self.failing.contains(&report.verdict());
+        Exit::of(report).max(if has_failed { Exit::Negative } else { Exit::Done })
     }
 
     fn print(&self, out: &mut output::Writer, report: &Report) -> std::io::Result<()> {
@@ -285,6 +289,7 @@ mod tests {
     use clap::{Args, Command, FromArgMatches};
 
     use super::*;
+    use crate::cli::args::input::Puzzles;
     use crate::puzzle::{Step, Tour};
 
     #[test]
@@ -295,22 +300,25 @@ mod tests {
         let has_failed = AtomicBool::new(false);
         let unsound_once = |puzzle: &Puzzle, settings: &Settings| {
             if !has_failed.swap(true, SeqCst) {
-                crate::check::verify(puzzle, &Vec::new().into())?;
+                crate::check::verify(puzzle, &Vec::new().into()).map_err(crate::Error::from)?;
             }
-            crate::count(puzzle, settings)
+            Ok(crate::count(puzzle, settings)?)
         };
         let batch = Batch {
             settings: args.settings(),
             args: &args,
+            output: Output::nowhere(),
             style: report::Style::new(true, false),
             format: ReportFormat::Text,
             csv: None,
             runs_in_turn: false,
             search: &unsound_once,
-            requires_unique: false,
+            failing: &[],
         };
         let tour = Tour::empty(Step::Numbrix, false, "2x2".parse().unwrap()).unwrap();
-        let puzzles = (0..2).map(|_| Ok(Puzzle::new("", tour.clone())));
-        assert_eq!(batch.run_many(puzzles, None, &Output::new()).ok(), Some(Exit::BadInput));
+        let puzzle = move || Ok(Puzzle::new("", tour.clone()));
+        let rest: Puzzles = Box::new(std::iter::once(puzzle()));
+        let exit = batch.run_many(puzzle(), Arrivals::Ready(rest.peekable()), None, &batch.output);
+        assert_eq!(exit.ok(), Some(Exit::BadInput));
     }
 }

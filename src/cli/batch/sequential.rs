@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use super::arrivals::Arrivals;
 use crate::cli::args::input::Source;
 use crate::cli::exit::{Exit, Failure, Outcome};
 use crate::cli::output::{self, Output, Writer};
@@ -21,14 +22,14 @@ pub trait Analysis: Sized {
     fn run_on(&self, source: &Source, files: &[PathBuf], is_json: bool, is_brief: bool) -> Outcome {
         let hints = source.hints();
         let output = Output::new();
-        let mut puzzles = source.puzzles(files, &hints, Some(output.clone()))?.peekable();
+        let mut puzzles = Arrivals::new(source, files, &hints, &output)?;
         let mut exit = Exit::Done;
         let mut is_batch = false;
         while let Some(puzzle) = puzzles.next() {
             if is_batch && !is_json && !is_brief {
                 output.write(exit, |out| writeln!(out))?;
             }
-            is_batch = is_batch || puzzles.peek().is_some();
+            is_batch = is_batch || !puzzles.has_ended();
             let analyse = |puzzle| Ok((signals::watching(|| self.analyse(&puzzle))?, puzzle));
             match puzzle.and_then(analyse) {
                 Ok(((findings, own), puzzle)) => {

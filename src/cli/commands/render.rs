@@ -106,7 +106,7 @@ impl Render {
             return Err(Failure::bad_input(format!("--per-page: {several}")));
         }
         let hints = self.source.hints();
-        let mut puzzles = self.source.puzzles(&self.files, &hints, None)?;
+        let mut puzzles = self.source.puzzles(&self.files, &hints)?;
         let (Some(puzzle), None) = (puzzles.next().transpose()?, puzzles.next().transpose()?)
         else {
             return Err(Failure::bad_input(several));
@@ -121,7 +121,7 @@ impl Render {
     fn booklet(&self, options: &render::Options) -> Result<String, Failure> {
         let hints = self.source.hints();
         let puzzles: Vec<_> =
-            self.source.puzzles(&self.files, &hints, None)?.collect::<Result<_, _>>()?;
+            self.source.puzzles(&self.files, &hints)?.collect::<Result<_, _>>()?;
         if self.report.is_some() && puzzles.len() > 1 {
             return Err(Failure::bad_input("--report solves one puzzle, but there are several"));
         }

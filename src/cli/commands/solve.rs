@@ -9,14 +9,18 @@ use crate::cli::args::input::Source;
 use crate::cli::args::search::SearchArgs;
 use crate::cli::batch::{Batch, ReportFormat};
 use crate::cli::exit::Outcome;
+use crate::cli::output::Output;
 use crate::cli::output::csv_table::Rows;
 use crate::cli::output::report::Style;
+use crate::cli::output::stream::SolutionStream;
+use crate::engine::Verdict;
 
 #[derive(Args)]
 #[command(after_help = "Examples:
   knightsweep solve --example knight-moves-7
   knightsweep solve newspaper.txt --kind hidato
   knightsweep solve --board 32x32 --kind knight --closed
+  knightsweep solve --board 8x8 --kind knight --all --stream | head
 
 A typed grid has a row on each line, with . for an empty square and # for a hole:
   1 . .
@@ -44,6 +48,9 @@ pub struct Solve {
     /// Print one JSON object for each puzzle
     #[arg(long)]
     json: bool,
+    /// Print each solution as a JSON line when it is found, and store none; the report comes last
+    #[arg(long, conflicts_with_all = ["csv", "journal"])]
+    stream: bool,
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
@@ -58,15 +65,24 @@ impl Solve {
         let mut settings = self.search_args.settings();
         settings.engine.memory_cap = self.memory_cap.get().saturating_mul(1 << 20);
         let rows = if self.all { Rows::Solutions } else { Rows::Puzzles };
+        let output = Output::new();
+        let stream = self.stream.then(|| SolutionStream::new(&output));
         let batch = Batch {
             args: &self.search_args,
             settings,
+            output,
             style: Style::new(self.search_args.running.control.quiet, self.source.letters),
-            format: ReportFormat::new(self.json),
+            format: ReportFormat::new(self.json || self.stream),
             csv: self.csv.as_ref().map(|path| (path, rows)),
-            runs_in_turn: limit.is_none_or(|limit| limit > 100),
-            search: &|puzzle, settings| crate::solve(puzzle, limit, settings),
-            requires_unique: self.require_unique,
+            runs_in_turn: self.stream || limit.is_none_or(|limit| limit > 100),
+            search: &|puzzle, settings| match &stream {
+                Some(stream) => stream.solve(puzzle, limit, settings),
+                None => Ok(crate::solve(puzzle, limit, settings)?),
+            },
+            failing: match self.require_unique {
+                true => &[Verdict::None, Verdict::Multiple],
+                false => &[Verdict::None],
+            },
         };
         batch.run(&self.source, &self.files)
     }

@@ -6,6 +6,7 @@ pub mod files;
 pub mod progress;
 pub mod provenance;
 pub mod report;
+pub mod stream;
 pub mod trace;
 
 use std::fmt::Display;

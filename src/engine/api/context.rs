@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use num_bigint::BigUint;
 
 use super::bundle::Bundle;
-use crate::engine::run::collector::Quota;
+use crate::engine::run::collector::{Quota, Sink};
 use crate::engine::{Count, Stopped, Tuning, Workers};
 
 /// What a subproblem passes on to a branch that it hands back, such as its learnt clauses.
@@ -115,11 +115,17 @@ pub struct Context<'a, F, S> {
     grace: u64,
     stopping: bool,
     terms: Terms<'a>,
+    sink: Option<Sink<'a, S>>,
     workers: Workers<'a>,
 }
 
 impl<'a, F, S> Context<'a, F, S> {
-    pub(crate) fn new(terms: Terms<'a>, tuning: &Tuning, workers: Workers<'a>) -> Self {
+    pub(crate) fn new(
+        terms: Terms<'a>,
+        sink: Option<Sink<'a, S>>,
+        tuning: &Tuning,
+        workers: Workers<'a>,
+    ) -> Self {
         const POLLS_PER_SECOND: u64 = 2000;
         let poll_interval = (tuning.nodes_per_second / POLLS_PER_SECOND).max(1);
         Self {
@@ -130,6 +136,7 @@ impl<'a, F, S> Context<'a, F, S> {
             grace: (terms.budget as f64 * tuning.grace) as u64,
             stopping: false,
             terms,
+            sink,
             workers,
         }
     }
@@ -201,12 +208,19 @@ impl<'a, F, S> Context<'a, F, S> {
 
     #[inline(never)]
     fn store(&mut self, solution: S, quota: &Quota) {
-        self.results.solutions.push(solution);
+        let taken = quota.take(1);
+        let refusal = match self.sink.filter(|_| taken <= quota.size) {
+            Some(sink) => sink(&solution).err(),
+            None => {
+                self.results.solutions.push(solution);
+                None
+            }
+        };
         if self.results.solutions.len() >= self.terms.max_solutions {
             self.terms.budget = 0;
             self.next_check = 0;
         }
-        if let Some(reason) = quota.take(1) {
+        if let Some(reason) = refusal.or(quota.reason_to_stop(taken)) {
             self.stop(reason);
             self.is_stopping();
         }
@@ -234,8 +248,8 @@ impl<'a, F, S> Context<'a, F, S> {
             ..*self
         };
         search(&mut inner);
-        let Results { nodes, ref solutions, ref branches, .. } = inner.results;
-        let is_kept = branches.is_empty() || !solutions.is_empty();
+        let Results { nodes, small_count, ref branches, .. } = inner.results;
+        let is_kept = branches.is_empty() || (small_count > 0 && !self.is_counting());
         if is_kept {
             self.results = Results { nodes: self.results.nodes, ..inner.results };
         }

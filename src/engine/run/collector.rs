@@ -9,6 +9,10 @@ use crossbeam::queue::SegQueue;
 
 use crate::engine::{Stopped, ThreadPool, Tuning};
 
+/// Takes each solution in place of the store, on the thread that found it, which waits meanwhile.
+/// An error stops the search.
+pub(crate) type Sink<'a, S> = &'a (dyn Fn(&S) -> Result<(), Stopped> + Sync);
+
 /// How many solutions may be stored: the caller's limit, or what the memory cap allows.
 pub(crate) struct Quota {
     taken: AtomicUsize,
@@ -31,10 +35,14 @@ impl Quota {
         self.when_full == Stopped::SolutionLimit
     }
 
-    /// Takes room for some solutions, and gives the reason to stop if none is left.
-    pub fn take(&self, solutions: usize) -> Option<Stopped> {
-        (self.taken.fetch_add(solutions, Ordering::Relaxed) + solutions >= self.size)
-            .then_some(self.when_full)
+    /// Takes room for some solutions, and says how much has been taken in all. Workers racing to
+    /// the end can take more than there is.
+    pub fn take(&self, solutions: usize) -> usize {
+        self.taken.fetch_add(solutions, Ordering::Relaxed) + solutions
+    }
+
+    pub fn reason_to_stop(&self, taken: usize) -> Option<Stopped> {
+        (taken >= self.size).then_some(self.when_full)
     }
 }
 

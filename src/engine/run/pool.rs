@@ -9,7 +9,7 @@ use crossbeam::queue::SegQueue;
 use crossbeam::utils::CachePadded;
 use parking_lot::Mutex;
 
-use super::collector::{Collector, Quota};
+use super::collector::{Collector, Quota, Sink};
 use super::pending::Pending;
 use super::recorder::Recorder;
 use super::runner::Runner;
@@ -47,6 +47,7 @@ pub(super) struct Pool<'a, P: Problem + ?Sized> {
     pub is_fifo: bool,
     pub quota: Option<&'a Quota>,
     pub check: Check<'a, P::Solution>,
+    pub sink: Option<Sink<'a, P::Solution>>,
     pub collector: &'a Collector<P::Solution>,
     /// Kept only for a recorder or an observer.
     pub pending: Option<Pending<P::Fact, P::Solution>>,
@@ -76,7 +77,11 @@ impl<P: Problem + ?Sized> Pool<'_, P> {
 
         let is_split = task.is_above(self.split_depth);
         let terms = Terms {
-            budget: if task.share > RAMP_SHARE { self.ramp_budget } else { self.budget },
+            budget: match is_split {
+                true => 1,
+                false if task.share > RAMP_SHARE => self.ramp_budget,
+                false => self.budget,
+            },
             quota: self.quota,
             max_solutions: self.recorder.map_or(usize::MAX, |recorder| recorder.max_unwritten),
             wants_hint: false,
@@ -85,10 +90,10 @@ impl<P: Problem + ?Sized> Pool<'_, P> {
             live_nodes: Some(&own.running_nodes),
         };
         let _guard = self.stop().on_panic();
-        let results = match is_split {
-            true => self.runner.split(&task.bundle.path.suffix(0), terms),
-            false => self.runner.call(terms, |cx| self.runner.problem.run_bundle(&task.bundle, cx)),
-        };
+        let results = self.runner.call_into(self.sink, terms, |cx| match is_split {
+            true => self.runner.problem.split(&task.bundle.path.suffix(0), cx),
+            false => self.runner.problem.run_bundle(&task.bundle, cx),
+        });
         if !results.solutions.iter().all(self.check) {
             self.stop().raise(Stopped::Disputed);
             return Vec::new();

@@ -1,5 +1,6 @@
 //! Runs one subproblem under a node budget. The pool, the splitter and the estimators all use it.
 
+use super::collector::Sink;
 use crate::engine::api::context::{Results, Terms};
 use crate::engine::{Context, Problem, Tuning, Workers};
 
@@ -28,7 +29,17 @@ impl<'a, P: Problem + ?Sized> Runner<'a, P> {
         terms: Terms,
         work: impl FnOnce(&mut Context<P::Fact, P::Solution>),
     ) -> Results<P::Fact, P::Solution> {
-        let mut cx = Context::new(terms, &self.tuning, self.workers);
+        self.call_into(None, terms, work)
+    }
+
+    /// Like [`call`](Self::call), with the solutions going to `sink` if there is one.
+    pub fn call_into(
+        &self,
+        sink: Option<Sink<P::Solution>>,
+        terms: Terms,
+        work: impl FnOnce(&mut Context<P::Fact, P::Solution>),
+    ) -> Results<P::Fact, P::Solution> {
+        let mut cx = Context::new(terms, sink, &self.tuning, self.workers);
         work(&mut cx);
         cx.finish()
     }

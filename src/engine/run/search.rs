@@ -1,10 +1,10 @@
-//! [`count`] and [`solve`]: set up the pool, run it under a supervisor, and build the outcome.
+//! [`count`], [`solve`] and [`stream`]: set up the pool, run it under a supervisor, and build the outcome.
 
 use std::collections::VecDeque;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use super::collector::{Collector, Quota};
+use super::collector::{Collector, Quota, Sink};
 use super::pending::Pending;
 use super::pool::{Check, Pool};
 use super::runner::Runner;
@@ -22,10 +22,12 @@ const LIMITED_WARM_UP: Duration = Duration::from_millis(1);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 const JOURNAL_INTERVAL: Duration = Duration::from_millis(500);
 
-/// Which solutions to store.
+/// Which solutions to find, and where they go.
 pub(crate) struct Wanted<'a, S> {
     limit: Option<usize>,
     check: Check<'a, S>,
+    /// `None` stores them.
+    sink: Option<Sink<'a, S>>,
 }
 
 /// Counts every solution, without storing any.
@@ -53,16 +55,41 @@ pub(crate) fn solve_checked<P: Problem + ?Sized>(
     options: &Options,
     check: Check<P::Solution>,
 ) -> Result<Outcome<P::Solution>, Error> {
+    find(problem, Wanted { limit, check, sink: None }, options)
+}
+
+/// Like [`solve`], but gives each solution to `sink` as it is found, and stores none.
+pub(crate) fn stream<P: Problem + ?Sized>(
+    problem: &P,
+    limit: Option<usize>,
+    options: &Options,
+    sink: Sink<P::Solution>,
+) -> Result<Outcome<P::Solution>, Error> {
+    if let Some(journal) = &options.journal {
+        let cause = "a stream cannot keep a journal, which stores every solution";
+        return Err(Error::refusal(journal, cause));
+    }
+    let mut outcome = find(problem, Wanted { limit, check: &|_| true, sink: Some(sink) }, options)?;
+    // A heuristic's solutions come all together.
+    match std::mem::take(&mut outcome.solutions).iter().try_for_each(sink) {
+        Err(Stopped::Disputed) => Ok(outcome.disputed()),
+        _ => Ok(outcome),
+    }
+}
+
+/// Tries the problem's heuristic, and then the complete search.
+fn find<P: Problem + ?Sized>(
+    problem: &P,
+    wanted: Wanted<P::Solution>,
+    options: &Options,
+) -> Result<Outcome<P::Solution>, Error> {
     let started = Instant::now();
     // A journal or a shard has to account for its solutions by subproblem, which a heuristic cannot.
-    let wanted = limit.filter(|_| options.journal.is_none() && options.shard.is_none());
-    let outcome = match wanted.and_then(|wanted| try_heuristic(problem, wanted, options)) {
-        Some(outcome) if outcome.solutions.iter().all(check) => outcome,
+    let limit = wanted.limit.filter(|_| options.journal.is_none() && options.shard.is_none());
+    let outcome = match limit.and_then(|limit| try_heuristic(problem, limit, options)) {
+        Some(outcome) if outcome.solutions.iter().all(wanted.check) => outcome,
         Some(outcome) => outcome.disputed(),
-        None => {
-            let options = options.after(started.elapsed());
-            search(problem, Some(Wanted { limit, check }), &options, None)?
-        }
+        None => search(problem, Some(wanted), &options.after(started.elapsed()), None)?,
     };
     Ok(Outcome { elapsed: started.elapsed(), ..outcome })
 }
@@ -107,8 +134,9 @@ pub(crate) fn search<P: Problem + ?Sized>(
     let runner = Runner::new(problem, Workers::new(&threads, &stop));
     let tuning = runner.tuning;
     let limit = wanted.as_ref().and_then(|wanted| wanted.limit);
-    let quota =
-        wanted.is_some().then(|| Quota::new::<P::Solution>(limit, options.memory_cap, &tuning));
+    let sink = wanted.as_ref().and_then(|wanted| wanted.sink);
+    let memory_cap = if sink.is_some() { usize::MAX } else { options.memory_cap };
+    let quota = wanted.is_some().then(|| Quota::new::<P::Solution>(limit, memory_cap, &tuning));
     let check = wanted.map_or::<Check<_>, _>(&|_| true, |wanted| wanted.check);
 
     let Start { tasks, groups, part, depth, mut collector, recorder } =
@@ -118,7 +146,7 @@ pub(crate) fn search<P: Problem + ?Sized>(
         if !collector.all(&threads, check) {
             stop.raise(Stopped::Disputed);
         }
-        if let Some(reason) = quota.take(resumed.count.to_f64() as usize) {
+        if let Some(reason) = quota.reason_to_stop(quota.take(resumed.count.to_f64() as usize)) {
             stop.raise(reason);
         }
     }
@@ -134,6 +162,7 @@ pub(crate) fn search<P: Problem + ?Sized>(
         is_fifo: limit.is_some(),
         quota: quota.as_ref(),
         check,
+        sink,
         collector: &collector,
         pending: is_supervised.then(|| Pending::new(&tasks, threads.size())),
         recorder: recorder.as_ref(),
@@ -156,6 +185,8 @@ pub(crate) fn search<P: Problem + ?Sized>(
     let split_depth = depth.max(pool.depth_reached());
     drop(pool);
     recorder.map(|recorder| recorder.close()).transpose()?;
+    // A stream stores only the solutions that came after its limit, and those are dropped.
+    let max_stored = if sink.is_some() { Some(0) } else { limit };
     Ok(Outcome {
         shard: options.shard,
         part,
@@ -163,7 +194,7 @@ pub(crate) fn search<P: Problem + ?Sized>(
         split_depth,
         threads: threads.used(),
         elapsed: started.elapsed(),
-        ..Outcome::conclude(groups, collector, limit, stop.reason())
+        ..Outcome::conclude(groups, collector, max_stored, stop.reason())
     })
 }
 

@@ -37,7 +37,7 @@ pub(super) fn run(
         Ok((puzzle, estimate))
     };
     let mut exit = Exit::Done;
-    for predicted in source.puzzles(files, &hints, None)?.map(|puzzle| predict(puzzle?)) {
+    for predicted in source.puzzles(files, &hints)?.map(|puzzle| predict(puzzle?)) {
         exit = exit.max(predicted.as_ref().map_or_else(output::complain, |_| Exit::Done));
         output.conclude(exit, |out| match &predicted {
             Ok((puzzle, estimate)) if json => {

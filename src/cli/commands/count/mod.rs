@@ -12,6 +12,7 @@ use crate::cli::args::input::Source;
 use crate::cli::args::search::{MethodName, SearchArgs};
 use crate::cli::batch::{Batch, ReportFormat};
 use crate::cli::exit::{Failure, Outcome};
+use crate::cli::output::Output;
 use crate::cli::output::csv_table::Rows;
 use crate::cli::output::report::Style;
 use crate::puzzle::{Puzzle, Rules, UpTo};
@@ -90,14 +91,15 @@ impl Count {
             if self.b_file && needs_classes_for_undirected(puzzle) {
                 settings.up_to.get_or_insert(UpTo::Numbering);
             }
-            match is_series {
-                true => series.count(puzzle, &settings),
-                false => crate::count(puzzle, &settings),
-            }
+            Ok(match is_series {
+                true => series.count(puzzle, &settings)?,
+                false => crate::count(puzzle, &settings)?,
+            })
         };
         let batch = Batch {
             args: &self.search_args,
             settings,
+            output: Output::new(),
             style: Style::new(self.search_args.running.control.quiet, false),
             format: boards
                 .filter(|_| self.b_file)
@@ -105,7 +107,7 @@ impl Count {
             csv: self.csv.as_ref().map(|path| (path, Rows::Puzzles)),
             runs_in_turn: is_series,
             search: &search,
-            requires_unique: false,
+            failing: &[],
         };
         batch.run(&self.source, &self.files)
     }
