@@ -8,6 +8,7 @@ use knightsweep::engine::{BigUint, Budget, Options};
 use serde_json::{Value, json};
 
 use crate::commands::run;
+use crate::support::text;
 use crate::toy::Toy;
 
 /// All strings of this many bits.
@@ -157,6 +158,94 @@ fn the_frontier_is_timed_alone_or_refused() {
         ("--kind numbrix --board 4x4 --split-depth 1,2", "no strategies, split depths"),
     ] {
         let (status, said) = run(&format!("{command} {rest}"), "");
+        assert!(status == 2 && said.contains(cause), "{said}");
+    }
+}
+
+#[test]
+fn each_size_gets_an_experiment_and_a_stopped_one_loses_no_other() {
+    let command = "scale --kind numbrix --board 3x3..5x5 -j 2 --runs 1 --json --plot p.svg";
+    let (status, said) = run(command, "");
+    let results = said.lines().map_while(|line| serde_json::from_str::<Value>(line).ok());
+    let counts: Vec<_> = results.map(|result| result["runs"][0]["count"].clone()).collect();
+    assert_eq!((status, json!(counts)), (0, json!([40, 552, 8648])));
+
+    let command = "scale configs/knight-moves-7.toml - --method frontier --runs 1";
+    let (status, said) = run(command, r#"{"kind": "numbrix", "rows": [[0, 0], [0, 0]]}"#);
+    assert!(
+        status == 2 && said.contains("8 solutions") && said.contains("only for tours"),
+        "{said}"
+    );
+}
+
+/// A released result, with another name, size and times on one and two threads.
+fn saved(puzzle: &str, cpu: &str, nodes: u64, seconds: [f64; 2]) -> String {
+    let released = text("tests/fixtures/format-1/scale.jsonl");
+    let mut result: Value = serde_json::from_str(released.lines().next().unwrap()).unwrap();
+    result["puzzle"] = puzzle.into();
+    result["machine"]["cpu"] = cpu.into();
+    for (run, seconds) in result["runs"].as_array_mut().unwrap().iter_mut().zip(seconds) {
+        run["nodes"] = nodes.into();
+        run["seconds"] = seconds.into();
+    }
+    format!("{result}\n")
+}
+
+fn plotted(results: &str) -> Vec<String> {
+    let (_, said) = run("scale --from - --plot -", results);
+    let plot = roxmltree::Document::parse(said.split_inclusive("</svg>").next().unwrap()).unwrap();
+    let texts = plot.descendants().filter(|node| node.is_text());
+    texts.map(|node| node.text().unwrap().trim().to_owned()).collect()
+}
+
+#[test]
+fn released_results_open_whole() {
+    for line in text("tests/fixtures/format-1/scale.jsonl").lines() {
+        let (status, said) = run("scale --from - --json", &format!("\u{feff}{line}\r\n"));
+        assert_eq!((status, said.lines().next()), (0, Some(line)));
+    }
+}
+
+#[test]
+fn weak_scaling_pairs_threads_with_work_and_compares_speeds() {
+    let results = [
+        saved("huge", "one", 9000, [9.0, 5.0]),
+        saved("too short", "one", 10, [0.01, 0.01]),
+        saved("base", "one", 1000, [1.0, 0.6]),
+        saved("triple", "one", 3000, [3.0, 2.0]),
+    ];
+    let (_, said) = run("scale --from - --json", &results.concat());
+    let weak = said.lines().take(4).map(|line| {
+        let run = &serde_json::from_str::<Value>(line).unwrap()["weak_scaling"][0];
+        json!([run["threads"], run["work_per_thread"], run["efficiency"]])
+    });
+    let none = json!([null, null, null]);
+    assert_eq!(json!(Vec::from_iter(weak)), json!([none, none, [1, 1.0, 1.0], [2, 1.5, 0.75]]));
+}
+
+#[test]
+fn machines_are_told_apart_and_their_names_stay_text() {
+    let results =
+        saved("<a>", "=1+1", 9, [2.0, 1.0]) + &saved("<a>", "</text> & co", 9, [4.0, 2.0]);
+    let texts = plotted(&results);
+    for start in ["<a>", "A: =1+1, 2 cores", "B: </text> & co, 2 cores"] {
+        assert!(texts.iter().any(|text| text.starts_with(start)), "{start}: {texts:?}");
+    }
+    assert_eq!(texts.iter().filter(|text| text.starts_with("Speed-up")).count(), 1);
+    assert!(run("scale --from - --csv -", &results).1.contains(",'=1+1,"));
+}
+
+#[test]
+fn what_is_no_result_is_refused() {
+    let sound = saved("a", "b", 9, [2.0, 1.0]);
+    for (flags, input, cause) in [
+        ("", "", "the file is empty"),
+        ("", &format!("{sound}{}", text("tests/fixtures/format-1/report.json")), "at line 2"),
+        ("", &saved("a", "b", 9, [0.0, 1.0]), "result 1"),
+        ("--runs 5", "", "cannot be used with"),
+        ("--erase 5", "", "cannot be used with"),
+    ] {
+        let (status, said) = run(&format!("scale --from - {flags}"), input);
         assert!(status == 2 && said.contains(cause), "{said}");
     }
 }

@@ -218,7 +218,8 @@ fn named(
     Ok(Puzzle::new(format!("{closed}{kind} {size}"), tour))
 }
 
-fn open(path: &Path) -> Result<(String, Box<dyn Read>), Failure> {
+/// The input, and its name for messages.
+pub fn open(path: &Path) -> Result<(String, Box<dyn Read>), Failure> {
     if path == Path::new("-") {
         return Ok(("stdin".to_owned(), Box::new(io::stdin())));
     }

@@ -1,12 +1,12 @@
 //! The version and command line that an exported file records, so that it can be reproduced.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::render::words::printable;
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Provenance {
-    pub version: &'static str,
+    pub version: String,
     /// Quoted for a POSIX shell.
     pub command: String,
 }
@@ -18,6 +18,6 @@ impl Provenance {
             shlex::try_quote(&printable(&word.to_string_lossy())).unwrap_or_default().into_owned()
         });
         let words: Vec<_> = std::iter::once("knightsweep".to_owned()).chain(arguments).collect();
-        Self { version: env!("CARGO_PKG_VERSION"), command: words.join(" ") }
+        Self { version: env!("CARGO_PKG_VERSION").to_owned(), command: words.join(" ") }
     }
 }

@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::engine::{Progress, Shard, Trace, Tuning};
 
@@ -52,6 +52,16 @@ impl Serialize for Budget {
             Self::Auto => serializer.serialize_str("auto"),
             Self::Nodes(nodes) => serializer.serialize_u64(nodes),
             Self::Off => serializer.serialize_str("off"),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Budget {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match serde_json::Value::deserialize(deserializer)? {
+            word if word == "auto" => Ok(Self::Auto),
+            word if word == "off" => Ok(Self::Off),
+            nodes => u64::deserialize(nodes).map(Self::Nodes).map_err(de::Error::custom),
         }
     }
 }

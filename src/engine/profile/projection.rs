@@ -6,7 +6,7 @@ use std::collections::{BinaryHeap, VecDeque};
 use std::ops::Range;
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// A task as a lone worker ran it.
 pub(crate) struct TaskCost {
@@ -36,7 +36,7 @@ pub(crate) struct TaskGraph {
 }
 
 /// How uneven the subproblems were.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Skew {
     /// How many there were.

@@ -1,6 +1,6 @@
 //! Where a run's time went.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::engine::profile::stopwatch::Times;
 
@@ -9,7 +9,7 @@ use crate::engine::profile::stopwatch::Times;
 ///
 /// The baseline is the same strategy on one thread at its best setting. The last two shares are
 /// negative where a run has fewer nodes than that, or faster ones.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Breakdown {
     /// The time that the baseline takes.

@@ -3,10 +3,10 @@
 use std::env::consts::{ARCH, OS};
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// What an experiment ran on.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Machine {
     /// The processor's name, or `unknown`.
@@ -14,16 +14,16 @@ pub struct Machine {
     /// The cores that this process may use. Each hardware thread counts as one.
     pub cores: usize,
     /// The operating system.
-    pub os: &'static str,
+    pub os: String,
     /// The instruction set.
-    pub arch: &'static str,
+    pub arch: String,
 }
 
 impl Machine {
     /// The one that runs this program.
     pub fn this() -> Self {
         let cpu = processor().unwrap_or_else(|| "unknown".to_owned());
-        Self { cpu, cores: crate::engine::cores(), os: OS, arch: ARCH }
+        Self { cpu, cores: crate::engine::cores(), os: OS.to_owned(), arch: ARCH.to_owned() }
     }
 }
 

@@ -39,6 +39,8 @@ pub use self::results::{Projection, Run, Scaling, Setting};
 use self::series::Series;
 pub use self::trial::Contender;
 use self::trial::Timed;
+#[cfg(feature = "cli")]
+pub(crate) use self::warnings::MIN_USEFUL_SECONDS;
 pub use super::profile::projection::Skew;
 use super::{Budget, Error, Options, Stopped, ThreadPool, cores};
 use crate::engine::Count;

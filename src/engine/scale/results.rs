@@ -1,14 +1,14 @@
-//! What an experiment gives.
+//! What an experiment gives. `scale --json` stores it, so a field that is added needs a default.
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Breakdown, Machine, Skew};
 use crate::engine::{Budget, Count};
 
 /// The results of an [`Experiment`](super::Experiment).
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Scaling {
     /// What was measured: by strategy, node budget, split depth, and then threads.
@@ -36,11 +36,11 @@ impl Scaling {
 }
 
 /// All that an experiment varies, but for the threads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Setting {
     /// The name of the [`Contender`](super::Contender).
-    pub strategy: &'static str,
+    pub strategy: String,
     /// The depth that was asked for, or the default.
     pub split_depth: usize,
     /// The node budget.
@@ -56,7 +56,7 @@ impl fmt::Display for Setting {
 /// The timed runs of one [`Setting`] on one number of threads.
 ///
 /// Each pair of `_low` and `_high` is a 95% confidence interval. A single run gives none.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Run {
     /// The number of threads.
@@ -64,7 +64,7 @@ pub struct Run {
     /// The depth that was asked for, or the default.
     pub split_depth: usize,
     /// The name of the [`Contender`](super::Contender).
-    pub strategy: &'static str,
+    pub strategy: String,
     /// The node budget.
     pub node_budget: Budget,
     /// The median time.
@@ -97,6 +97,7 @@ pub struct Run {
     pub efficiency: f64,
     /// What the simulated scheduler predicts for this run, as a check on it. NaN, which is null in
     /// JSON, if nothing is [projected](Scaling::projected).
+    #[serde(deserialize_with = "null_as_nan")]
     pub projected_efficiency: f64,
     /// The serial fraction that would explain the speed-up. `None` for one thread.
     pub karp_flatt: Option<f64>,
@@ -117,13 +118,13 @@ pub struct Run {
 impl Run {
     /// What was run.
     pub fn setting(&self) -> Setting {
-        let Self { strategy, split_depth, node_budget, .. } = *self;
-        Setting { strategy, split_depth, node_budget }
+        let Self { split_depth, node_budget, .. } = *self;
+        Setting { strategy: self.strategy.clone(), split_depth, node_budget }
     }
 }
 
 /// A simulated run.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Projection {
     /// The number of threads.
@@ -131,7 +132,7 @@ pub struct Projection {
     /// The split depth.
     pub split_depth: usize,
     /// The name of the [`Contender`](super::Contender).
-    pub strategy: &'static str,
+    pub strategy: String,
     /// The node budget.
     pub node_budget: Budget,
     /// The projected efficiency, against one thread at the same setting.
@@ -143,7 +144,11 @@ pub struct Projection {
 impl Projection {
     /// What was simulated.
     pub fn setting(&self) -> Setting {
-        let Self { strategy, split_depth, node_budget, .. } = *self;
-        Setting { strategy, split_depth, node_budget }
+        let Self { split_depth, node_budget, .. } = *self;
+        Setting { strategy: self.strategy.clone(), split_depth, node_budget }
     }
+}
+
+fn null_as_nan<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    Ok(Option::deserialize(deserializer)?.unwrap_or(f64::NAN))
 }

@@ -40,16 +40,11 @@ impl Repeats {
 }
 
 impl Series {
-    pub fn new(
-        strategy: &'static str,
-        node_budget: Budget,
-        warm_up: Timed,
-        threads: &[usize],
-    ) -> Self {
+    pub fn new(strategy: &str, node_budget: Budget, warm_up: Timed, threads: &[usize]) -> Self {
         let Timed { count, nodes, split_depth, is_data_parallel, graph, .. } = warm_up;
         let repeats = |&threads| Repeats { threads, samples: Vec::new() };
         Self {
-            setting: Setting { strategy, split_depth, node_budget },
+            setting: Setting { strategy: strategy.to_owned(), split_depth, node_budget },
             repeats: threads.iter().map(repeats).collect(),
             is_data_parallel,
             count,
@@ -65,12 +60,12 @@ impl Series {
 
     /// `all` are the series of the experiment, this one among them.
     pub fn runs<'a>(&'a self, all: &'a [Self]) -> impl Iterator<Item = Run> {
-        let Setting { strategy, split_depth, node_budget } = self.setting;
+        let Setting { ref strategy, split_depth, node_budget } = self.setting;
         let best = self.best_of(all.iter());
         let skew = self.graph.skew();
         // A node of one strategy cannot be compared with a node of another.
         let best_alike =
-            self.best_of(all.iter().filter(|series| series.setting.strategy == strategy));
+            self.best_of(all.iter().filter(|series| series.setting.strategy == *strategy));
         let needed = Work { seconds: best_alike.alone().median().value, nodes: best_alike.nodes };
         self.repeats.iter().map(move |repeats| {
             let threads = repeats.threads;
@@ -89,7 +84,7 @@ impl Series {
             Run {
                 threads,
                 split_depth,
-                strategy,
+                strategy: strategy.clone(),
                 node_budget,
                 seconds: time.value,
                 seconds_low: time.interval().unzip().0,
@@ -122,13 +117,20 @@ impl Series {
     }
 
     pub fn projections(&self, all: &[Self]) -> impl Iterator<Item = Projection> {
-        let Setting { strategy, split_depth, node_budget } = self.setting;
+        let Setting { ref strategy, split_depth, node_budget } = self.setting;
         let relative_speed =
             self.best_of(all.iter()).alone().median().value / self.alone().median().value;
         PROJECTED_THREADS.into_iter().filter(|_| !self.is_data_parallel).map(move |threads| {
             let efficiency = self.graph.efficiency(threads);
             let absolute_speedup = relative_speed * efficiency * threads as f64;
-            Projection { threads, split_depth, strategy, node_budget, efficiency, absolute_speedup }
+            Projection {
+                threads,
+                split_depth,
+                strategy: strategy.clone(),
+                node_budget,
+                efficiency,
+                absolute_speedup,
+            }
         })
     }
 

@@ -5,17 +5,17 @@ use super::statistics::{has_outlier, spread};
 use super::{Experiment, Setting};
 
 /// Shorter runs measure the start of threads and the machine's noise.
-const MIN_USEFUL_SECONDS: f64 = 0.1;
+pub(crate) const MIN_USEFUL_SECONDS: f64 = 0.1;
 const MAX_SPREAD: f64 = 0.2;
 /// Workers that get less processor time than this, for the time they work, were kept waiting.
 const MIN_CPU_SHARE: f64 = 0.9;
 
-type Combination<'a> = (Setting, &'a Repeats);
+type Combination<'a> = (&'a Setting, &'a Repeats);
 
 pub(super) fn all(experiment: &Experiment, series: &[Series], cores: usize) -> Vec<String> {
     let runs: Vec<Combination> = series
         .iter()
-        .flat_map(|series| series.repeats.iter().map(|repeats| (series.setting, repeats)))
+        .flat_map(|series| series.repeats.iter().map(|repeats| (&series.setting, repeats)))
         .collect();
     let Some(most) = runs.iter().map(|(_, repeats)| repeats.threads).max() else {
         return Vec::new();
@@ -96,7 +96,11 @@ mod tests {
             Sample { times, cpu_seconds: busy * cpu_share, stayed_alone: false }
         };
         let series = Series {
-            setting: Setting { strategy: "plain", split_depth: 3, node_budget: Budget::Off },
+            setting: Setting {
+                strategy: "plain".to_owned(),
+                split_depth: 3,
+                node_budget: Budget::Off,
+            },
             repeats: vec![Repeats { threads, samples: seconds.iter().map(sample).collect() }],
             is_data_parallel: false,
             count: 0.into(),

@@ -1,8 +1,8 @@
 //! What the text and the plot both say of a scaling experiment.
 
 use crate::cli::output::figures::duration;
-use crate::render::words::counted;
-use crate::scale::{Breakdown, Projection, Run, Scaling};
+use crate::render::words::{counted, printable};
+use crate::scale::{Breakdown, Run, Scaling};
 
 /// The names of the [`shares`].
 pub(super) const CAUSES: [&str; 6] =
@@ -10,19 +10,6 @@ pub(super) const CAUSES: [&str; 6] =
 
 pub(super) fn shares(of: Breakdown) -> [f64; 6] {
     [of.useful, of.serial_start, of.longest_subproblem, of.idle, of.extra_nodes, of.slower_nodes]
-}
-
-/// The runs of each setting, by rising threads.
-pub(super) fn by_setting(scaling: &Scaling) -> impl Iterator<Item = &[Run]> {
-    scaling.runs.chunk_by(|a, b| a.setting() == b.setting())
-}
-
-/// The projections for the setting of `run`.
-pub(super) fn projections<'a>(
-    scaling: &'a Scaling,
-    run: &'a Run,
-) -> impl Iterator<Item = &'a Projection> {
-    scaling.projected.iter().filter(|projection| projection.setting() == run.setting())
 }
 
 /// Names the fastest run, and says whether noise could have made it so.
@@ -40,7 +27,11 @@ pub(super) fn verdict(scaling: &Scaling) -> Vec<String> {
     let threads = counted(fastest.threads, "thread");
     let time = duration(fastest.seconds);
     vec![
-        format!("Fastest: {}, on {threads}: {time}{caveat}", fastest.setting()),
-        format!("Best on one thread: {}: {}", baseline.setting(), duration(baseline.seconds)),
+        printable(&format!("Fastest: {}, on {threads}: {time}{caveat}", fastest.setting())),
+        printable(&format!(
+            "Best on one thread: {}: {}",
+            baseline.setting(),
+            duration(baseline.seconds)
+        )),
     ]
 }

@@ -1,26 +1,86 @@
-//! A scaling experiment as a table for each setting.
+//! Scaling experiments as text: a table for each setting, and tables that compare experiments.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use super::summary::{CAUSES, by_setting, projections, shares, verdict};
+use super::comparison::{Comparison, Entry};
+use super::measured::Measured;
+use super::summary::{CAUSES, shares, verdict};
+use super::weak::{WeakRun, weak_scaling};
 use crate::cli::output::figures::{duration, rounded, table};
-use crate::puzzle::Puzzle;
 use crate::render::words::{counted, grouped, printable};
-use crate::scale::{Run, Scaling};
+use crate::scale::Run;
 
-pub(super) fn text(out: &mut impl Write, puzzle: &Puzzle, scaling: &Scaling) -> io::Result<()> {
-    let solutions = counted(&scaling.runs[0].count, "solution");
-    writeln!(out, "{}: {solutions}\n{}", printable(&puzzle.name), scaling.machine)?;
-    for runs in by_setting(scaling) {
-        let first = &runs[0];
-        let subproblems = counted(first.skew.subproblems, "subproblem");
-        writeln!(out, "\n{}: {} nodes in {subproblems}", first.setting(), grouped(first.nodes))?;
-        write!(out, "{}", timings(runs))?;
-        if first.breakdown.is_some() {
-            write!(out, "{}{}", breakdowns(runs), simulation(scaling, first))?;
+/// Several experiments end with a comparison. If they were saved, that is all.
+pub(super) fn text(out: &mut impl Write, comparison: &Comparison) -> io::Result<()> {
+    if let [only] = comparison.results {
+        return experiment(out, only);
+    }
+    for result in comparison.results.iter().filter(|result| result.file.is_empty()) {
+        experiment(out, result)?;
+        writeln!(out)?;
+    }
+    writeln!(out, "{}\n", comparison.key().join("\n"))?;
+    write!(out, "Median time, and efficiency:\n{}", side_by_side(comparison))?;
+    for series in &comparison.series {
+        if let runs @ [_, ..] = &weak_scaling(series)[..] {
+            write!(out, "\nWeak scaling of {}:\n{}", comparison.label(series), weak(runs))?;
         }
     }
-    writeln!(out, "\n{}", verdict(scaling).join("\n"))
+    Ok(())
+}
+
+fn experiment(out: &mut impl Write, result: &Measured) -> io::Result<()> {
+    let solutions = counted(&result.scaling.runs[0].count, "solution");
+    writeln!(out, "{}: {solutions}\n{}", printable(&result.puzzle), result.origin())?;
+    for runs in result.by_setting() {
+        let first = &runs[0];
+        let setting = printable(&first.setting().to_string());
+        let subproblems = counted(first.skew.subproblems, "subproblem");
+        writeln!(out, "\n{setting}: {} nodes in {subproblems}", grouped(first.nodes))?;
+        write!(out, "{}", timings(runs))?;
+        if first.breakdown.is_some() {
+            write!(out, "{}{}", breakdowns(runs), simulation(Entry { result, runs }))?;
+        }
+    }
+    writeln!(out, "\n{}", verdict(&result.scaling).join("\n"))
+}
+
+/// A row for each puzzle and series, and a column for each thread count.
+fn side_by_side(comparison: &Comparison) -> String {
+    let runs = comparison.results.iter().flat_map(|result| &result.scaling.runs);
+    let counts: BTreeSet<_> = runs.map(|run| run.threads).collect();
+    let mut rows = Vec::new();
+    for (puzzle, name) in comparison.puzzles.iter().enumerate() {
+        for series in &comparison.series {
+            let Some(Entry { runs, .. }) = series.entries.get(&puzzle) else { continue };
+            let cell = |&threads| match runs.iter().find(|run| run.threads == threads) {
+                Some(run) if threads == 1 => duration(run.seconds),
+                Some(run) => format!("{} {:>4}", duration(run.seconds), percent(run.efficiency)),
+                None => "-".to_owned(),
+            };
+            let names = [name.clone(), comparison.label(series), rounded(runs[0].nodes as f64)];
+            rows.push(names.into_iter().chain(counts.iter().map(cell)).collect());
+        }
+    }
+    let columns: Vec<_> = counts.iter().map(|threads| counted(threads, "thread")).collect();
+    let heads =
+        ["puzzle", "setting", "nodes"].into_iter().chain(columns.iter().map(String::as_str));
+    table(&Vec::from_iter(heads), &rows)
+}
+
+fn weak(runs: &[WeakRun]) -> String {
+    let row = |WeakRun { result, run, work_per_thread, efficiency }: &WeakRun| {
+        vec![
+            run.threads.to_string(),
+            printable(&result.puzzle),
+            ratio(*work_per_thread),
+            rounded(run.nodes_per_second / run.threads as f64),
+            percent(*efficiency),
+        ]
+    };
+    let heads = ["threads", "puzzle", "work per thread", "nodes/s per thread", "efficiency"];
+    table(&heads, &runs.iter().map(row).collect::<Vec<_>>())
 }
 
 fn timings(runs: &[Run]) -> String {
@@ -63,11 +123,12 @@ fn breakdowns(runs: &[Run]) -> String {
 }
 
 /// What follows from the task times of the one-thread run.
-fn simulation(scaling: &Scaling, first: &Run) -> String {
-    let measured = scaling.runs.iter().filter(|run| run.setting() == first.setting());
-    let mut projected: Vec<_> = projections(scaling, first)
+fn simulation(entry: Entry) -> String {
+    let first = &entry.runs[0];
+    let mut projected: Vec<_> = entry
+        .projections()
         .map(|projection| (projection.threads, projection.efficiency))
-        .chain(measured.skip(1).map(|run| (run.threads, run.projected_efficiency)))
+        .chain(entry.runs[1..].iter().map(|run| (run.threads, run.projected_efficiency)))
         .collect();
     projected.sort_by_key(|&(threads, _)| threads);
     projected.dedup_by_key(|&mut (threads, _)| threads);
