@@ -3,12 +3,13 @@
 
 usage: docs.py [PAGE...]
 
-In a `console` block, the lines after a command must be in its output. The program is $KNIGHTSWEEP,
-else target/release/knightsweep. Needs cadical, rate and GNU parallel.
+In a `console` block, the lines after a command must be in its output. A `python` block is run whole.
+The program is $KNIGHTSWEEP, else target/release/knightsweep. Needs cadical, rate and GNU parallel.
 """
 
 import os
 import re
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -38,7 +39,10 @@ STAND_INS = {"sbatch": "echo 1", "squeue": "true"}
 
 def commands(page):
     """Each command with the lines that it must print."""
-    for kind, block in re.findall(r"^```(sh|console)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL):
+    for kind, block in re.findall(r"^```(sh|console|python)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL):
+        if kind == "python":
+            yield shlex.join([sys.executable, "-c", block]), []
+            continue
         block = block.replace("\\\n", " ")
         for example in block.splitlines() if kind == "sh" else re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]:
             command, *lines = example.splitlines()
@@ -95,7 +99,8 @@ def check(page, folder):
         missing = [line for line in lines if not is_printed(line, done.stdout, page)]
         if done.returncode not in statuses(command, lines) or missing:
             sys.exit(f"FAILED: {page.name}: {command}\nexit {done.returncode}, without {missing}:\n{done.stdout}")
-        print(f"ok: {page.name}: {command.split('  #')[0].strip()} ({time.monotonic() - started:.0f} s)", flush=True)
+        shown = command.splitlines()[0].split("  #")[0].strip()
+        print(f"ok: {page.name}: {shown} ({time.monotonic() - started:.0f} s)", flush=True)
 
 
 if __name__ == "__main__":
