@@ -16,13 +16,14 @@ use self::page::{Area, Band, GREY, LINE, MARGIN, WIDTH, shortened, write};
 use super::comparison::Comparison;
 use super::summary::verdict;
 use crate::cli::output::figures::wrapped;
-use crate::render::words::printable;
+use crate::render::words::{counted, printable};
 
 const PANEL_HEIGHT: i32 = 340;
 /// The characters that fit in the title, in a line under it, and in a line of small print.
 const TITLE_WIDTH: usize = 70;
 const LINE_WIDTH: usize = 115;
 const NOTE_WIDTH: usize = 130;
+const MAX_WARNINGS: usize = 4;
 
 pub(super) fn svg(comparison: &Comparison) -> io::Result<Vec<u8>> {
     let mut bands = vec![heading(comparison)];
@@ -95,10 +96,16 @@ fn notes(comparison: &Comparison) -> Band {
     if results().any(|result| !result.scaling.projected.is_empty()) {
         key += " Dashed and hollow: simulated.";
     }
+    let warnings = comparison.warnings();
+    let unshown = warnings.len().saturating_sub(MAX_WARNINGS);
     let commands: IndexSet<_> = results().map(|it| printable(&it.provenance.command)).collect();
     let notes = [key + " Grey line: ideal."]
         .into_iter()
-        .chain(comparison.warnings().into_iter().map(|warning| format!("Warning: {warning}.")))
+        .chain(warnings.iter().take(MAX_WARNINGS).map(|warning| format!("Warning: {warning}.")))
+        .chain(
+            (unshown > 0)
+                .then(|| format!("Standard error has {}.", counted(unshown, "more warning"))),
+        )
         .chain(commands);
     let lines: Vec<_> = notes.flat_map(|note| wrapped(&note, NOTE_WIDTH)).collect();
     let height = 24 + 17 * lines.len() as i32;

@@ -100,14 +100,16 @@ fn by_threads(comparison: &Comparison) -> Row {
     };
     let has_sizes = largest > 0;
     let has_settings = comparison.results.iter().any(|result| result.by_setting().count() > 1);
+    let has_projections = entries().any(|(_, entry)| entry.projections().next().is_some());
     let most_counts = entries().map(|(_, entry)| entry.runs.len()).max().unwrap_or(0);
 
     let mut panels = Vec::new();
     if !has_sizes {
         panels.push(panel("Time", Quantity::Time, measured(time)));
     }
-    // With only two thread counts, the efficiency by size already has the speed-up.
-    if most_counts > 1 + usize::from(has_sizes) {
+    // Beside the efficiency by size and the projection, which has the measured runs too, the
+    // speed-up would add nothing.
+    if most_counts > 1 && (!has_sizes || (most_counts > 2 && !has_projections)) {
         let caption = match (has_sizes, has_settings) {
             (true, _) => "Speed-up, largest puzzle",
             (false, true) => "Speed-up of each setting",
@@ -115,7 +117,7 @@ fn by_threads(comparison: &Comparison) -> Row {
         };
         panels.push(panel(caption, Quantity::Speedup, measured(speedup)));
     }
-    if entries().any(|(_, entry)| entry.projections().next().is_some()) {
+    if has_projections {
         let projected = entries().map(|(pen, entry)| {
             let points =
                 entry.projections().map(|it| Point::exact(it.threads as f64, it.absolute_speedup));
