@@ -1,7 +1,7 @@
 //! The flags of every command that searches: threads, time limit and progress.
 
 use std::hash::{BuildHasher, RandomState};
-use std::num::NonZeroUsize;
+use std::num::{NonZeroUsize, ParseIntError};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -73,6 +73,11 @@ pub fn threads(text: &str) -> Result<NonZeroUsize, String> {
     let threads =
         text.trim().parse::<NonZeroUsize>().ok().filter(|threads| threads.get() <= MAX_THREADS);
     threads.ok_or_else(|| format!("expected a number of threads from 1 to {MAX_THREADS}"))
+}
+
+/// A size in MiB, as bytes.
+pub fn mebibytes(text: &str) -> Result<usize, ParseIntError> {
+    text.parse::<NonZeroUsize>().map(|size| size.get().saturating_mul(1 << 20))
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

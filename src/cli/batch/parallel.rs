@@ -122,7 +122,9 @@ impl Batch<'_> {
     ) -> Outcome {
         let mut settings = self.settings.clone();
         let trace = trace.map(|file| TraceFile::start(file, puzzle, &mut settings));
-        let report = signals::watching(|| self.search_shown(puzzle, &settings, None));
+        let mode = self.args.running.control.progress();
+        let report =
+            signals::watching(|| (self.search)(puzzle, &progress::shown(&settings, mode, None)));
         let traced = trace.map_or(Ok(()), TraceFile::finish);
         let report = report?;
         let saved = csv.map(|mut csv| csv.add(&report).and_then(|()| csv.save()));
@@ -147,7 +149,8 @@ impl Batch<'_> {
             *limit = limit.saturating_sub(FIRST_TRY);
         }
         let mut summary = Summary { csv, exit: Exit::Done, tally: Tally::default() };
-        let mut counter = Counter::new(self.args.running.control.progress(), "puzzles");
+        let mode = self.args.running.control.progress();
+        let mut counter = Counter::new(mode, "puzzles");
         let chunk_size = if pool.is_some() { PUZZLES_PER_THREAD * threads } else { 1 };
         let mut first = Some(first);
         while !signals::is_interrupted()
@@ -168,7 +171,10 @@ impl Batch<'_> {
             for (puzzle, quick) in chunk.into_iter().zip(quick) {
                 let report = puzzle.and_then(|puzzle| {
                     quick.unwrap_or_else(|| {
-                        self.search_shown(&puzzle, &second_try, Some(output.clone()))
+                        (self.search)(
+                            &puzzle,
+                            &progress::shown(&second_try, mode, Some(output.clone())),
+                        )
                     })
                 });
                 self.record(report, &mut summary, output)?;
@@ -214,16 +220,6 @@ impl Batch<'_> {
             Ok(report) if !is_final && report.stopped() == Some(Stopped::TimeLimit) => None,
             result => Some(result),
         }
-    }
-
-    fn search_shown(
-        &self,
-        puzzle: &Puzzle,
-        settings: &Settings,
-        pending: Option<Output>,
-    ) -> Result<Report, Failure> {
-        let mode = self.args.running.control.progress();
-        (self.search)(puzzle, &progress::shown(settings, mode, pending))
     }
 
     fn record(

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::cli::args::running::RunArgs;
+use crate::cli::args::running::{RunArgs, mebibytes};
 use crate::cli::args::search::StrategyName;
 use crate::cli::exit::{Exit, Failure, Outcome};
 use crate::cli::output::{Output, progress, report};
@@ -25,8 +25,8 @@ pub struct Resume {
     #[arg(long, conflicts_with = "limit")]
     all: bool,
     /// The most memory for stored solutions or the frontier [default: as for the journal's command]
-    #[arg(long, value_name = "MIB")]
-    memory_cap: Option<NonZeroUsize>,
+    #[arg(long, value_name = "MIB", value_parser = mebibytes)]
+    memory_cap: Option<usize>,
     /// Print a JSON object
     #[arg(long)]
     json: bool,
@@ -53,10 +53,8 @@ impl Resume {
             recorded.limit = self.limit.map(NonZeroUsize::get);
         }
         settings.strategy = self.strategy.into();
-        if let Some(cap) = self.memory_cap {
-            settings.engine.memory_cap = cap.get().saturating_mul(1 << 20);
-            settings.frontier_memory = Some(settings.engine.memory_cap);
-        }
+        settings.engine.memory_cap = self.memory_cap.unwrap_or(settings.engine.memory_cap);
+        settings.frontier_memory = self.memory_cap;
         let control = &self.running.control;
         let report = signals::watching(|| {
             recorded.resume(&progress::shown(&settings, control.progress(), None))

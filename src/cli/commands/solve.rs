@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::cli::args::input::Source;
+use crate::cli::args::running::mebibytes;
 use crate::cli::args::search::SearchArgs;
 use crate::cli::batch::{Batch, ReportFormat};
 use crate::cli::exit::Outcome;
@@ -40,8 +41,8 @@ pub struct Solve {
     #[arg(long, conflicts_with = "shard")]
     require_unique: bool,
     /// Stop when the stored solutions take this many MiB
-    #[arg(long, value_name = "MIB", default_value = "1024")]
-    memory_cap: NonZeroUsize,
+    #[arg(long, value_name = "MIB", default_value = "1024", value_parser = mebibytes)]
+    memory_cap: usize,
     /// Write a row for each puzzle to this file; with --all, for each solution
     #[arg(long, value_name = "F")]
     csv: Option<PathBuf>,
@@ -63,7 +64,7 @@ impl Solve {
         let limit =
             (!self.all).then_some(self.limit.get().max(if self.require_unique { 2 } else { 1 }));
         let mut settings = self.search_args.settings();
-        settings.engine.memory_cap = self.memory_cap.get().saturating_mul(1 << 20);
+        settings.engine.memory_cap = self.memory_cap;
         let rows = if self.all { Rows::Solutions } else { Rows::Puzzles };
         let output = Output::new();
         let stream = self.stream.then(|| SolutionStream::new(&output));

@@ -2,13 +2,13 @@
 
 mod estimate;
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::Args;
 
 use crate::cli::args::boards::Size;
 use crate::cli::args::input::Source;
+use crate::cli::args::running::mebibytes;
 use crate::cli::args::search::{MethodName, SearchArgs};
 use crate::cli::batch::{Batch, ReportFormat};
 use crate::cli::exit::{Failure, Outcome};
@@ -32,8 +32,8 @@ pub struct Count {
     #[arg(long, default_value = "auto")]
     method: MethodName,
     /// The most that the frontier may hold; less is slower [default: half of what is free]
-    #[arg(long, value_name = "MIB")]
-    memory_cap: Option<NonZeroUsize>,
+    #[arg(long, value_name = "MIB", value_parser = mebibytes)]
+    memory_cap: Option<usize>,
     /// Print `n count` lines for the OEIS: the growing side of --board, and the undirected count,
     /// or with --up-to the classes
     #[arg(long, requires = "board", conflicts_with_all = ["json", "estimate", "shard"])]
@@ -60,7 +60,7 @@ impl Count {
     pub fn run(self) -> Outcome {
         let mut settings = self.search_args.settings();
         settings.method = self.method.into();
-        settings.frontier_memory = self.memory_cap.map(|cap| cap.get().saturating_mul(1 << 20));
+        settings.frontier_memory = self.memory_cap;
         if settings.method == Method::Frontier
             && (settings.strategy == Strategy::Reference || self.search_args.node_budget.is_some())
         {
