@@ -2,6 +2,8 @@
 //!
 //! These are only candidates, for the caller to test: geometry decides no step.
 
+use itertools::{Itertools, iproduct};
+
 use super::{Cuboid, Indented, Shape, Square, Wrap};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,16 +74,10 @@ impl Geometry {
                 let place =
                     |&square: &Square| (self.coordinates(square)[source] - origin) * direction;
                 let target = self.coordinates(squares[0])[axis];
-                let mut shifts: Vec<_> = match wraps {
-                    true => {
-                        squares.iter().map(|it| (target - place(it)).rem_euclid(size)).collect()
-                    }
-                    false => vec![0],
-                };
-                shifts.sort_unstable();
-                shifts.dedup();
+                let shift = |square| (target - place(square)).rem_euclid(size);
+                let shifts = if wraps { squares.iter().map(shift).collect() } else { vec![0] };
                 let axis = move |shift| Axis { source, origin, direction, shift, low, size };
-                shifts.into_iter().map(axis)
+                shifts.into_iter().sorted().dedup().map(axis)
             };
             if kind(axis) == kind(source) { ends.flat_map(moved).collect() } else { Vec::new() }
         };
@@ -92,8 +88,8 @@ impl Geometry {
         };
         for permutation in &PERMUTATIONS[..permutations] {
             let [firsts, seconds, thirds] = [0, 1, 2].map(|axis| images(axis, permutation[axis]));
-            for (&a, &b) in firsts.iter().flat_map(|a| seconds.iter().map(move |b| (a, b))) {
-                thirds.iter().for_each(|&c| visit(Motion { geometry: self, axes: [a, b, c] }));
+            for (&a, &b, &c) in iproduct!(&firsts, &seconds, &thirds) {
+                visit(Motion { geometry: self, axes: [a, b, c] });
             }
         }
     }

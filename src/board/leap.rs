@@ -1,4 +1,4 @@
-//! Steps on a grid, up to reflection.
+//! A leap on a grid, such as the knight's 1 by 2, and the offsets that it stands for.
 
 use serde::{Deserialize, Serialize};
 
@@ -32,17 +32,10 @@ impl Leap {
     pub(crate) fn offsets(leaps: &[Self]) -> Vec<(i32, i32)> {
         let mut offsets = Vec::with_capacity(8 * leaps.len());
         for leap in leaps {
-            let (a, b) = (i32::from(leap.short), i32::from(leap.long));
-            offsets.extend([
-                (a, b),
-                (a, -b),
-                (-a, b),
-                (-a, -b),
-                (b, a),
-                (b, -a),
-                (-b, a),
-                (-b, -a),
-            ]);
+            let [a, b] = leap.distances().map(i32::from);
+            for (down, right) in [(a, b), (b, a)] {
+                offsets.extend([(down, right), (down, -right), (-down, right), (-down, -right)]);
+            }
         }
         offsets.sort_unstable();
         offsets.dedup();

@@ -18,17 +18,14 @@ pub(super) fn verify(tour: &Tour, path: &[Square]) -> Result<(), Violation> {
     let broken = |text: String| Err(Violation::general(text));
     let givens = if has_givens { givens(tour) } else { Vec::new() };
     if let Some((given, square)) = givens.iter().find(|(_, square)| !numbers.contains_key(square)) {
-        return broken(format!(
-            "the path misses {}, where {given} is given",
-            tour.name_of(*square)
-        ));
+        let square = tour.name_of(*square);
+        return broken(format!("the path misses {square}, where {given} is given"));
     }
-    if let (Step::Zip, Some((first, last))) = (tour.step(), givens.first().zip(givens.last())) {
-        if numbers[&first.1] != 1 || numbers[&last.1] != path.len() {
-            return broken(format!(
-                "the path must start on the {} and end on the {}",
-                first.0, last.0
-            ));
+    if let (Step::Zip, Some((first, start)), Some((last, end))) =
+        (tour.step(), givens.first(), givens.last())
+    {
+        if numbers[start] != 1 || numbers[end] != path.len() {
+            return broken(format!("the path must start on the {first} and end on the {last}"));
         }
         if let Some(pair) = givens.windows(2).find(|pair| numbers[&pair[0].1] > numbers[&pair[1].1])
         {

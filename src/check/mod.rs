@@ -47,20 +47,16 @@ impl Violation {
 /// # Ok::<(), knightsweep::puzzle::Invalid>(())
 /// ```
 pub fn verify(puzzle: &Puzzle, claim: &Claim) -> Result<Solution, Violation> {
-    match (&puzzle.rules, claim) {
-        (Rules::Towers(towers), Claim::Route(route)) => {
-            route::verify(towers, route).map(Solution::Route)
-        }
+    Ok(match (&puzzle.rules, claim) {
+        (Rules::Towers(towers), Claim::Route(it)) => Solution::Route(route::verify(towers, it)?),
         (Rules::Towers(_), Claim::Grid(_)) => {
-            Err(Violation::general("a tower puzzle is solved by a route, not a grid"))
+            return Err(Violation::general("a tower puzzle is solved by a route, not a grid"));
         }
-        (Rules::Tour(tour), Claim::Route(route)) => {
-            tour::verify_path(tour, &route.squares).map(Solution::Numbering)
+        (Rules::Tour(tour), Claim::Route(it)) => {
+            Solution::Numbering(tour::verify_path(tour, &it.squares)?)
         }
-        (Rules::Tour(tour), Claim::Grid(rows)) => {
-            tour::verify_grid(tour, rows).map(Solution::Numbering)
-        }
-    }
+        (Rules::Tour(tour), Claim::Grid(it)) => Solution::Numbering(tour::verify_grid(tour, it)?),
+    })
 }
 
 /// How far apart two squares are along each axis, the shorter first.

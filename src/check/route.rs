@@ -1,5 +1,7 @@
 //! Verifying the route of a tower puzzle, by replaying it move by move.
 
+use itertools::iproduct;
+
 use super::{Violation, interval, is_knight_move_in_space};
 use crate::board::Square;
 use crate::puzzle::{ClaimedRoute, Clue, Height, Route, Towers};
@@ -24,8 +26,7 @@ pub(super) fn verify(puzzle: &Towers, claim: &ClaimedRoute) -> Result<Route, Vio
         None => interval::allowed(puzzle),
     };
     let mut furthest = Violation::general("the route is empty");
-    for (k, height) in intervals.into_iter().flat_map(|k| [(k, Height::Ground), (k, Height::Tower)])
-    {
+    for (k, height) in iproduct!(intervals, Height::BOTH) {
         let stated =
             claim.heights.as_ref().and_then(|heights| Height::try_from(*heights.first()?).ok());
         if length > 0 && stated.is_none_or(|stated| stated == height) {
@@ -57,18 +58,17 @@ impl<'a> Knight<'a> {
     }
 
     fn follow(mut self, claim: &ClaimedRoute, start_height: Height) -> Result<Route, Violation> {
+        let broken = |at, text| Violation { at: Some(at), text };
         for (number, &square) in claim.squares.iter().enumerate() {
             let mut step = || {
-                let (height, score) = if number == 0 {
-                    self.start(square, start_height)
-                } else {
-                    self.leap(number, square)
-                }?;
+                let (height, score) = match number {
+                    0 => self.start(square).map(|()| (start_height, 0))?,
+                    _ => self.leap(number, square)?,
+                };
                 self.land(number, square, height, score)?;
-                match (
-                    claim.heights.as_ref().map(|list| list[number]),
-                    claim.scores.as_ref().map(|list| list[number]),
-                ) {
+                let stated_height = claim.heights.as_ref().map(|list| list[number]);
+                let stated_score = claim.scores.as_ref().map(|list| list[number]);
+                match (stated_height, stated_score) {
                     (Some(stated), _) if stated != u8::from(height) => {
                         Err(format!("the height on {square} is {}, not {stated}", u8::from(height)))
                     }
@@ -78,28 +78,19 @@ impl<'a> Knight<'a> {
                     _ => Ok(()),
                 }
             };
-            step().map_err(|rule| Violation {
-                at: Some(number),
-                text: format!("move {number}: {rule}"),
-            })?;
+            step().map_err(|rule| broken(number, format!("move {number}: {rule}")))?;
         }
         let last = claim.squares.len() - 1;
-        self.finish(claim.answer).map_err(|rule| Violation {
-            at: Some(last),
-            text: format!("the route stops at move {last}, but {rule}"),
-        })?;
+        self.finish(claim.answer)
+            .map_err(|rule| broken(last, format!("the route stops at move {last}, but {rule}")))?;
         Ok(self.route)
     }
 
-    fn start(&self, square: Square, height: Height) -> Result<(Height, u64), String> {
+    fn start(&self, square: Square) -> Result<(), String> {
         let start = self.puzzle.start();
-        if square == start {
-            Ok((height, 0))
-        } else {
-            Err(format!(
-                "the route must start on {start}, not on {square} (squares are [row, column], from 0, with row 0 at the top)"
-            ))
-        }
+        (square == start).then_some(()).ok_or_else(|| format!(
+            "the route must start on {start}, not on {square} (squares are [row, column], from 0, with row 0 at the top)"
+        ))
     }
 
     fn leap(&self, number: usize, to: Square) -> Result<(Height, u64), String> {
@@ -132,11 +123,8 @@ impl<'a> Knight<'a> {
         height: Height,
         score: u64,
     ) -> Result<(), String> {
-        let index = self
-            .puzzle
-            .shape()
-            .index(square)
-            .ok_or_else(|| format!("{square} is off the board"))?;
+        let shape = self.puzzle.shape();
+        let index = shape.index(square).ok_or_else(|| format!("{square} is off the board"))?;
         if std::mem::replace(&mut self.is_visited[index], true) {
             return Err(format!("{square} is visited twice"));
         }
@@ -144,10 +132,8 @@ impl<'a> Knight<'a> {
         if height == Height::Tower
             && let Some(other) = self.towers[region].replace(square)
         {
-            return Err(format!(
-                "region {} would have two towers, {other} and {square}",
-                self.puzzle.labels()[region]
-            ));
+            let label = &self.puzzle.labels()[region];
+            return Err(format!("region {label} would have two towers, {other} and {square}"));
         }
         match (interval::is_write(self.puzzle, self.route.k, number), self.puzzle.clues()[index]) {
             (false, Clue::Blank) | (true, Clue::Unknown) => {}

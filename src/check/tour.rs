@@ -51,11 +51,8 @@ pub(super) fn verify_path(tour: &Tour, path: &[Square]) -> Result<Numbering, Vio
     let has_positions = *tour.step() != Step::Zip;
     let name = |square| tour.name_of(square);
     let not_a_step = |from: usize, to: usize| {
-        format!(
-            "{to} at {} is not a step from {from} at {}",
-            name(path[to - 1]),
-            name(path[from - 1])
-        )
+        let [start, end] = [from, to].map(|number| name(path[number - 1]));
+        format!("{to} at {end} is not a step from {from} at {start}")
     };
     let mut is_visited = vec![false; cells.len()];
     for (&square, number) in path.iter().zip(1..) {

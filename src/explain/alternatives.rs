@@ -22,10 +22,8 @@ pub(super) fn contradiction_text<const W: usize>(
         },
         Contradiction::NoNumber(square) => format!("no number for {}", names.square(square)),
         Contradiction::Stranded(square) => {
-            format!(
-                "no way to join {} to its neighbours",
-                names.numbers(grid.numbers(square), "or")
-            )
+            let numbers = names.numbers(grid.numbers(square), "or");
+            format!("no way to join {numbers} to its neighbours")
         }
         Contradiction::Deduced => return None,
     })

@@ -3,6 +3,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
+
 use crate::puzzle::{Clue, Height, Towers};
 use crate::render::words::{grouped, listed};
 use crate::solvers::towers::score_after;
@@ -101,7 +103,7 @@ pub(super) fn in_words(order: &[Option<u64>]) -> String {
     if order.is_empty() {
         return "nothing".to_owned();
     }
-    order.iter().map(word).collect::<Vec<_>>().join(", ")
+    order.iter().map(word).join(", ")
 }
 
 /// Every order that fits up to move `previous` fails at move `write`.
@@ -115,7 +117,7 @@ fn dead_end(attempts: &[Attempt], previous: usize, write: usize) -> String {
             format!("Up to move {previous}, the writes can only be {order}. From {}", failure(only))
         }
         few if few.len() <= MAX_ORDERS => {
-            let cases = few.iter().map(case).collect::<Vec<_>>().join(" ");
+            let cases = few.iter().map(case).join(" ");
             format!("Up to move {previous}, only {} orders of the writes fit. {cases}", few.len())
         }
         many => format!(

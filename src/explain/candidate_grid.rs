@@ -131,10 +131,7 @@ impl<'a, const W: usize> CandidateGrid<'a, W> {
 
     /// Those of `squares` that may hold `number`.
     pub fn holding(&self, squares: Squares<W>, number: Number) -> Squares<W> {
-        squares.into_iter().fold(Bits::EMPTY, |mut holding, square| {
-            holding.insert_if(square, self.numbers(square).contains(number));
-            holding
-        })
+        squares.filter(|square| self.numbers(square).contains(number))
     }
 
     /// The missing numbers with at least one, two and three places.
@@ -166,10 +163,7 @@ impl<'a, const W: usize> CandidateGrid<'a, W> {
     /// The edges from `square` to those neighbours that may hold a number next to its own.
     pub fn usable_edges(&self, square: Vertex) -> Squares<W> {
         let [after, before] = self.beside(self.numbers(square));
-        self.edges(square)
-            .into_iter()
-            .filter(|&to| self.numbers(to).meets(after | before))
-            .collect()
+        self.edges(square).filter(|to| self.numbers(to).meets(after | before))
     }
 
     /// The fewest steps from one square to another, by edges that are still allowed.

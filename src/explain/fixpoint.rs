@@ -17,9 +17,7 @@ pub(super) fn saturate<const W: usize>(
     grade: Grade,
 ) -> Result<(), Refuted> {
     let apply_all = |grid: &mut CandidateGrid<W>, deductions: Vec<Deduction>| {
-        deductions
-            .into_iter()
-            .fold(false, |any, deduction| deduction.apply(grid, &mut Wording::off()) | any)
+        deductions.into_iter().fold(false, |any, it| it.apply(grid, &mut Wording::off()) | any)
     };
     let mut rounds = 0;
     loop {

@@ -57,12 +57,12 @@ impl<const W: usize> Stretch<W> {
 
     /// The squares that may hold one of its numbers.
     pub fn reach(&self, grid: &CandidateGrid<W>) -> Squares<W> {
-        grid.empty.into_iter().filter(|&at| grid.numbers(at).meets(self.numbers)).collect()
+        grid.empty.filter(|at| grid.numbers(at).meets(self.numbers))
     }
 
     /// The squares that must be filled, and that only one stretch can reach.
     pub fn forced_squares(grid: &CandidateGrid<W>) -> Squares<W> {
-        let is_forced = |&square: &Vertex| {
+        let is_forced = |square: Vertex| {
             let numbers = grid.numbers(square);
             let (first, last) = (numbers.first()?, numbers.last()?);
             let placed = Numbers::below(grid.placed.len()) - grid.missing;
@@ -72,8 +72,7 @@ impl<const W: usize> Stretch<W> {
                 Numbers::below(placed.last()?.index()) - Numbers::below(placed.first()?.index());
             Some(between.is_empty() || (grid.ends.is_empty() && !numbers.meets(spanned)))
         };
-        let squares = grid.empty.when(grid.fills_board()).into_iter();
-        squares.filter(|square| is_forced(square) == Some(true)).collect()
+        grid.empty.when(grid.fills_board()).filter(|square| is_forced(square) == Some(true))
     }
 
     /// `from 12 to 17`, where the second may be an end of the path.

@@ -37,10 +37,8 @@ pub(super) fn add_to(
             let opening =
                 (tour.lengths().count() > 1 && !grid.is_solved()).then(|| choice_of(length));
             let mut solver = StepSolver::new(grid, &path, names, should_stop);
-            opening
-                .into_iter()
-                .chain(from_fn(|| solver.next_number()).take(most_numbers).flatten())
-                .collect()
+            let steps = from_fn(|| solver.next_number()).take(most_numbers).flatten();
+            opening.into_iter().chain(steps).collect()
         })
     };
     if let Some(filled) = &options.filled {

@@ -1,4 +1,4 @@
-//! Input that is refused: because it is wrong, or because it has more than one meaning.
+//! Errors in input files, and ambiguities: places where an input has more than one meaning.
 
 use std::fmt;
 
@@ -6,6 +6,12 @@ use std::fmt;
 pub(super) struct Line {
     pub number: usize,
     pub text: String,
+}
+
+impl Line {
+    pub fn fault<T>(&self, cause: impl Into<String>) -> Result<T, InputError> {
+        Err(InputError::at(self, cause))
+    }
 }
 
 /// Input that could not be read. Its text names the file, the line and the cause.

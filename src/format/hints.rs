@@ -78,18 +78,11 @@ impl Hints {
     pub(super) fn refuse_marks(&self) -> Result<(), Invalid> {
         let ends = "names a mark in a typed grid, and there is none here; to put 1 or the last number on a square or vertex, use --start or --end";
         let others = "names a mark in a typed grid, and there is none here";
-        let unused = |is_given: bool| is_given && !self.has_second_file;
-        refuse(
-            [("--first", unused(self.first.is_some())), ("--last", unused(self.last.is_some()))],
-            ends,
-        )?;
-        refuse(
-            [
-                ("--hole", unused(!self.holes.is_empty())),
-                ("--empty", unused(!self.empties.is_empty())),
-            ],
-            others,
-        )
+        if self.has_second_file {
+            return Ok(());
+        }
+        refuse([("--first", self.first.is_some()), ("--last", self.last.is_some())], ends)?;
+        refuse([("--hole", !self.holes.is_empty()), ("--empty", !self.empties.is_empty())], others)
     }
 
     /// For an input that is not JSON.
@@ -119,7 +112,11 @@ impl Hints {
             let clues = PathClues { length: self.length, ..tour.clues().clone() };
             tour = tour.with_clues(clues)?;
         }
-        self.check_letters(tour)
+        match tour.length() {
+            squares @ 27.. if self.letters => Place::Key("grid")
+                .fault(format!("--letters goes up to 26 squares, but there are {squares}")),
+            _ => Ok(tour),
+        }
     }
 
     pub(super) fn step(&self) -> Result<Step, Invalid> {
@@ -138,16 +135,6 @@ impl Hints {
 
     pub(super) fn counts_from_zero(&self) -> bool {
         self.first.as_ref().is_some_and(|mark| mark.trim().parse() == Ok(0))
-    }
-
-    fn check_letters(&self, tour: Tour) -> Result<Tour, Invalid> {
-        if self.letters && tour.length() > 26 {
-            return Place::Key("grid").fault(format!(
-                "--letters goes up to 26 squares, but there are {}",
-                tour.length()
-            ));
-        }
-        Ok(tour)
     }
 }
 

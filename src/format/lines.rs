@@ -45,19 +45,15 @@ fn next_line(
     let mut bytes = Vec::new();
     let end = loop {
         let buffer = input.fill_buf().map_err(io_fault)?;
-        let length = buffer
-            .iter()
-            .position(|&byte| matches!(byte, b'\n' | b'\r' | 0))
-            .unwrap_or(buffer.len());
+        let is_end = |&byte: &u8| matches!(byte, b'\n' | b'\r' | 0);
+        let length = buffer.iter().position(is_end).unwrap_or(buffer.len());
         let end = buffer.get(length).copied();
         let is_done = buffer.is_empty();
         bytes.extend_from_slice(&buffer[..length]);
         input.consume(length + usize::from(end.is_some()));
         if bytes.len() > max_bytes {
-            return Err(fault(&format!(
-                "the line is longer than the limit of {} MiB",
-                max_bytes >> 20
-            )));
+            let limit = max_bytes >> 20;
+            return Err(fault(&format!("the line is longer than the limit of {limit} MiB")));
         }
         if end.is_some() || is_done {
             break end;
@@ -72,11 +68,8 @@ fn next_line(
         Some(b'\r') => {
             // CR LF, and the CR CR LF that some programs write on Windows, are one line end.
             let next = input.fill_buf().map_err(io_fault)?;
-            let rest = [&b"\n"[..], b"\r\n"]
-                .into_iter()
-                .find(|rest| next.starts_with(rest))
-                .map_or(0, <[u8]>::len);
-            input.consume(rest);
+            let rest = [&b"\n"[..], b"\r\n"].into_iter().find(|rest| next.starts_with(rest));
+            input.consume(rest.map_or(0, <[u8]>::len));
         }
         None if bytes.is_empty() => return Ok(None),
         _ => {}
@@ -107,9 +100,4 @@ pub(super) fn opening(mut lines: Lines<'_>) -> (String, Lines<'_>) {
         seen.push(line);
     }
     (opening, Box::new(seen.into_iter().chain(lines)))
-}
-
-/// The lines as one text, each ended by a line feed.
-pub(super) fn joined(lines: &[Line]) -> String {
-    lines.iter().flat_map(|line| [line.text.as_str(), "\n"]).collect()
 }

@@ -18,6 +18,7 @@ mod grid;
 mod hints;
 mod json;
 mod lines;
+#[cfg(feature = "cli")]
 mod pattern;
 mod puzzles;
 mod schema;
@@ -29,6 +30,7 @@ pub use claims::Claims;
 pub(crate) use claims::filled::read_filled;
 pub use error::InputError;
 pub use hints::Hints;
-pub use pattern::Pattern;
+#[cfg(feature = "cli")]
+pub(crate) use pattern::Pattern;
 pub use puzzles::{Puzzles, parse_puzzle, read_puzzles};
 pub use write::to_json;

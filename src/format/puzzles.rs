@@ -54,11 +54,9 @@ pub(super) fn of_lines<'a>(
 ) -> Puzzles<'a> {
     let path = Path::new(file);
     let name = path.file_stem().map_or(file.into(), |stem| stem.to_string_lossy()).into_owned();
-    let extension =
-        path.extension().map(|extension| extension.to_string_lossy().to_ascii_lowercase());
-    let extension = extension.as_deref().unwrap_or("");
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     let items: Box<dyn Iterator<Item = _>> =
-        if json::begins(opening) || matches!(extension, "jsonl" | "ndjson") {
+        if json::begins(opening) || matches!(&*extension, "jsonl" | "ndjson") {
             Box::new(json::puzzles(lines, name, hints))
         } else if let Err(invalid) = hints.refuse_ignore_keys() {
             Box::new(std::iter::once(Err(InputError::new(invalid.cause))))

@@ -7,7 +7,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::error::{InputError, Line};
 use super::hints::Hints;
-use super::lines::{Lines, MAX_BYTES, joined};
+use super::lines::{Lines, MAX_BYTES};
 use super::schema::{Document, Family, Syntax};
 use crate::puzzle::Puzzle;
 
@@ -54,7 +54,7 @@ fn next_source(lines: &mut Lines) -> Result<Option<Source>, InputError> {
         bytes += line.text.len() + size_of::<Line>();
         if bytes > MAX_BYTES {
             *lines = Box::new(std::iter::empty());
-            return Err(InputError::at(&line, "the puzzle is longer than the limit of 16 MiB"));
+            return line.fault("the puzzle is longer than the limit of 16 MiB");
         }
         match line.text.trim() {
             text if open_name.is_some() => {
@@ -103,7 +103,8 @@ impl Source {
         let start = |next: &mut usize, line: &Line| {
             Some(std::mem::replace(next, *next + line.text.len() + 1))
         };
-        Self { text: joined(&lines), starts: lines.iter().scan(0, start).collect(), lines }
+        let text = lines.iter().flat_map(|line| [line.text.as_str(), "\n"]).collect();
+        Self { text, starts: lines.iter().scan(0, start).collect(), lines }
     }
 
     fn puzzle(&self, file_name: &str, hints: &Hints) -> Result<Puzzle, InputError> {
@@ -142,10 +143,6 @@ impl Document for Parsed<'_> {
 
     fn keys(&self) -> impl Iterator<Item = &str> {
         self.root.get_ref().keys().map(|key| &**key.get_ref())
-    }
-
-    fn has(&self, key: &str) -> bool {
-        self.root.get_ref().contains_key(key)
     }
 
     fn line_of(&self, key: &str) -> Line {

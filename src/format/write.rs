@@ -6,6 +6,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -68,10 +69,10 @@ enum Setting {
 
 fn tour_settings(tour: &Tour, syntax: Syntax) -> IndexMap<String, Setting> {
     let mut all = settings(&BoardKeys::of(tour));
-    all.extend(
-        GraphKeys::of(tour)
-            .map_or_else(|| settings(&GridKeys::of(tour, syntax)), |keys| settings(&keys)),
-    );
+    all.extend(match GraphKeys::of(tour) {
+        Some(keys) => settings(&keys),
+        None => settings(&GridKeys::of(tour, syntax)),
+    });
     all.extend(settings(&ClueKeys::of(tour, syntax)));
     all
 }
@@ -116,7 +117,7 @@ fn write_toml(f: &mut Formatter<'_>, settings: &IndexMap<String, Setting>) -> fm
 }
 
 fn inline(value: &Value) -> String {
-    let list = |items: &Vec<_>| items.iter().map(inline).collect::<Vec<_>>().join(", ");
+    let list = |items: &Vec<_>| items.iter().map(inline).join(", ");
     value.as_array().map_or_else(|| value.to_string(), |items| format!("[{}]", list(items)))
 }
 
@@ -130,7 +131,7 @@ impl Setting {
         match self {
             Self::Plain(value) => inline(value),
             Self::Table(table) => {
-                format!("{{ {} }}", table.iter().map(pair).collect::<Vec<_>>().join(", "))
+                format!("{{ {} }}", table.iter().map(pair).join(", "))
             }
         }
     }

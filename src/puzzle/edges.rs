@@ -1,5 +1,7 @@
 //! A tour's board as a graph: the neighbours of each square, with walls and wrapping applied.
 
+use itertools::Itertools;
+
 use super::{Cell, Invalid, Place, Step, Tour};
 use crate::board::{Geometry, Leap, Square};
 
@@ -47,10 +49,7 @@ impl<'a> Steps<'a> {
             }
             (_, Some(wrap)) => {
                 let landings = self.offsets.iter().filter_map(|&by| wrap.offset(shape, from, by));
-                let mut landings: Vec<_> = landings.filter(|&to| to != from).collect();
-                landings.sort_unstable();
-                landings.dedup();
-                landings
+                landings.filter(|&to| to != from).sorted_unstable().dedup().collect()
             }
             (_, None) => self.offsets.iter().filter_map(|&by| shape.offset(from, by)).collect(),
         }

@@ -1,5 +1,6 @@
 //! The error of validating a puzzle, with the key or row at fault.
 
+use itertools::Itertools;
 /// Data that does not make a puzzle. Its text names the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{cause}")]
@@ -33,14 +34,9 @@ pub(super) fn rectangle<T>(key: &'static str, rows: &[Vec<T>]) -> Result<(usize,
         return Ok((rows.len(), width));
     }
     // Blame the row that differs from most, even if it is the first.
-    let mut tally = std::collections::BTreeMap::new();
-    for row in rows {
-        *tally.entry(row.len()).or_insert(0) += 1;
-    }
-    let usual = tally
-        .into_iter()
-        .max_by_key(|&(len, rows)| (rows, len == width))
-        .map_or(width, |(len, _)| len);
+    let tally = rows.iter().map(Vec::len).counts();
+    let usual =
+        tally.keys().copied().max_by_key(|&len| (tally[&len], len == width, len)).unwrap_or(width);
     let odd = rows.iter().position(|row| row.len() != usual).unwrap_or(0);
     let found = rows[odd].len();
     let cells = if found == 1 { "cell" } else { "cells" };

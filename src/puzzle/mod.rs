@@ -2,6 +2,7 @@
 
 mod claim;
 mod edges;
+mod groups;
 mod invalid;
 mod length;
 mod network;
@@ -16,11 +17,11 @@ mod variants;
 
 pub use claim::{Claim, ClaimedRoute};
 pub(crate) use edges::Steps;
+pub(crate) use groups::Group;
 pub use invalid::Invalid;
 pub(crate) use invalid::Place;
 pub use length::Length;
 pub use network::Network;
-pub(crate) use path_clues::Group;
 pub use path_clues::{Groups, Measure, PathClues, Side, Totals};
 pub use schedule::Schedule;
 pub(crate) use schedule::Timetable;

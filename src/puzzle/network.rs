@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use super::{Invalid, Place, Step, Tour};
+use itertools::Itertools;
+
+use super::{Invalid, Place};
 use crate::board::Cuboid;
 
 /// An undirected graph to set a tour on. Vertex `v` is the square `[0, v]`.
@@ -24,9 +26,11 @@ pub struct Network {
 }
 
 impl Network {
+    pub(super) const MAX_VERTICES: usize = 1024;
+
     /// Vertices count from 0. An edge may be listed twice; one from a vertex to itself is no step.
     pub fn new(vertices: usize, edges: &[[usize; 2]]) -> Result<Self, Invalid> {
-        if !(1..=Tour::MAX_SQUARES).contains(&vertices) {
+        if !(1..=Self::MAX_VERTICES).contains(&vertices) {
             return Place::Key("vertices")
                 .fault(format!("the graph has {vertices} vertices; it may have from 1 to 1,024"));
         }
@@ -38,30 +42,9 @@ impl Network {
             ));
         }
         let steps = edges.iter().filter(|[a, b]| a != b);
-        let mut edges: Vec<_> = steps.map(|&[a, b]| [a.min(b) as u16, a.max(b) as u16]).collect();
-        edges.sort_unstable();
-        edges.dedup();
+        let steps = steps.map(|&[a, b]| [a.min(b) as u16, a.max(b) as u16]);
+        let edges = steps.sorted_unstable().dedup().collect();
         Ok(Self { vertices: vertices as u16, edges, names: None, cuboid: None })
-    }
-
-    /// The cubes of a box. A leap takes any two of the three axes, and a king's step all three too.
-    pub fn of_box(step: &Step, cuboid: Cuboid) -> Result<Self, Invalid> {
-        if !matches!(step, Step::Knight | Step::Hidato | Step::Numbrix | Step::Leaper(_)) {
-            return Place::Key("kind").fault("a box is for knight, hidato, numbrix or leaper");
-        }
-        let cubes = Self::new(cuboid.volume().try_into().unwrap_or(usize::MAX), &[])?.vertices;
-        let is_step = |&[a, b]: &[u16; 2]| {
-            let (a, b) = (cuboid.position(a), cuboid.position(b));
-            let mut apart = [0, 1, 2].map(|axis| a[axis].abs_diff(b[axis]));
-            apart.sort_unstable();
-            match apart {
-                [0, flat @ ..] => step.leaps().iter().any(|leap| leap.distances() == flat),
-                _ => apart == [1, 1, 1] && *step == Step::Hidato,
-            }
-        };
-        let pairs = (0..cubes).flat_map(|a| (a + 1..cubes).map(move |b| [a, b]));
-        let edges = pairs.filter(is_step).collect();
-        Ok(Self { vertices: cubes, edges, names: None, cuboid: Some(cuboid) })
     }
 
     /// The same graph, with a name for each vertex.

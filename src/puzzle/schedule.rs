@@ -1,7 +1,8 @@
 //! When the knight of a tower puzzle writes its score.
 
 /// The knight writes every `every` moves up to move `until`, then every K moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with `every` and `until`")]
 #[non_exhaustive]
 pub struct Schedule {
     /// The interval of the early writes.
@@ -37,13 +38,4 @@ pub(crate) struct Timetable {
     pub last_write: usize,
     /// The walk ends before another write is due, and before the board runs out.
     pub last_move: usize,
-}
-
-impl Timetable {
-    pub fn new(schedule: Schedule, k: Option<usize>, late_writes: usize, squares: usize) -> Self {
-        let last_write = schedule.until + late_writes * k.unwrap_or(0);
-        let last_move = k.map_or(squares - 1, |k| (squares - 1).min(last_write + k - 1));
-        let is_write = |at| schedule.is_write(k, at);
-        Self { writes: (0..=last_move).map(is_write).collect(), last_write, last_move }
-    }
 }

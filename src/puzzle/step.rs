@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::{Invalid, Network, Place};
-use crate::board::{Indented, Leap};
+use crate::board::{Cuboid, Indented, Leap};
 
 /// What counts as a step, from the square of one number to that of the next.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,6 +56,7 @@ impl Step {
 
     /// The step that a file's `kind` and `moves` mean. A graph has no vertices yet.
     pub(crate) fn named(kind: &str, moves: Option<Vec<Leap>>) -> Result<Self, Invalid> {
+        let fault = |cause: &str| Place::Key("kind").fault(cause);
         let step = match kind.trim().to_ascii_lowercase().as_str() {
             "knight" => Self::Knight,
             "hidato" | "hidoku" => Self::Hidato,
@@ -63,17 +66,15 @@ impl Step {
             "graph" => Self::Graph(Arc::default()),
             "leaper" => match moves {
                 Some(moves) => return Ok(Self::Leaper(moves)),
-                None => {
-                    return Place::Key("kind")
-                        .fault("a leaper needs `moves`, such as [[0, 3], [2, 2]]");
-                }
+                None => return fault("a leaper needs `moves`, such as [[0, 3], [2, 2]]"),
             },
             "towers" => {
-                return Place::Key("kind")
-                    .fault("a tower puzzle needs a TOML or JSON file with its regions and clues");
+                return fault(
+                    "a tower puzzle needs a TOML or JSON file with its regions and clues",
+                );
             }
             _ => {
-                return Place::Key("kind").fault(format!(
+                return fault(&format!(
                     "unknown kind `{kind}`: expected towers, knight, hidato, numbrix, leaper, hex, zip or graph"
                 ));
             }
@@ -87,5 +88,26 @@ impl Step {
             }
             _ => Ok(step),
         }
+    }
+}
+
+impl Network {
+    /// The cubes of a box. A leap takes any two of the three axes, and a king's step all three too.
+    pub fn of_box(step: &Step, cuboid: Cuboid) -> Result<Self, Invalid> {
+        if !matches!(step, Step::Knight | Step::Hidato | Step::Numbrix | Step::Leaper(_)) {
+            return Place::Key("kind").fault("a box is for knight, hidato, numbrix or leaper");
+        }
+        let cubes = Self::new(cuboid.volume().try_into().unwrap_or(usize::MAX), &[])?.vertices();
+        let is_step = |&[a, b]: &[usize; 2]| {
+            let (a, b) = (cuboid.position(a as u16), cuboid.position(b as u16));
+            let mut apart = [0, 1, 2].map(|axis| a[axis].abs_diff(b[axis]));
+            apart.sort_unstable();
+            match apart {
+                [0, flat @ ..] => step.leaps().iter().any(|leap| leap.distances() == flat),
+                _ => apart == [1, 1, 1] && *step == Step::Hidato,
+            }
+        };
+        let edges = (0..cubes).array_combinations().filter(is_step).collect_vec();
+        Self::new(cubes, &edges)?.in_box(cuboid)
     }
 }

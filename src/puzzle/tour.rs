@@ -18,6 +18,21 @@ pub enum Cell {
     Given(u16),
 }
 
+impl Cell {
+    pub(crate) fn given(self) -> Option<u16> {
+        if let Self::Given(number) = self { Some(number) } else { None }
+    }
+
+    /// As a typed grid shows it.
+    pub(crate) fn mark(self) -> String {
+        match self {
+            Self::Hole => "#".to_owned(),
+            Self::Empty => ".".to_owned(),
+            Self::Given(number) => number.to_string(),
+        }
+    }
+}
+
 /// A numbered tour whose givens are distinct and in range.
 ///
 /// ```
@@ -41,7 +56,7 @@ pub struct Tour {
 
 impl Tour {
     /// The most squares that a board may have, holes aside.
-    pub const MAX_SQUARES: usize = 1024;
+    pub const MAX_SQUARES: usize = Network::MAX_VERTICES;
     /// The most rows, and the most columns, holes included.
     pub const MAX_SIDE: usize = 2048;
     /// The most leaps that a leaper may have.
@@ -250,9 +265,6 @@ impl Tour {
 
     /// The same board with other givens, which the caller takes from a solution.
     pub(crate) fn with_cells(&self, cells: Vec<Cell>) -> Self {
-        let step = self.step.clone();
-        let walls = self.walls.clone();
-        let clues = self.clues.clone();
-        Self { step, cells, walls, clues, ..*self }
+        Self { cells, ..self.clone() }
     }
 }

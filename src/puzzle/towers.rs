@@ -46,12 +46,10 @@ impl Towers {
         erased: usize,
     ) -> Result<Self, Invalid> {
         let (rows, columns) = rectangle("regions", regions)?;
-        if rows * columns > Self::MAX_SQUARES {
-            return Place::Key("regions").fault(format!(
-                "the board has {} squares; the limit for towers is {}",
-                rows * columns,
-                Self::MAX_SQUARES
-            ));
+        let squares = rows * columns;
+        if squares > Self::MAX_SQUARES {
+            return Place::Key("regions")
+                .fault(format!("the board has {squares} squares; the limit for towers is 256"));
         }
         let shape = Shape::new(rows as u16, columns as u16);
         let (clue_rows, clue_columns) = rectangle("clues", clues)?;
@@ -60,11 +58,10 @@ impl Towers {
                 .fault(format!("`clues` is {clue_rows}x{clue_columns}, but `regions` is {shape}"));
         }
 
+        let is_odd =
+            |label: &&String| label.is_empty() || !label.chars().all(char::is_alphanumeric);
         for (row, labels) in regions.iter().enumerate() {
-            if let Some(odd) = labels
-                .iter()
-                .find(|label| label.is_empty() || !label.chars().all(char::is_alphanumeric))
-            {
+            if let Some(odd) = labels.iter().find(is_odd) {
                 return Place::Row("regions", row)
                     .fault(format!("a region is named by letters or digits, not `{odd}`"));
             }
@@ -73,11 +70,8 @@ impl Towers {
         labels.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
         labels.dedup();
         if labels.len() > Self::MAX_REGIONS {
-            return Place::Key("regions").fault(format!(
-                "there are {} regions; the limit is {}",
-                labels.len(),
-                Self::MAX_REGIONS
-            ));
+            return Place::Key("regions")
+                .fault(format!("there are {} regions; the limit is 64", labels.len()));
         }
         let number = |label| labels.iter().position(|known| known == label);
         let regions = regions.iter().flatten().filter_map(number).collect();
@@ -243,7 +237,11 @@ impl Towers {
     }
 
     pub(crate) fn timetable(&self, k: Option<usize>) -> Timetable {
-        Timetable::new(self.schedule, k, self.late_writes(), self.shape.area())
+        let moves = self.shape.area() - 1;
+        let last_write = self.schedule.until + self.late_writes() * k.unwrap_or(0);
+        let last_move = k.map_or(moves, |k| moves.min(last_write + k - 1));
+        let writes = (0..=last_move).map(|at| self.schedule.is_write(k, at)).collect();
+        Timetable { writes, last_write, last_move }
     }
 
     pub(crate) fn late_writes(&self) -> usize {

@@ -12,10 +12,7 @@ impl Puzzle {
                 Clue::Unknown => Some(None),
                 Clue::Score(score) => Some(Some(score)),
             },
-            Rules::Tour(tour) => match tour.cells()[index] {
-                Cell::Given(number) => Some(Some(number.into())),
-                Cell::Empty | Cell::Hole => None,
-            },
+            Rules::Tour(tour) => tour.cells()[index].given().map(|it| Some(it.into())),
         };
         let squares = self.shape().squares().enumerate();
         squares.filter_map(|(index, square)| Some((square, value(index)?))).collect()

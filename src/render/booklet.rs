@@ -1,8 +1,9 @@
 //! Lays out many puzzles, and then their solutions, as HTML pages to print.
 
 use std::fmt::Write;
+use std::num::NonZeroUsize;
 
-use indexmap::IndexSet;
+use itertools::Itertools;
 use svg::node::Text;
 
 use super::Options;
@@ -49,7 +50,10 @@ impl Entry {
     }
 }
 
-pub(super) fn html(entries: &[Entry], per_page: usize, options: &Options) -> String {
+/// A self-contained HTML file for A4 or Letter: the puzzles, so many to a page under their rules, and
+/// then the solutions.
+pub fn booklet(entries: &[Entry], per_page: NonZeroUsize, options: &Options) -> String {
+    let per_page = per_page.get();
     let numbered: Vec<_> = (1..).zip(entries).collect();
     let solved: Vec<_> = numbered.iter().copied().filter(|(_, it)| it.solution.is_some()).collect();
     // Solutions are only looked up, so they may be smaller, unless their print is small already.
@@ -64,42 +68,27 @@ pub(super) fn html(entries: &[Entry], per_page: usize, options: &Options) -> Str
         "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>Puzzles</title>\n<style>{STYLE}</style>\n"
     );
     for ((page, places, is_solved), page_number) in pages.zip(1..) {
-        html += if is_solved {
-            "<section>\n<h1>Solutions</h1>\n"
-        } else {
-            "<section>\n<h1>Puzzles</h1>\n"
-        };
-        let all_rules: IndexSet<_> = page.iter().map(|(_, entry)| rules(&entry.puzzle)).collect();
-        for [aim, step] in all_rules.into_iter().filter(|_| !is_solved) {
+        _ = writeln!(
+            html,
+            "<section>\n<h1>{}</h1>",
+            if is_solved { "Solutions" } else { "Puzzles" }
+        );
+        let all_rules = page.iter().map(|(_, entry)| rules(&entry.puzzle)).unique();
+        for [aim, step] in all_rules.filter(|_| !is_solved) {
             _ = writeln!(html, "<p>{}<br>{}</p>", escaped(&aim), escaped(&step));
         }
         let columns = (places + 1).isqrt().min(places.div_ceil(2));
-        _ = writeln!(
-            html,
-            "<main style=\"--columns: {columns}; --rows: {}\">",
-            places.div_ceil(columns)
-        );
+        let rows = places.div_ceil(columns);
+        _ = writeln!(html, "<main style=\"--columns: {columns}; --rows: {rows}\">");
         for &(number, entry) in page {
-            figure(
-                &mut html,
-                number,
-                entry,
-                entry.solution.as_ref().filter(|_| is_solved),
-                options,
-            );
+            html += &figure(number, entry, entry.solution.as_ref().filter(|_| is_solved), options);
         }
         _ = writeln!(html, "</main>\n<footer>{page_number}</footer>\n</section>");
     }
     html + "</html>\n"
 }
 
-fn figure(
-    html: &mut String,
-    number: usize,
-    entry: &Entry,
-    solution: Option<&Solution>,
-    options: &Options,
-) {
+fn figure(number: usize, entry: &Entry, solution: Option<&Solution>, options: &Options) -> String {
     let Entry { puzzle, grade, .. } = entry;
     let details = match (&puzzle.rules, solution) {
         (Rules::Towers(_), Some(Solution::Route(route))) => route_summary(route, puzzle.shape()),
@@ -109,14 +98,13 @@ fn figure(
             [vec![task(tour, options.letters)], clue_rules(tour)].concat().join(" ")
         }
     };
-    _ = writeln!(
-        html,
-        "<figure>\n<figcaption><b>{number}</b><span>{}</span><i>{}</i></figcaption>\n<small>{}</small>\n{}</figure>",
+    format!(
+        "<figure>\n<figcaption><b>{number}</b><span>{}</span><i>{}</i></figcaption>\n<small>{}</small>\n{}</figure>\n",
         escaped(&puzzle.name),
         escaped(grade.as_deref().unwrap_or("")),
         escaped(&details),
         super::bare_svg(puzzle, solution, options)
-    );
+    )
 }
 
 fn escaped(text: &str) -> Text {

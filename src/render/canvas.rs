@@ -157,7 +157,6 @@ impl Canvas {
         self.group.append(text.set("text-anchor", anchor));
     }
 
-    /// A rounded rectangle.
     pub fn rounded_rect(
         &mut self,
         (x, y): Point,
@@ -165,12 +164,11 @@ impl Canvas {
         fill: Colour,
         outline: Colour,
     ) {
-        let rounded_rect =
+        let rect =
             Rectangle::new().set("x", round(x - width / 2.0)).set("y", round(y - height / 2.0));
-        let rounded_rect = rounded_rect.set("width", round(width)).set("height", round(height));
-        let rounded_rect = rounded_rect.set("rx", round((height / 2.0).min(11.0)));
-        self.group
-            .append(rounded_rect.set("fill", self.paint(fill)).set("stroke", self.paint(outline)));
+        let rect = rect.set("width", round(width)).set("height", round(height));
+        let rect = rect.set("rx", round((height / 2.0).min(11.0)));
+        self.group.append(rect.set("fill", self.paint(fill)).set("stroke", self.paint(outline)));
     }
 
     /// Text on a rounded rectangle, which hides the lines under it.

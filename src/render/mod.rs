@@ -13,10 +13,9 @@ pub(crate) mod terminal;
 mod views;
 pub(crate) mod words;
 
-use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 
-pub use self::booklet::Entry;
+pub use self::booklet::{Entry, booklet};
 use self::canvas::Canvas;
 use self::scene::Scene;
 use self::views::{isometric, top_down};
@@ -51,12 +50,6 @@ pub struct Options {
 pub fn svg(puzzle: &Puzzle, solution: Option<&Solution>, options: &Options) -> String {
     let scene = scene(puzzle, solution, options);
     page::titled(draw(&scene, options), &scene)
-}
-
-/// A self-contained HTML file for A4 or Letter: the puzzles, so many to a page under their rules, and
-/// then the solutions.
-pub fn booklet(entries: &[Entry], per_page: NonZeroUsize, options: &Options) -> String {
-    booklet::html(entries, per_page.get(), options)
 }
 
 /// As [`svg`], with no title or legend.

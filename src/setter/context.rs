@@ -52,14 +52,12 @@ impl<'a> GeneratorContext<'a> {
         let is_open_ended = !tour.clues().totals.is_empty()
             || *tour.step() == Step::Zip
             || *tour.lengths().start() < tour.squares();
-        let is_unique = || match is_open_ended {
-            true => Ok(bounded::count_within(
-                &*tours::fast(tour, Goal::FirstFew, None),
-                MAX_NODES,
-                Some(2),
-            )
-            .is_some_and(|count| count == 1)),
-            false => self.is_unique(tour),
+        let is_unique = || {
+            if !is_open_ended {
+                return self.is_unique(tour);
+            }
+            let search = tours::fast(tour, Goal::FirstFew, None);
+            Ok(bounded::count_within(&*search, MAX_NODES, Some(2)).is_some_and(|count| count == 1))
         };
         let Some(hardest) = hardest else { return is_unique() };
         let tries = Cell::new(0);

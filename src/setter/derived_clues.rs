@@ -17,9 +17,7 @@ pub(super) fn with_clues_of_path(
     let numbering = Numbering::new(path);
     let tour = template.with_cells(numbering.cells(template));
     let numbers = |group: &Group| -> Vec<u16> {
-        let number =
-            |&square| if let Cell::Given(it) = tour.cell(square) { Some(it) } else { None };
-        group.squares.iter().filter_map(number).collect()
+        group.squares.iter().filter_map(|&square| tour.cell(square).given()).collect()
     };
     if !clues.links.is_empty() {
         let steps: Vec<_> = numbering.path.windows(2).map(|step| [step[0], step[1]]).collect();
@@ -49,18 +47,10 @@ pub(super) fn with_clues_of_path(
 
 /// Zip's numbers are only an order, so they are renumbered 1, 2, 3 without gaps.
 pub(super) fn renumbered(tour: Tour) -> Tour {
-    let rank = |number| {
-        tour.cells()
-            .iter()
-            .filter(|it| matches!(it, Cell::Given(other) if *other <= number))
-            .count()
-    };
-    let cell = |&cell| {
-        if let Cell::Given(number) = cell { Cell::Given(rank(number) as u16) } else { cell }
-    };
-    if *tour.step() == Step::Zip {
-        tour.with_cells(tour.cells().iter().map(cell).collect())
-    } else {
-        tour
+    if *tour.step() != Step::Zip {
+        return tour;
     }
+    let givens = || tour.cells().iter().filter_map(|cell| cell.given());
+    let rank = |number| Cell::Given(givens().filter(|&other| other <= number).count() as u16);
+    tour.with_cells(tour.cells().iter().map(|&cell| cell.given().map_or(cell, rank)).collect())
 }

@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::context::GeneratorContext;
-use super::{Board, Request, SetterError, tour, towers};
+use super::{Board, Request, SetterError, impossible, tour, towers};
 use crate::Settings;
 use crate::engine::ThreadPool;
 use crate::puzzle::{Puzzle, Rules};
@@ -48,16 +48,11 @@ pub fn generate(
         };
         for puzzle in pool.map(streams.collect(), make).into_iter().flatten() {
             let mut puzzle = puzzle?;
-            repeats = if seen.insert(blake3::hash(puzzle.to_string().as_bytes())) {
-                0
-            } else {
-                repeats + 1
-            };
+            let is_new = seen.insert(blake3::hash(puzzle.to_string().as_bytes()));
+            repeats = if is_new { 0 } else { repeats + 1 };
             if repeats == MAX_REPEATS {
-                return Err(SetterError::Impossible(format!(
-                    "only {} could be found on this board",
-                    counted(seen.len(), "different puzzle")
-                )));
+                let found = counted(seen.len(), "different puzzle");
+                return impossible(format!("only {found} could be found on this board"));
             }
             let board = match &puzzle.rules {
                 Rules::Tour(tour) if puzzle.kind() == "graph" => board_name(tour),

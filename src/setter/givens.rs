@@ -3,7 +3,7 @@
 use rand::seq::SliceRandom;
 
 use super::context::GeneratorContext;
-use super::{Layout, SetterError};
+use super::{Layout, SetterError, impossible};
 use crate::board::Square;
 use crate::explain::Grade;
 use crate::puzzle::{Cell, Step, Tour};
@@ -17,14 +17,14 @@ pub(super) type Orbit = Vec<Square>;
 pub(super) fn orbits(board: &Tour, layout: &Layout) -> Result<Vec<Orbit>, SetterError> {
     let squares: Vec<_> =
         board.shape().squares().filter(|&square| board.cell(square) != Cell::Hole).collect();
-    let refusal = |cause: String| Err(SetterError::Impossible(cause));
+
     let name = match layout {
         Layout::HalfTurn => "half a turn",
         Layout::Mirror => "a mirror",
         _ => return Ok(squares.into_iter().map(|square| vec![square]).collect()),
     };
     if let Step::Graph(_) = board.step() {
-        return refusal(format!("only a flat board has {name}, not a box or a graph"));
+        return impossible(format!("only a flat board has {name}, not a box or a graph"));
     }
     // In half cells, since rows of hexagons are staggered.
     let centre = |square: &Square| {
@@ -45,7 +45,7 @@ pub(super) fn orbits(board: &Tour, layout: &Layout) -> Result<Vec<Orbit>, Setter
             Ok(twin) if twin > square => orbits.push(vec![square, twin]),
             Ok(twin) => orbits.extend((twin == square).then(|| vec![square])),
             Err(_) => {
-                return refusal(format!(
+                return impossible(format!(
                     "the board itself is not symmetric: {name} takes {square} off it"
                 ));
             }

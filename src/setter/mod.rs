@@ -43,6 +43,10 @@ impl From<Invalid> for SetterError {
     }
 }
 
+fn impossible<T>(cause: impl Into<String>) -> Result<T, SetterError> {
+    Err(SetterError::Impossible(cause.into()))
+}
+
 /// Solves the puzzle, and treats a search that was cut short as an error.
 fn decide(puzzle: &Puzzle, limit: usize, settings: &Settings) -> Result<Report, SetterError> {
     let report = crate::solve(puzzle, Some(limit), settings)?;

@@ -7,7 +7,7 @@ use rand::seq::SliceRandom;
 
 use super::context::GeneratorContext;
 use super::derived_clues::{renumbered, with_clues_of_path};
-use super::{Layout, SetterError, decide, givens, pattern};
+use super::{Layout, SetterError, decide, givens, impossible, pattern};
 use crate::board::Square;
 use crate::puzzle::{Cell, Length, PathClues, Puzzle, Solution, Step, Tour};
 use crate::render::words::counted;
@@ -37,7 +37,7 @@ pub(super) fn generate(cx: &mut GeneratorContext, board: &Tour) -> Result<Tour, 
             && cx.grade(&filled, grade)? > grade
         {
             let cause = format!("even with every number given, this kind is harder than {grade}");
-            return Err(SetterError::Impossible(cause));
+            return impossible(cause);
         }
         let ends = if shows_ends { &ends[..] } else { &[] };
         if let Some(tour) = givens::minimised(cx, &filled, &orbits, ends)? {
@@ -50,7 +50,7 @@ pub(super) fn generate(cx: &mut GeneratorContext, board: &Tour) -> Result<Tour, 
         (Some(_), _) => "they all came out easier, so keep fewer clues",
     };
     let wanted = wanted(cx);
-    Err(SetterError::Impossible(format!("no {wanted} was found in {attempts} tries: {advice}")))
+    impossible(format!("no {wanted} was found in {attempts} tries: {advice}"))
 }
 
 fn wanted(cx: &GeneratorContext) -> String {
@@ -64,12 +64,14 @@ fn with_pattern(
     shows_ends: bool,
 ) -> Result<Tour, SetterError> {
     const DRAWS: usize = 2000;
-    let refusal = |cause: String| Err(SetterError::Impossible(cause));
+
     let mut pattern = pattern.to_vec();
     pattern.sort_unstable();
     pattern.dedup();
     if let Some(square) = pattern.iter().find(|&&square| board.cell(square) == Cell::Hole) {
-        return refusal(format!("the pattern has a given on {square}, which is not on the board"));
+        return impossible(format!(
+            "the pattern has a given on {square}, which is not on the board"
+        ));
     }
     let wanted = wanted(cx);
     let is_own = cx.request.solution.is_some();
@@ -80,17 +82,17 @@ fn with_pattern(
         if (has_ends || !shows_ends) && cx.meets_request(&tour)? {
             return Ok(tour);
         } else if is_own && shows_ends && !has_ends {
-            return refusal("the ends of this solution are not on the pattern".to_owned());
+            return impossible("the ends of this solution are not on the pattern");
         } else if is_own {
-            return refusal(format!("this solution's numbers on the pattern make no {wanted}"));
+            return impossible(format!("this solution's numbers on the pattern make no {wanted}"));
         }
         let givens = counted(pattern.len(), "given");
         return pattern::anneal(cx, &board, &path, &pattern, shows_ends)?.map_or_else(
-            || refusal(format!("no {wanted} was found with the pattern's {givens}; more make a puzzle unique and easier, and fewer make it harder")),
+            || impossible(format!("no {wanted} was found with the pattern's {givens}; more make a puzzle unique and easier, and fewer make it harder")),
             Ok,
         );
     }
-    refusal("no path was found that visits every square of the pattern".to_owned())
+    impossible("no path was found that visits every square of the pattern")
 }
 
 /// A path, and the board to set it on. If the board allows several lengths and even the fully
@@ -115,8 +117,7 @@ fn choose_path(
         if let longer @ 2.. = lengths.len().div_ceil(2) {
             lengths[..longer].shuffle(&mut cx.random);
         }
-        let cause = "no length leaves room for what the path spells";
-        let mut path = Err(SetterError::Impossible(cause.to_owned()));
+        let mut path = impossible("no length leaves room for what the path spells");
         for length in lengths {
             if let Err(SetterError::Impossible(_)) = path {
                 let settings = cx.time_limit.settings();

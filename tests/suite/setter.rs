@@ -4,7 +4,6 @@ use std::ops::ControlFlow;
 
 use knightsweep::board::{Shape, Square};
 use knightsweep::explain::{Grade, grade};
-use knightsweep::format::{Hints, Pattern};
 use knightsweep::puzzle::{Cell, Puzzle, Rules, Schedule, Solution, Step, Tour, Towers};
 use knightsweep::setter::{Board, Layout, Request, SetterError, clues, generate};
 use knightsweep::{Strategy, solve};
@@ -108,11 +107,9 @@ fn a_tour_has_the_grade_the_ends_and_the_symmetry_asked_for() {
 }
 
 #[test]
-fn givens_stand_on_a_pattern_however_it_is_typed() {
-    let read = |text: &str| Pattern::read("", text.as_bytes(), &Hints::default()).unwrap().rows;
-    let rows = read("x . x . x\n. . . . .\nx . . . x\n. . . . .\nx . x . x");
-    assert_eq!(read("10101\r\n00000\r\n10001\r\n00000\r\n10101"), rows);
-    let is_marked = |at: &Square| rows[usize::from(at.row)][usize::from(at.column)] != Cell::Empty;
+fn givens_stand_on_a_pattern() {
+    let is_marked =
+        |at: &Square| (at.row | at.column).is_multiple_of(2) && *at != Square::new(2, 2);
     let pattern: Vec<_> = Shape::new(5, 5).squares().filter(is_marked).collect();
     let (puzzle, _) =
         one(tour(Step::Numbrix, false, 5), |it| it.layout = Layout::Pattern(pattern.clone()));

@@ -92,11 +92,8 @@ fn add_up(
                 squares.into_iter().map(|square| weight(square, circuit)).collect();
             let total = circuit.total(&weights);
             let expected = stated.map(|it| constant(it.into()));
-            circuit.equal_if(
-                &[],
-                &total,
-                expected.as_ref().unwrap_or(first.get_or_insert(total.clone())),
-            );
+            let expected = expected.as_ref().unwrap_or(first.get_or_insert(total.clone()));
+            circuit.equal_if(&[], &total, expected);
         }
     }
 }

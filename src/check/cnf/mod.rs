@@ -8,6 +8,8 @@ mod towers;
 
 use std::io::{self, Write};
 
+use itertools::Itertools;
+
 use self::circuit::{Circuit, Literal};
 use crate::puzzle::{Puzzle, Rules, Solution};
 
@@ -51,27 +53,18 @@ impl<'a> Formula<'a> {
 
     /// Writes DIMACS, under a comment that explains the variables.
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        writeln!(
-            out,
-            "c knightsweep: the rules of {:?}, with {} solutions excluded",
-            self.puzzle.name,
-            self.excluded.len()
-        )?;
-        writeln!(
-            out,
-            "c Square s is the one at [s / {0}, s % {0}]. Variable 1 is true.",
-            self.puzzle.shape().columns
-        )?;
+        let name = &self.puzzle.name;
+        let excluded = self.excluded.len();
+        let width = self.puzzle.shape().columns;
+        writeln!(out, "c knightsweep: the rules of {name:?}, with {excluded} solutions excluded")?;
+        writeln!(out, "c Square s is the one at [s / {width}, s % {width}]. Variable 1 is true.")?;
         self.legend.iter().try_for_each(|line| writeln!(out, "c {line}"))?;
         writeln!(out, "c Later variables are gates of adders, and of at-most-one constraints.")?;
         writeln!(out, "p cnf {} {}", self.variables, self.clauses)?;
         let mut result = Ok(());
         encode(self.puzzle, self.excluded, &mut |clause| {
             if result.is_ok() {
-                result = clause
-                    .iter()
-                    .try_for_each(|literal| write!(out, "{literal} "))
-                    .and_then(|()| writeln!(out, "0"));
+                result = writeln!(out, "{} 0", clause.iter().format(" "));
             }
         });
         result

@@ -61,11 +61,8 @@ fn variables(tour: &Tour, circuit: &mut Circuit) -> Path {
     let mut reaches = vec![TRUE; min];
     let mut visits = vec![TRUE; squares.len()];
     if min < max {
-        reaches.extend(circuit.list(
-            max - min,
-            "n",
-            &format!("the path has the number n + {}", min + 1),
-        ));
+        let meaning = format!("the path has the number n + {}", min + 1);
+        reaches.extend(circuit.list(max - min, "n", &meaning));
         reaches.windows(2).for_each(|pair| circuit.implies(&[pair[1]], [pair[0]]));
     }
     if min < squares.len() {

@@ -1,5 +1,7 @@
 //! A tower puzzle as clauses, with every K and both start heights in one formula.
 
+use itertools::chain;
+
 use super::circuit::{Circuit, FALSE, Literal, constant};
 use crate::check::{interval, is_knight_move_in_space};
 use crate::puzzle::{Clue, Height, Solution, Towers};
@@ -73,11 +75,8 @@ fn route(puzzle: &Towers, Variables { at, made, high, .. }: &Variables, circuit:
 
 /// Each region has one tower. The knight visits them all, and its last move lands on one, so it
 /// stops the moment it has visited them all.
-fn towers(
-    puzzle: &Towers,
-    Variables { at, made, high, tower, .. }: &Variables,
-    circuit: &mut Circuit,
-) {
+fn towers(puzzle: &Towers, variables: &Variables, circuit: &mut Circuit) {
+    let Variables { at, made, high, tower, .. } = variables;
     for region in 0..puzzle.labels().len() {
         let inside = tower.iter().zip(puzzle.regions()).filter(|&(_, &own)| own == region);
         circuit.exactly_one(&inside.map(|(&tower, _)| tower).collect::<Vec<_>>());
@@ -109,11 +108,8 @@ fn scores(Variables { made, high, score, .. }: &Variables, circuit: &mut Circuit
 }
 
 /// One K holds. The knight makes as many writes as there are clues and erased scores, no more.
-fn schedule(
-    puzzle: &Towers,
-    Variables { made, writes, intervals, .. }: &Variables,
-    circuit: &mut Circuit,
-) {
+fn schedule(puzzle: &Towers, variables: &Variables, circuit: &mut Circuit) {
+    let Variables { made, writes, intervals, .. } = variables;
     let total = interval::writes(puzzle);
     circuit.exactly_one(&intervals.iter().map(|&(_, chosen)| chosen).collect::<Vec<_>>());
     for &(k, chosen) in intervals {
@@ -130,11 +126,8 @@ fn schedule(
 }
 
 /// Each clue is landed on by a write of its value. The other writes are then the erased ones.
-fn clues(
-    puzzle: &Towers,
-    Variables { at, made, writes, score, .. }: &Variables,
-    circuit: &mut Circuit,
-) {
+fn clues(puzzle: &Towers, variables: &Variables, circuit: &mut Circuit) {
+    let Variables { at, made, writes, score, .. } = variables;
     let clues: Vec<_> =
         puzzle.clues().iter().enumerate().filter(|&(_, &clue)| clue != Clue::Blank).collect();
     for &(s, &clue) in &clues {
@@ -154,28 +147,15 @@ fn clues(
 }
 
 /// Any other solution has another K, square or height, or goes on for longer.
-fn exclude(
-    puzzle: &Towers,
-    solution: &Solution,
-    Variables { at, made, high, intervals, .. }: &Variables,
-    circuit: &mut Circuit,
-) {
+fn exclude(puzzle: &Towers, solution: &Solution, variables: &Variables, circuit: &mut Circuit) {
+    let Variables { at, made, high, intervals, .. } = variables;
     let Solution::Route(route) = solution else { return };
     let other_k = intervals.iter().filter(|&&(k, _)| k == route.k).map(|&(_, chosen)| -chosen);
-    let other_square = route
-        .squares
-        .iter()
-        .zip(at)
-        .filter_map(|(&square, at)| Some(-at[puzzle.shape().index(square)?]));
-    let other_height = route
-        .heights
-        .iter()
-        .zip(high)
-        .map(|(&height, &high)| if height == Height::Tower { -high } else { high });
-    circuit.any(
-        other_k
-            .chain(other_square)
-            .chain(other_height)
-            .chain(made.get(route.squares.len()).copied()),
-    );
+    let landing = |(&square, at): (_, &Vec<Literal>)| Some(-at[puzzle.shape().index(square)?]);
+    let other_square = route.squares.iter().zip(at).filter_map(landing);
+    let differs =
+        |(&height, &high): (_, &Literal)| if height == Height::Tower { -high } else { high };
+    let other_height = route.heights.iter().zip(high).map(differs);
+    let goes_on = made.get(route.squares.len()).copied();
+    circuit.any(chain!(other_k, other_square, other_height, goes_on));
 }

@@ -9,9 +9,7 @@ pub(super) fn apply<const W: usize>(
 ) -> Progress {
     let stretch = Stretch::short_around(grid, number)?;
     let others = grid.missing - stretch.numbers;
-    let is_contested = |&square: &_| grid.numbers(square).meets(others);
-    let needed: Squares<W> =
-        unavoidable(grid, &stretch)?.into_iter().filter(is_contested).collect();
+    let needed = unavoidable(grid, &stretch)?.filter(|square| grid.numbers(square).meets(others));
     require(grid.eliminate(needed, others))?;
     wording.add(|names| {
         let span = stretch.span(names);

@@ -19,6 +19,8 @@ mod total;
 mod way_out;
 mod waypoint;
 
+use itertools::chain;
+
 use super::candidate_grid::{CandidateGrid, Numbers, Squares};
 use super::grade::Grade;
 use super::stretch::Stretch;
@@ -93,10 +95,7 @@ impl<'a> Deduction<'a> {
 
     /// Those of the clues that the easy grade allows.
     pub fn at_easy_clues<const W: usize>(grid: &CandidateGrid<'a, W>) -> Vec<Self> {
-        Self::at_clues(grid)
-            .into_iter()
-            .filter(|deduction| deduction.grade() == Grade::Easy)
-            .collect()
+        Self::at_clues(grid).into_iter().filter(|it| it.name_and_grade().1 == Grade::Easy).collect()
     }
 
     /// The patterns to try that concern a square or two.
@@ -115,12 +114,8 @@ impl<'a> Deduction<'a> {
         let first_numbers = || Stretch::first_numbers(grid).into_iter();
         let detours = Stretch::forced_squares(grid).into_iter().map(Self::Detour);
         let pockets = pocket::seeds(grid).into_iter().map(Self::Pocket);
-        first_numbers()
-            .map(Self::Bottleneck)
-            .chain(detours)
-            .chain(pockets)
-            .chain(first_numbers().map(Self::Routes))
-            .collect()
+        let bottlenecks = first_numbers().map(Self::Bottleneck);
+        chain!(bottlenecks, detours, pockets, first_numbers().map(Self::Routes)).collect()
     }
 
     /// True if the candidates have changed. The caller must then propagate.
@@ -150,10 +145,6 @@ impl<'a> Deduction<'a> {
 
     pub fn is_single(self) -> bool {
         matches!(self, Self::Neighbour(_) | Self::OnePlace(_) | Self::OneNumber(_))
-    }
-
-    pub fn grade(self) -> Grade {
-        self.name_and_grade().1
     }
 
     /// As `docs/explaining.md` lists them.

@@ -1,5 +1,7 @@
 //! Lists every route of a stretch that has only a few, and keeps the candidates that they use.
 
+use itertools::Itertools;
+
 use super::{
     CandidateGrid, Names, Number, Numbers, Progress, Squares, Stretch, Vertex, Wording, require,
 };
@@ -27,8 +29,7 @@ pub(super) fn apply<const W: usize>(
     let stretch = Stretch::short_around(grid, number).filter(|it| it.order.len() <= MAX_NUMBERS)?;
     let others = grid.missing - stretch.numbers;
     let reach = stretch.reach(grid);
-    let contested: Squares<W> =
-        reach.into_iter().filter(|&at| grid.numbers(at).meets(others)).collect();
+    let contested = reach.filter(|at| grid.numbers(at).meets(others));
     let forced_squares = (reach - contested).when(grid.fills_board());
     let mut walker = Walker {
         grid,
@@ -90,10 +91,8 @@ fn sentence<const W: usize>(
     routes: &[Vec<Vertex>],
     names: &Names,
 ) -> String {
-    let drawn = |route: &Vec<Vertex>| {
-        route.iter().map(|&square| names.square(square)).collect::<Vec<_>>().join(" ")
-    };
-    let list = routes.iter().map(drawn).collect::<Vec<_>>().join(", or ");
+    let drawn = |route: &Vec<Vertex>| route.iter().map(|&square| names.square(square)).join(" ");
+    let list = routes.iter().map(drawn).join(", or ");
     let span = stretch.span(names);
     if forced_squares.is_empty() {
         return match routes.len() {

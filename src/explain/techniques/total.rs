@@ -1,6 +1,6 @@
 //! Bounds reasoning on a sum or a count: a square's share is what the other squares leave for it.
 
-use super::{CandidateGrid, Numbers, Progress, Squares, Total, Vertex, Wording, require};
+use super::{CandidateGrid, Progress, Squares, Total, Vertex, Wording, require};
 use crate::puzzle::Measure;
 use crate::render::words::{counted, listed};
 
@@ -22,8 +22,8 @@ pub(super) fn apply<const W: usize>(
     if (least..=most).contains(&total) {
         for (&square, [low, high]) in vertices.iter().zip(shares) {
             let allowed = (total + high).saturating_sub(most)..=total + low - least;
-            let fits = |&number: &_| allowed.contains(&measure.worth(number));
-            let fitting: Numbers<W> = grid.numbers(square).into_iter().filter(fits).collect();
+            let fits = |number| allowed.contains(&measure.worth(number));
+            let fitting = grid.numbers(square).filter(fits);
             narrowed.insert_if(square, grid.restrict(square, fitting));
         }
         require(!narrowed.is_empty())?;

@@ -14,8 +14,9 @@ use crate::board::Square;
 use crate::format::error::{Ambiguity, InputError, Line};
 use crate::format::grid::{self, Grid, Origin};
 use crate::format::hints::Hints;
-use crate::format::json::{self, JsonCell, Objects};
+use crate::format::json::{self, Objects};
 use crate::format::lines::{Lines, lines, opening};
+use crate::format::schema::{self, JsonCell};
 use crate::puzzle::{Cell, Claim, ClaimedRoute, Puzzle, Rules, Step, Tour};
 
 /// The claimed solutions in one file.
@@ -68,30 +69,22 @@ fn reported(lines: Lines) -> Result<Vec<Claim>, InputError> {
     while let Some((object, mut report)) = objects.next::<Stated>().transpose()? {
         let line = object.line();
         if let Some(format) = report.format.filter(|&format| format > 1) {
-            return Err(InputError::at(
-                &line,
-                format!("this report has format {format}, and needs a later release"),
-            ));
+            return line
+                .fault(format!("this report has format {format}, and needs a later release"));
         }
         if report.solutions.is_none() && report.verdict.is_some() {
-            return Err(InputError::at(
-                &line,
-                "this report has no `solutions`: make it with `solve`, not `count`",
-            ));
+            return line.fault("this report has no `solutions`: make it with `solve`, not `count`");
         }
         for Stated { grid, route, k, heights, scores, answer, .. } in
             report.solutions.take().unwrap_or_else(|| vec![report])
         {
             claims.push(match (grid, route) {
-                (Some(rows), _) => Claim::Grid(json::cells(rows)),
+                (Some(rows), _) => Claim::Grid(schema::cells(rows)),
                 (_, Some(squares)) => {
                     Claim::Route(ClaimedRoute { squares, k, heights, scores, answer })
                 }
                 _ => {
-                    return Err(InputError::at(
-                        &line,
-                        "expected `solutions`, each with a `route` or a `grid`",
-                    ));
+                    return line.fault("expected `solutions`, each with a `route` or a `grid`");
                 }
             });
         }
@@ -106,7 +99,7 @@ fn all(lines: Lines) -> Result<Vec<Line>, InputError> {
     let mut within_limits = |line: Line| {
         bytes += line.text.len();
         if line.number > MAX_LINES || bytes > MAX_BYTES {
-            return Err(InputError::at(&line, "this is too long for a typed solution"));
+            return line.fault("this is too long for a typed solution");
         }
         Ok(line)
     };

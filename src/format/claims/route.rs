@@ -20,9 +20,7 @@ pub(super) fn squares(lines: &[Line], shape: Shape) -> Result<Vec<Square>, Input
         }
     }
     match row {
-        Some((row, line)) => {
-            Err(InputError::at(line, format!("the last square has the row {row} but no column")))
-        }
+        Some((row, line)) => line.fault(format!("the last square has the row {row} but no column")),
         None if squares.is_empty() => Err(InputError::new("no solution found: the file is empty")),
         None => Ok(squares),
     }

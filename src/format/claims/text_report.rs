@@ -123,15 +123,12 @@ fn routes(lines: Lines<'_>, shape: Shape) -> Result<Vec<Claim>, InputError> {
         if words.len() != shape.area() || stops.iter().zip(0..).any(|(stop, at)| stop.0 != Some(at))
         {
             let cause = format!("this is not a {shape} board with moves numbered from 0");
-            return Err(InputError::at(&top, cause));
+            return top.fault(cause);
         }
         let (squares, heights) =
             stops.into_iter().map(|(_, square, height)| (square, height)).unzip();
-        claims.push(Claim::Route(ClaimedRoute {
-            squares,
-            heights: Some(heights),
-            ..ClaimedRoute::default()
-        }));
+        let route = ClaimedRoute { squares, heights: Some(heights), ..ClaimedRoute::default() };
+        claims.push(Claim::Route(route));
     }
     Ok(claims)
 }

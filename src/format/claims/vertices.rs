@@ -29,7 +29,7 @@ pub(super) fn claims(lines: &[Line], network: &Network) -> Result<Vec<Claim>, In
     }
     let square = |&(word, line): &(&str, &Line)| match by_name.get(word) {
         Some(&vertex) => Ok(Square::new(0, vertex)),
-        None => Err(InputError::at(line, format!("`{word}` is not a vertex of the graph"))),
+        None => line.fault(format!("`{word}` is not a vertex of the graph")),
     };
     let path =
         |words: &[_]| words.iter().map(square).collect::<Result<Vec<_>, _>>().map(Claim::from);

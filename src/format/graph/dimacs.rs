@@ -1,5 +1,7 @@
 //! DIMACS graphs: `c` for comments, `p edge VERTICES EDGES`, and `e A B` for each edge.
 
+use itertools::Itertools;
+
 use super::listing::Listing;
 use crate::format::error::{Ambiguity, InputError, Line};
 
@@ -9,6 +11,7 @@ pub(super) fn is_problem_line(line: &Line) -> bool {
 }
 
 pub(super) fn read(lines: &[Line]) -> Result<Listing, InputError> {
+    const EXPECTED: &str = "expected `e` and two vertices, or `c` and a comment";
     let mut listing = Listing::default();
     let mut declared_edges = None;
     for line in lines {
@@ -22,38 +25,26 @@ pub(super) fn read(lines: &[Line]) -> Result<Listing, InputError> {
             }
             ["p" | "a", ..] => {
                 let cause = "only undirected graphs are read, not directed ones: `p edge`, with an `e` line for each edge";
-                return Err(InputError::at(line, cause));
+                return line.fault(cause);
             }
-            ["e", a, b] | ["e", a, b, _] => {
+            ["e", _] => return line.fault(EXPECTED),
+            ["e", a, b] | ["e", a, b, _] | [a, b] => {
                 listing.edges.push([listing.vertex(a, line)?, listing.vertex(b, line)?])
             }
-            [a, b] if a != "e" => {
-                listing.edges.push([listing.vertex(a, line)?, listing.vertex(b, line)?])
-            }
-            _ => {
-                return Err(InputError::at(
-                    line,
-                    "expected `e` and two vertices, or `c` and a comment",
-                ));
-            }
+            _ => return line.fault(EXPECTED),
         }
     }
     // Published files count an edge once or twice, and list it once or twice.
-    let mut distinct: Vec<_> = listing.edges.iter().map(|&[a, b]| [a.min(b), a.max(b)]).collect();
-    distinct.sort_unstable();
-    distinct.dedup();
-    let counts = [listing.edges.len(), distinct.len(), 2 * distinct.len()];
+    let listed = listing.edges.len();
+    let distinct = listing.edges.iter().map(|&[a, b]| [a.min(b), a.max(b)]).unique().count();
+    let counts = [listed, distinct, 2 * distinct];
     match declared_edges {
         Some((edges, line)) if !edges.parse().is_ok_and(|edges| counts.contains(&edges)) => {
-            Err(InputError::at(
-                line,
-                format!("this line says {edges} edges, but the file has {}", counts[0]),
-            ))
+            line.fault(format!("this line says {edges} edges, but the file has {listed}"))
         }
-        Some((edges, line)) if edges.parse() == Ok(counts[2]) && counts[2] > counts[0] => {
+        Some((edges, line)) if edges.parse() == Ok(2 * distinct) && 2 * distinct > listed => {
             let text = format!(
-                "this says {edges} edges and the file has {}, so each is read as counted both ways; if the file is whole, correct the number",
-                counts[0]
+                "this says {edges} edges and the file has {listed}, so each is read as counted both ways; if the file is whole, correct the number"
             );
             Ok(Listing { ambiguity: Some(Ambiguity::at(line, text)), ..listing })
         }

@@ -1,4 +1,4 @@
-//! A graph as a file lists it, and the puzzle that it makes.
+//! A graph as read from any of the graph formats, and its conversion to a puzzle.
 
 use crate::board::Square;
 use crate::format::error::{Ambiguity, InputError, Line};
@@ -25,9 +25,8 @@ impl Listing {
         hints: &Hints,
     ) -> Result<Puzzle, InputError> {
         let ambiguities = self.ambiguity.as_slice();
-        let tour = self
-            .tour(hints)
-            .map_err(|it| InputError::at(top, it.cause).with_ambiguities(ambiguities))?;
+        let refusal = |it: Invalid| InputError::at(top, it.cause).with_ambiguities(ambiguities);
+        let tour = self.tour(hints).map_err(refusal)?;
         hints.confirm(ambiguities, || self.picture())?;
         Ok(Puzzle::new(self.name.unwrap_or(default_name), tour))
     }
@@ -63,10 +62,7 @@ impl Listing {
     /// Declares the vertices 1 to `count`.
     pub fn declare(&mut self, count: &str, line: &Line) -> Result<(), InputError> {
         if !self.names.is_empty() {
-            return Err(InputError::at(
-                line,
-                "a second graph starts here, but a file holds just one",
-            ));
+            return line.fault("a second graph starts here, but a file holds just one");
         }
         let vertices = count.parse().ok().filter(|it| (1..=Tour::MAX_SQUARES).contains(it));
         let cause = || format!("`{count}` is not a number of vertices from 1 to 1,024, the limit");

@@ -44,7 +44,7 @@ fn whole_file(
         let line = line?;
         bytes += line.text.len() + 1;
         if bytes > MAX_BYTES {
-            return Err(InputError::at(&line, "the graph is longer than the limit of 16 MiB"));
+            return line.fault("the graph is longer than the limit of 16 MiB");
         }
         lines.push(line);
     }

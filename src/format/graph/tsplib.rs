@@ -25,7 +25,7 @@ pub(super) fn read(lines: &[Line]) -> Result<Listing, InputError> {
     let mut has_edges = false;
     for line in lines {
         let text = line.text.trim();
-        let fault = |cause: &str| Err(InputError::at(line, cause));
+        let fault = |cause: &str| line.fault(cause);
         let mut data = text;
         if text.starts_with(char::is_alphabetic) {
             let (keyword, value) = text.split_once([':', ' ', '\t']).unwrap_or((text, ""));
@@ -78,10 +78,7 @@ pub(super) fn read(lines: &[Line]) -> Result<Listing, InputError> {
     }
     let last = &lines[lines.len() - 1];
     if section.is_some_and(|section| section != Section::Skipped) {
-        return Err(InputError::at(
-            last,
-            "the file is cut short: its edges end with neither -1 nor EOF",
-        ));
+        return last.fault("the file is cut short: its edges end with neither -1 nor EOF");
     }
     finish(listing, has_edges, last)
 }
@@ -89,6 +86,6 @@ pub(super) fn read(lines: &[Line]) -> Result<Listing, InputError> {
 fn finish(listing: Listing, has_edges: bool, last: &Line) -> Result<Listing, InputError> {
     match has_edges && !listing.names.is_empty() {
         true => Ok(listing),
-        false => Err(InputError::at(last, "the file needs a DIMENSION and an EDGE_DATA_SECTION")),
+        false => last.fault("the file needs a DIMENSION and an EDGE_DATA_SECTION"),
     }
 }

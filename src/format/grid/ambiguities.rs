@@ -1,6 +1,7 @@
-//! Signs that a grid's cells mean something other than they were read as.
+//! Looks for signs that a grid's cells mean something other than they were read as.
 //!
-//! None changes the reading. Each names it, and the flag or edit that gives each meaning.
+//! A sign never changes the reading. Its text states that reading, and the flag or edit that selects
+//! each meaning.
 
 use super::block::{Block, is_size_of};
 use super::cells::Origin;
@@ -25,12 +26,8 @@ pub(super) fn of_cells(block: &Block, origin: Origin, hints: &Hints) -> Vec<Ambi
     if origin != Origin::Key || !rows.iter().flat_map(|row| &row.fields).all(is_own) {
         found.extend([zero_as_empty(block), empties_as_holes(block, hints)]);
         if block.size.is_none() {
-            found.extend([
-                blank_edge(block),
-                numbered_edge(block),
-                unfolded(rows),
-                size_as_cells(rows),
-            ]);
+            found.extend([blank_edge(block), numbered_edge(block)]);
+            found.extend([unfolded(rows), size_as_cells(rows)]);
         }
         found.push(list_of_givens(block));
     }
@@ -46,7 +43,7 @@ pub(super) fn lone_zero(rows: &[Row]) -> Option<usize> {
 }
 
 /// The edit that confirms the size of the board.
-fn confirm(rows: &[Row]) -> String {
+fn size_advice(rows: &[Row]) -> String {
     let columns = rows.last().map_or(0, |row| row.marks.len());
     format!("put the line {}x{columns} above the grid", rows.len())
 }
@@ -72,30 +69,26 @@ fn absent_mark(rows: &[Row], hints: &Hints) -> Option<Ambiguity> {
 }
 
 /// Whether a given would be out of range if so many squares were no part of the board.
-fn needs(block: &Block, squares: usize) -> bool {
-    let all =
-        block.rows.iter().flat_map(|row| &row.marks).filter(|&&mark| mark != Mark::Hole).count();
+fn is_needed(block: &Block, squares: usize) -> bool {
+    let all = block.marks().filter(|&mark| mark != Mark::Hole).count();
     (all.saturating_sub(squares) + 1..=all).contains(&block.highest_given())
 }
 
 fn zero_as_empty(block: &Block) -> Option<Ambiguity> {
     let line = &block.rows[lone_zero(&block.rows)?].line;
     let text = "the only 0 is read as an empty square; if the tour is numbered from 0, add --first 0; if not, add --empty 0";
-    (!needs(block, 1)).then(|| Ambiguity::at(line, text))
+    (!is_needed(block, 1)).then(|| Ambiguity::at(line, text))
 }
 
-/// A grid with holes and next to nothing to fill in, or too few squares, may have its marks crossed.
+/// If a grid has next to nothing to fill in, or too few squares, its holes may be meant as empty.
 fn empties_as_holes(block: &Block, hints: &Hints) -> Option<Ambiguity> {
     let rows = &block.rows;
-    let marks = || rows.iter().flat_map(|row| &row.marks);
-    let holes = marks().filter(|&&mark| mark == Mark::Hole).count();
-    let empties = marks().filter(|mark| mark.is_written_empty() || **mark == Mark::Blank).count();
-    let (row, column) = rows
-        .iter()
-        .filter(|_| hints.holes.is_empty())
-        .find_map(|row| Some((row, row.marks.iter().position(|&mark| mark == Mark::Hole)?)))?;
-    let mark = &row.fields[column];
-    let cells = marks().count();
+    let holes = block.marks().filter(|&mark| mark == Mark::Hole).count();
+    let empties = block.marks().filter(|mark| mark.is_empty()).count();
+    let first_hole = |row: &Row| row.marks.iter().position(|&mark| mark == Mark::Hole);
+    let row = rows.iter().find(|row| hints.holes.is_empty() && first_hole(row).is_some())?;
+    let mark = &row.fields[first_hole(row)?];
+    let cells = block.marks().count();
     // Filled grids, and boards of any outline, are printed with #.
     let is_usual = mark.starts_with('#');
     let is_most = 2 * holes > cells;
@@ -129,12 +122,12 @@ fn blank_edge(block: &Block) -> Option<Ambiguity> {
         ("every second row", top, height / 2 * width, is_double_spaced),
     ];
     let blank_edges =
-        || edges.iter().filter(|&&(_, _, cells, is_blank)| is_blank && !needs(block, cells));
+        || edges.iter().filter(|&&(_, _, cells, is_blank)| is_blank && !is_needed(block, cells));
     let names: Vec<_> = blank_edges().map(|(name, ..)| *name).collect();
     let text = format!(
         "the blank cells that fill {} are read as empty squares; if they are no part of the board, delete their separators; if they are, {}",
         names.join(" and "),
-        confirm(rows)
+        size_advice(rows)
     );
     blank_edges().next().map(|(_, row, ..)| Ambiguity::at(&row.line, text))
 }
@@ -155,21 +148,20 @@ fn numbered_edge(block: &Block) -> Option<Ambiguity> {
     let down = numbers(down).unwrap_or_default();
     // The ranks of a chessboard count upwards.
     let up: Vec<_> = down.iter().rev().copied().collect();
-    let is_row = counts(&across) && !needs(block, rows[0].marks.len());
-    let is_column = (counts(&down) || counts(&up) && up[0] == 1) && !needs(block, rows.len());
+    let is_row = counts(&across) && !is_needed(block, rows[0].marks.len());
+    let is_column = (counts(&down) || counts(&up) && up[0] == 1) && !is_needed(block, rows.len());
     let edge = match (is_row, is_column) {
         (true, true) => "row and column",
         (true, false) => "row",
         (false, true) => "column",
         (false, false) => return None,
     };
-    let is_empty = |mark: &Mark| mark.is_written_empty() || *mark == Mark::Blank;
+
     let text = format!(
         "the numbers that run along the first {edge} are read as cells; if they are labels, delete them; if not, {}",
-        confirm(rows)
+        size_advice(rows)
     );
-    let is_puzzle = rows.iter().flat_map(|row| &row.marks).any(is_empty);
-    is_puzzle.then(|| Ambiguity::at(&rows[0].line, text))
+    block.marks().any(Mark::is_empty).then(|| Ambiguity::at(&rows[0].line, text))
 }
 
 /// One row or one column of cells may be a rectangle written out in order, after its size or not.
@@ -199,7 +191,7 @@ fn unfolded(rows: &[Row]) -> Option<Ambiguity> {
         return None;
     };
     let line = if is_column { "column" } else { "row" };
-    let text = format!("the cells are read as one {line}; {other}; if not, {}", confirm(rows));
+    let text = format!("the cells are read as one {line}; {other}; if not, {}", size_advice(rows));
     Some(Ambiguity::at(&rows[0].line, text))
 }
 
@@ -213,7 +205,7 @@ fn size_as_cells(rows: &[Row]) -> Option<Ambiguity> {
     let is_filled = rest.iter().flat_map(|row| &row.marks).all(|mark| given(mark).is_some());
     let text = format!(
         "the numbers here are read as cells; if they are a header, write {size} in their place; if not, {}",
-        confirm(rows)
+        size_advice(rows)
     );
     (!is_filled && is_size_of(size, rest.len(), rest.last()?.marks.len()))
         .then(|| Ambiguity::at(&rows[0].line, text))

@@ -65,6 +65,10 @@ pub(super) struct Tally {
 }
 
 impl Block {
+    pub fn marks(&self) -> impl Iterator<Item = Mark> {
+        self.rows.iter().flat_map(|row| &row.marks).copied()
+    }
+
     pub fn has_begun(&self) -> bool {
         self.error.is_some() || self.tally.is_visible
     }

@@ -1,4 +1,7 @@
-//! A grid once it is read, and refusals that show how it was read.
+//! The cells of a typed grid: their conversion to a tour, and the picture of them that an error
+//! message shows.
+
+use itertools::Itertools;
 
 use super::hexagons;
 use crate::board::{Indented, Shape, Square};
@@ -45,7 +48,7 @@ impl Grid {
                 .map_err(|error| self.refusal(error))?;
             if shown.zip(stated).is_some_and(|(shown, stated)| shown != stated) {
                 let cause = "the grid is indented the other way from what `indented` says";
-                return Err(InputError::at(&self.lines[0], cause));
+                return self.lines[0].fault(cause);
             }
             *indented = shown.or(stated).unwrap_or_default();
         }
@@ -77,15 +80,11 @@ impl Grid {
         const MAX_ROWS: usize = 12;
         const MAX_COLUMNS: usize = 20;
         let shown = || self.cells.iter().take(MAX_ROWS);
-        let mark = |cell: &Cell| match cell {
-            Cell::Hole => "#".to_owned(),
-            Cell::Empty => ".".to_owned(),
-            Cell::Given(number) => number.to_string(),
-        };
-        let width = shown().flatten().map(|cell| mark(cell).len() + 1).max().unwrap_or(0);
+
+        let width = shown().flatten().map(|cell| cell.mark().len() + 1).max().unwrap_or(0);
         let row = |(cells, line): (&Vec<Cell>, &Line)| {
-            let marks = cells.iter().take(MAX_COLUMNS).map(mark);
-            let marks: String = marks.map(|mark| format!("{mark:>width$}")).collect();
+            let marks =
+                cells.iter().take(MAX_COLUMNS).map(|it| format!("{:>width$}", it.mark())).join("");
             let more = if cells.len() > MAX_COLUMNS { " …" } else { "" };
             format!("{:>6} |{marks}{more}", line.number)
         };

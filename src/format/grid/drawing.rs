@@ -1,4 +1,5 @@
-//! Lines and spacing that are skipped, though they may draw walls, hexagons or holes.
+//! Looks for drawn lines and spacing that the reader skips, but that may be meant as walls, hexagons
+//! or holes.
 
 use std::collections::HashSet;
 use std::ops::Range;

@@ -1,4 +1,7 @@
-//! What a typed grid's indentation says about its hexagons.
+//! Reads from a typed grid's indentation which rows of hexagons are shifted, and pads the rows with
+//! holes to a rectangle.
+
+use itertools::Itertools;
 
 use crate::board::Indented;
 use crate::format::error::{InputError, Line};
@@ -66,8 +69,8 @@ fn first_cells(rows: &[Vec<Cell>], lines: &[Line]) -> Option<(Vec<isize>, isize)
             |line: &Line| vec![line.text.chars().take_while(|&c| c == ' ').count() as isize];
         return Some((firsts(&lines.iter().map(spaces).collect::<Vec<_>>())?, 2));
     }
-    let is_even = |gaps: Vec<isize>| gaps.iter().all(|&gap| gap == gaps[0]);
-    let places = if is_even(gaps(&ends)) { &ends } else { &starts };
+
+    let places = if gaps(&ends).iter().all_equal() { &ends } else { &starts };
     firsts(&starts)?;
     Some((firsts(places)?, gaps(places).into_iter().fold(2, isize::max)))
 }

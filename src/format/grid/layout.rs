@@ -1,4 +1,5 @@
-//! From a block of rows to a grid: rules, size lines, margins and the meaning of empty marks.
+//! Turns a block of rows into a grid: takes out drawn lines, size lines and margins, and settles what
+//! the empty marks mean.
 
 use super::block::{Block, Rule, is_size_of};
 use super::cells::{Grid, Origin};
@@ -33,16 +34,13 @@ pub(super) fn grid(mut block: Block, origin: Origin, hints: &Hints) -> Result<Gr
 
     let soundness = check_empty_marks(&block.rows).and_then(|()| check_size(&block));
     let lone_zero = ambiguities::lone_zero(&block.rows);
-    let squares = block.rows.iter().flat_map(|row| &row.marks).filter(|&&mark| mark != Mark::Hole);
+
     let last = match hints.length {
         Some(Length::Between(min, max)) if min == max => max,
-        Some(_) if !hints.is_kind("zip") && squares.clone().any(|&mark| mark == Mark::Last) => {
-            return Err(InputError::at(
-                &block.rows[0].line,
-                "--last needs one length, but there is a range",
-            ));
+        Some(_) if !hints.is_kind("zip") && block.marks().any(|mark| mark == Mark::Last) => {
+            return block.rows[0].line.fault("--last needs one length, but there is a range");
         }
-        _ => squares.count(),
+        _ => block.marks().filter(|&mark| mark != Mark::Hole).count(),
     };
     let last = u16::try_from(last).unwrap_or(u16::MAX);
     let cell = |mark: &Mark| match *mark {
@@ -65,7 +63,7 @@ fn check_size(block: &Block) -> Result<(), InputError> {
         && !block.has_size(*size)
     {
         let cause = format!("the size line says {size}, but the grid is {rows}x{columns}");
-        return Err(InputError::at(line, cause));
+        return line.fault(cause);
     }
     let is_run_together = |row: &&Row| {
         columns == 1
@@ -73,11 +71,7 @@ fn check_size(block: &Block) -> Result<(), InputError> {
             && row.fields.iter().any(|field| field.trim_end_matches('*').len() > 4)
     };
     let cause = "this row is read as one cell: part the cells with spaces or commas";
-    block
-        .rows
-        .iter()
-        .find(is_run_together)
-        .map_or(Ok(()), |row| Err(InputError::at(&row.line, cause)))
+    block.rows.iter().find(is_run_together).map_or(Ok(()), |row| row.line.fault(cause))
 }
 
 /// `-------` is a rule in a grid that is wider than one square, and `|---|---|` is one in a box
@@ -97,9 +91,8 @@ fn find_dashed_rules(block: &mut Block) {
     let mut rules = std::mem::take(&mut block.rules).into_iter().peekable();
     for (index, row) in std::mem::take(&mut block.rows).into_iter().enumerate() {
         let before = block.rows.len();
-        block
-            .rules
-            .extend(rules.next_if(|rule| rule.before == index).map(|rule| Rule { before, ..rule }));
+        let rule = rules.next_if(|rule| rule.before == index);
+        block.rules.extend(rule.map(|rule| Rule { before, ..rule }));
         if (is_wide && row.is_underline()) || (!dashes_are_cells && is_dashes(&row)) {
             block.rules.push(Rule { before, line: row.line });
         } else {
@@ -129,7 +122,7 @@ fn take_size_line(block: &mut Block, origin: Origin) -> Result<(), InputError> {
                     let cause = format!(
                         "this may be a size or a row: write it as {size}, or put the line {whole} above it"
                     );
-                    return Err(InputError::at(&first.line, cause));
+                    return first.line.fault(cause);
                 }
                 _ => return Ok(()),
             }
@@ -167,11 +160,11 @@ fn join_tall_rows(block: &mut Block) {
     let mut lines = std::mem::take(&mut block.rows).into_iter();
     let join = |upper: Row, lower: Row| {
         let (mut kept, other) = if has_content(&lower) { (lower, upper) } else { (upper, lower) };
-        kept.marks
-            .iter_mut()
-            .zip(other.marks)
-            .filter(|(mark, _)| **mark == Mark::Blank)
-            .for_each(|(mark, other)| *mark = other);
+        for (mark, other) in kept.marks.iter_mut().zip(other.marks) {
+            if *mark == Mark::Blank {
+                *mark = other;
+            }
+        }
         kept
     };
     block.rows =
@@ -182,32 +175,23 @@ fn join_tall_rows(block: &mut Block) {
 /// Where they are not, blank cells are squares, unless they make a solution larger than its board.
 fn trim_margins(block: &mut Block, origin: Origin) -> Result<(), InputError> {
     let is_misfit = matches!(origin, Origin::Solution(shape) if !block.has_size(shape));
-    let rows = &mut block.rows;
-    if !is_misfit && !rows.iter().flat_map(|row| &row.marks).any(|mark| mark.is_written_empty()) {
-        return match rows.first().filter(|row| {
+    if !is_misfit && !block.marks().any(Mark::is_written_empty) {
+        let is_spacing = |row: &&Row| {
             row.is_blank() && !row.is_boxed() && block.is_titled && block.size.is_none()
-        }) {
-            Some(row) => Err(InputError::at(
-                &row.line,
-                "this blank row may be spacing under the title or a row of the grid: delete it, or add a size line such as 5x5",
-            )),
-            None => Ok(()),
         };
+        let cause = "this blank row may be spacing under the title or a row of the grid: delete it, or add a size line such as 5x5";
+        return block.rows.first().filter(is_spacing).map_or(Ok(()), |row| row.line.fault(cause));
     }
+    let rows = &mut block.rows;
     if rows.iter().any(|row| row.is_boxed()) {
         return Ok(());
     }
     rows.drain(..rows.iter().take_while(|row| row.is_blank()).count());
     rows.truncate(rows.iter().rposition(|row| !row.is_blank()).map_or(0, |last| last + 1));
-    let blanks = |marks: &mut dyn Iterator<Item = &Mark>| {
-        marks.take_while(|&&mark| mark == Mark::Blank).count()
-    };
-    let left = rows.iter().map(|row| blanks(&mut row.marks.iter())).min().unwrap_or(0);
-    let right = rows
-        .iter()
-        .map(|row| row.marks.len() - blanks(&mut row.marks.iter().rev()))
-        .max()
-        .unwrap_or(0);
+    let start = |row: &Row| row.marks.iter().take_while(|&&mark| mark == Mark::Blank).count();
+    let last = |row: &Row| row.marks.iter().rposition(|&mark| mark != Mark::Blank);
+    let left = rows.iter().map(start).min().unwrap_or(0);
+    let right = rows.iter().filter_map(last).max().map_or(0, |last| last + 1);
     for row in rows {
         row.marks = row.marks[left..right.min(row.marks.len())].to_vec();
         row.fields = row.fields.iter().skip(left).take(row.marks.len()).collect();
@@ -220,7 +204,7 @@ fn check_empty_marks(rows: &[Row]) -> Result<(), InputError> {
     let cells = rows.iter().flat_map(|row| {
         row.marks.iter().zip(&row.fields).map(move |(&mark, field)| (mark, field, row))
     });
-    let mut empties = cells.filter(|(mark, ..)| mark.is_written_empty() || *mark == Mark::Blank);
+    let mut empties = cells.filter(|(mark, ..)| mark.is_empty());
     let Some((first, first_field, _)) = empties.next() else { return Ok(()) };
     let Some((_, field, row)) = empties.find(|&(mark, ..)| mark != first) else { return Ok(()) };
     let name = |field: &str| {
@@ -231,5 +215,5 @@ fn check_empty_marks(rows: &[Row]) -> Result<(), InputError> {
         name(first_field),
         name(field)
     );
-    Err(InputError::at(&row.line, cause))
+    row.line.fault(cause)
 }

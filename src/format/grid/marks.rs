@@ -2,6 +2,9 @@
 
 use crate::format::hints::Hints;
 
+/// What programs write for a missing value.
+const MISSING: [&str; 4] = ["none", "null", "nan", "na"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Mark {
     Given(u16),
@@ -64,12 +67,7 @@ impl Mark {
             (_, Some(number)) => u16::try_from(number).map_or(Self::Garbled, |number| {
                 Self::Given(number.saturating_add(hints.counts_from_zero().into()))
             }),
-            _ if ["none", "null", "nan", "na"]
-                .iter()
-                .any(|missing| field.eq_ignore_ascii_case(missing)) =>
-            {
-                Self::Empty('∅')
-            }
+            _ if MISSING.iter().any(|word| field.eq_ignore_ascii_case(word)) => Self::Empty('∅'),
             _ if is_word(field) => Self::Word,
             _ => Self::Garbled,
         }
@@ -77,6 +75,10 @@ impl Mark {
 
     pub fn is_cell(self) -> bool {
         !matches!(self, Self::Word | Self::Garbled)
+    }
+
+    pub fn is_empty(self) -> bool {
+        self == Self::Blank || self.is_written_empty()
     }
 
     pub fn is_written_empty(self) -> bool {

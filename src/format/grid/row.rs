@@ -1,4 +1,5 @@
-//! One line's fields, and telling titles and size lines from rows with typos.
+//! One line of a typed grid, cut into fields, and the tests that tell a title or a size line from a
+//! row with a typo.
 
 use csv::StringRecord;
 
@@ -79,17 +80,13 @@ impl Row {
     /// Whether a line with stray text is a row with a typo, not a title. `width` is that of the rows
     /// that it touches, if any.
     pub fn is_typo(&self, width: Option<usize>) -> bool {
-        let written = || {
-            self.marks
-                .iter()
-                .copied()
-                .filter(|&mark| mark != Mark::Blank)
-                .skip(self.is_comment().into())
-        };
-        let cells = written().filter(|mark| mark.is_cell()).count();
-        let all = written().count();
+        let filled = self.marks.iter().copied().filter(|&mark| mark != Mark::Blank);
+        let written = filled.skip(self.is_comment().into());
+        let cells = written.clone().filter(|mark| mark.is_cell()).count();
+        let all = written.clone().count();
         // A dash is as likely to be punctuation.
-        let has_empty = written().any(|mark| mark.is_written_empty() && mark != Mark::Empty('-'));
+        let has_empty =
+            written.clone().any(|mark| mark.is_written_empty() && mark != Mark::Empty('-'));
         let fits = width == Some(self.marks.len());
         if !self.marks.contains(&Mark::Word) {
             // Column headings, A B C, have no cell among them and come in order.
@@ -107,11 +104,8 @@ impl Row {
     }
 
     pub fn typo(&self) -> InputError {
-        let stray = self
-            .marks
-            .iter()
-            .position(|mark| !mark.is_cell())
-            .map_or("", |index| &self.fields[index]);
+        let stray = self.marks.iter().position(|mark| !mark.is_cell());
+        let stray = stray.map_or("", |index| &self.fields[index]);
         let is_run_together = self.marks.len() == 1
             && stray.chars().all(|c| c.is_ascii_digit() || ".-_?#*xX".contains(c));
         let cause = if is_run_together {

@@ -1,6 +1,7 @@
 //! The tokenizer of typed grids: cuts lines into fields at separators, bars or brackets.
 
 use csv::StringRecord;
+use itertools::Itertools;
 
 use super::marks::Mark;
 use super::row::{Form, Row, unquoted};
@@ -61,11 +62,8 @@ pub(super) fn scan<'a>(
     lines.map(Some).chain([None]).flat_map(move |line| match line {
         Some(Ok(line)) => items(line, &mut list, hints).into_iter().map(Ok).collect(),
         Some(Err(error)) => vec![Err(error)],
-        None => {
-            Vec::from_iter((list.depth > 0).then(|| {
-                Err(InputError::new("the file ends inside a list: a bracket is not closed"))
-            }))
-        }
+        None if list.depth == 0 => Vec::new(),
+        None => vec![Err(InputError::new("the file ends inside a list: a bracket is not closed"))],
     })
 }
 
@@ -130,11 +128,9 @@ fn bracketed_cells(text: &str) -> Option<StringRecord> {
         (!inside.contains(|c: char| c.is_whitespace() || c == ',' || OPENERS.contains(&c)))
             .then_some(inside)
     };
-    text.split_inclusive(CLOSERS)
-        .take(MAX_FIELDS)
-        .map(cell)
-        .collect::<Option<StringRecord>>()
-        .filter(|cells| !cells.is_empty())
+    let cells: StringRecord =
+        text.split_inclusive(CLOSERS).take(MAX_FIELDS).map(cell).collect::<Option<_>>()?;
+    (!cells.is_empty()).then_some(cells)
 }
 
 /// Where a list of numbers opens, after any `grid =`, `np.array(` or `vec!`.
@@ -242,7 +238,7 @@ fn separated(text: &str) -> StringRecord {
     let has_spaces = record.as_slice().contains([' ', '\t'])
         && record.iter().any(|field| unquoted(field).contains(char::is_whitespace));
     if has_spaces && (separator == b'\t' || !record.iter().rev().skip(1).any(str::is_empty)) {
-        return words(&record.iter().collect::<Vec<_>>().join(" "));
+        return words(&record.iter().join(" "));
     }
     record
 }

@@ -1,4 +1,4 @@
-//! Text that is skipped, though it may state a rule or be part of the grid.
+//! Looks for skipped lines, such as titles, that may state a rule or be part of the grid.
 
 use super::block::{Block, Skipped};
 use super::marks::Mark;
@@ -43,10 +43,8 @@ fn other_meaning(title: &str, block: &Block, has_walls: bool, hints: &Hints) -> 
             return Some(format!("it says `{word}`: {remedy}"));
         }
     }
-    let kinds: Vec<_> = words()
-        .filter(|&word| word != "graph")
-        .filter_map(|word| Step::named(word, None).ok())
-        .collect();
+    let kind = |word| Step::named(word, None).ok().filter(|_| word != "graph");
+    let kinds: Vec<_> = words().filter_map(kind).collect();
     if let (Some(named), Ok(step)) = (kinds.first(), hints.step())
         && !kinds.contains(&step)
         && !matches!(step, Step::Leaper(_) | Step::Hex(_))
@@ -58,12 +56,12 @@ fn other_meaning(title: &str, block: &Block, has_walls: bool, hints: &Hints) -> 
 
     let fields = title.split(|c: char| c.is_whitespace() || ",;=|\"()[]{}".contains(c));
     let fields: Vec<_> = fields.filter(|field| !field.is_empty()).collect();
-    let read = (block.rows.len(), block.rows.last().map_or(0, |row| row.marks.len()));
+    let height = block.rows.len();
+    let width = block.rows.last().map_or(0, |row| row.marks.len());
     let mut sizes = fields.iter().filter_map(|field| field.parse::<Shape>().ok());
-    if let Some(size) = sizes.next().filter(|&size| read.0 > 0 && !block.has_size(size)) {
+    if let Some(size) = sizes.next().filter(|&size| height > 0 && !block.has_size(size)) {
         return Some(format!(
-            "it says {size}, and the grid is read as {}x{}; correct one of them",
-            read.0, read.1
+            "it says {size}, and the grid is read as {height}x{width}; correct one of them"
         ));
     }
     let marks = || fields.iter().map(|field| Mark::of(field, &Hints::default()));
@@ -78,7 +76,7 @@ fn other_meaning(title: &str, block: &Block, has_walls: bool, hints: &Hints) -> 
     let is_record =
         cells > 1 && !has_year && (cells >= 2 * words || !title.contains(char::is_whitespace));
     let is_row_of_one_mark =
-        read.1 > 1 && fields.len() == read.1 && fields.iter().all(|field| *field == fields[0]);
+        width > 1 && fields.len() == width && fields.iter().all(|field| *field == fields[0]);
     (is_record || is_row_of_one_mark).then(|| {
         "it looks like data: if it is a row, leave only its cells; if it is a size, write it as RxC; if not, delete it".to_owned()
     })

@@ -8,9 +8,8 @@
 //! +---+---+---+
 //! ```
 
-use std::collections::BTreeSet;
-
 use csv::StringRecord;
+use itertools::Itertools;
 
 use super::block::{Block, Rule};
 use super::marks::Mark;
@@ -73,11 +72,8 @@ impl Drawing {
         }
         let frame = [characters(&top.line), characters(&bottom.line)];
         let texts: Vec<_> = lines.iter().map(|(line, _)| characters(line)).collect();
-        let uprights = |text: &Vec<char>| {
-            (0..text.len()).filter(|&at| is_upright(text[at])).collect::<Vec<_>>()
-        };
-        let corners: BTreeSet<_> = texts.iter().chain(&frame).flat_map(uprights).collect();
-        let corners = Vec::from_iter(corners);
+        let uprights = |text: &Vec<char>| text.iter().positions(|&c| is_upright(c)).collect_vec();
+        let corners = texts.iter().chain(&frame).flat_map(uprights).sorted().dedup().collect_vec();
         let [left, second, .., right] = corners[..] else { return None };
         let is_framed = |text: &Vec<char>| text.len() == right + 1 && is_upright(text[left]);
         let is_regular = corners.len() <= Tour::MAX_SIDE
@@ -146,11 +142,8 @@ impl Drawing {
             line.retain(|(pair, _)| pair.iter().all(is_square));
         }
         // Lines that are all drawn or all absent only show where the squares are.
-        let is_uniform = |lines: &Vec<Vec<(_, bool)>>| {
-            [true, false]
-                .iter()
-                .any(|all| lines.iter().flatten().all(|(_, is_drawn)| is_drawn == all))
-        };
+        let is_uniform =
+            |lines: &Vec<Vec<(_, bool)>>| lines.iter().flatten().map(|it| it.1).all_equal();
         if directions.iter().all(is_uniform) {
             return Walls::default();
         }

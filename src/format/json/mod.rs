@@ -1,9 +1,7 @@
-//! JSON: a stream of objects, puzzles read from those, and the cells of a grid.
+//! Reading JSON: a stream of objects, and the puzzles that they state.
 
-mod cell;
 mod objects;
 mod puzzles;
 
-pub(super) use cell::{JsonCell, cells};
 pub(super) use objects::{Objects, begins};
 pub(super) use puzzles::puzzles;

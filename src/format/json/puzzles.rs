@@ -70,11 +70,8 @@ pub(in crate::format) fn puzzles<'a>(
 ) -> impl Iterator<Item = Result<Puzzle, InputError>> + 'a {
     let mut objects = Objects::new(lines, MAX_BYTES);
     std::iter::from_fn(move || {
-        Some(
-            objects
-                .next()?
-                .and_then(|(object, heading)| puzzle(object, heading, &file_name, hints)),
-        )
+        let next = objects.next()?;
+        Some(next.and_then(|(object, heading)| puzzle(object, heading, &file_name, hints)))
     })
 }
 
@@ -116,15 +113,7 @@ impl Document for Entry<'_> {
         self.keys.iter().map(String::as_str)
     }
 
-    fn has(&self, key: &str) -> bool {
-        self.keys.contains(key)
-    }
-
     fn line_of(&self, _: &str) -> Line {
-        self.object.line()
-    }
-
-    fn line_of_row(&self, _: &str, _: usize) -> Line {
         self.object.line()
     }
 }

@@ -44,10 +44,8 @@ impl BoardKeys {
             return Place::Key("closed")
                 .fault("--closed contradicts the file, where `closed` is false");
         }
-        if moves
-            .as_ref()
-            .zip(flags.moves.as_ref())
-            .is_some_and(|(a, b)| Leap::offsets(a) != Leap::offsets(b))
+        if let (Some(own), Some(flag)) = (&moves, &flags.moves)
+            && Leap::offsets(own) != Leap::offsets(flag)
         {
             return Place::Key("moves").fault("--moves contradicts the `moves` of the file");
         }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -117,7 +118,7 @@ impl ClueKeys {
             links: pairs("links", self.links)?,
             length: tour.clues().length,
             regions,
-            labels: labels.iter().enumerate().map(letters).collect::<Result<_, _>>()?,
+            labels: labels.iter().enumerate().map(letters).try_collect()?,
             spells: self.spells.unwrap_or_default(),
             ..PathClues::default()
         };
@@ -133,7 +134,7 @@ impl ClueKeys {
         }
         for (side, values) in self.first_seen.unwrap_or_default() {
             let seen = |value| Ok(known(side.name(), value)?.filter(|&number| number > 0));
-            clues.first_seen.insert(side, values.iter().map(seen).collect::<Result<_, _>>()?);
+            clues.first_seen.insert(side, values.iter().map(seen).try_collect()?);
         }
         let walls = [&pairs("walls", self.walls)?, tour.walls()].concat();
         tour.with_walls(&walls)?.with_clues(clues)
@@ -162,11 +163,9 @@ fn known<T: TryFrom<u64>>(key: &'static str, value: &Value) -> Result<Option<T>,
 fn totals(key: &'static str, value: &Value) -> Result<Totals, Invalid> {
     match value {
         Value::String(text) if text.trim().eq_ignore_ascii_case("equal") => Ok(Totals::Equal),
-        Value::Array(totals) => totals
-            .iter()
-            .map(|total| known(key, total))
-            .collect::<Result<_, _>>()
-            .map(Totals::Listed),
+        Value::Array(totals) => {
+            totals.iter().map(|it| known(key, it)).try_collect().map(Totals::Listed)
+        }
         Value::Object(totals) => {
             let mut stated = BTreeMap::new();
             for (label, total) in totals {

@@ -19,13 +19,17 @@ pub(in crate::format) trait Document {
 
     fn keys(&self) -> impl Iterator<Item = &str>;
 
-    fn has(&self, key: &str) -> bool;
-
     /// The line that sets `key`, or failing that the first of the puzzle.
     fn line_of(&self, key: &str) -> Line;
 
     /// The line that holds a row of the grid, or an item of the list, under `key`.
-    fn line_of_row(&self, key: &str, row: usize) -> Line;
+    fn line_of_row(&self, key: &str, _row: usize) -> Line {
+        self.line_of(key)
+    }
+
+    fn has(&self, key: &str) -> bool {
+        self.keys().any(|own| own == key)
+    }
 
     fn at_key(&self, key: &str, cause: impl Into<String>) -> InputError {
         InputError::at(&self.line_of(key), cause)

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::cell::JsonCell;
 use super::document::Document;
 use crate::board::Cuboid;
 use crate::format::error::InputError;
 use crate::format::hints::Hints;
-use crate::format::json::JsonCell;
 use crate::puzzle::{Cell, Invalid, Network, Place, Step, Tour};
 
 #[derive(Default, Serialize, Deserialize)]

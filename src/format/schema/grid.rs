@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::cell::{self, JsonCell};
 use super::document::{Document, Syntax};
 use super::table::CellTable;
 use crate::board::Indented;
-use crate::format::error::{InputError, Line};
+use crate::format::error::InputError;
 use crate::format::grid::{self, Grid, Origin};
 use crate::format::hints::Hints;
-use crate::format::json::{self, JsonCell};
 use crate::puzzle::{Cell, Step, Tour};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -26,11 +26,7 @@ impl GridKeys {
         let indented = if let Step::Hex(indented) = *tour.step() { Some(indented) } else { None };
         // Half of an even pitch is a whole number of spaces.
         let width = if indented.is_some() { 3 } else { 0 };
-        let mark = |cell: &Cell| match *cell {
-            Cell::Hole => format!("{:>width$}", "#").into(),
-            Cell::Empty => format!("{:>width$}", ".").into(),
-            Cell::Given(number) => format!("{number:>width$}").into(),
-        };
+        let mark = |cell: &Cell| format!("{:>width$}", cell.mark()).into();
         let table = || {
             let table = CellTable::new(cells.iter().map(mark), columns, syntax);
             table.indent(columns, |row| indented.is_some_and(|it| it.includes(row)))
@@ -49,7 +45,11 @@ impl GridKeys {
             return Err(document.at_key("indented", "`indented` goes with the kind `hex`"));
         }
         let grid = match rows {
-            Some(rows) => numbered_grid(json::cells(rows), document)?,
+            Some(rows) if rows.is_empty() => return Err(document.at_key("rows", "`rows` is empty")),
+            Some(rows) => {
+                let lines = vec![document.line_of("rows"); rows.len()];
+                Grid { cells: cell::cells(rows), lines, ..Grid::default() }
+            }
             None if grid.is_none() && D::SYNTAX == Syntax::Json => {
                 return Err(document.at_key("rows", "`rows` is missing"));
             }
@@ -57,14 +57,6 @@ impl GridKeys {
         };
         grid.tour(hints, indented, |invalid| document.locate(invalid))
     }
-}
-
-fn numbered_grid(cells: Vec<Vec<Cell>>, document: &impl Document) -> Result<Grid, InputError> {
-    if cells.is_empty() {
-        return Err(document.at_key("rows", "`rows` is empty"));
-    }
-    let lines: Vec<Line> = vec![document.line_of("rows"); cells.len()];
-    Ok(Grid { cells, lines, ..Grid::default() })
 }
 
 fn typed_grid(
@@ -77,7 +69,7 @@ fn typed_grid(
     match (grids.next().transpose()?, grids.next().transpose()?) {
         (_, Some(second)) => {
             let cause = "a second grid starts here, but `grid` holds just one";
-            Err(InputError::at(&second.lines[0], cause))
+            second.lines[0].fault(cause)
         }
         (first, None) => first.ok_or_else(|| document.at_key("grid", "`grid` is empty")),
     }

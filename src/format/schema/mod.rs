@@ -6,6 +6,7 @@
 //! for every puzzle that could be stated without it.
 
 mod board;
+mod cell;
 mod clues;
 mod document;
 mod graph;
@@ -20,6 +21,7 @@ use serde::Serialize;
 use serde_json::json;
 
 pub(super) use self::board::BoardKeys;
+pub(super) use self::cell::{JsonCell, cells};
 pub(super) use self::clues::ClueKeys;
 pub(super) use self::document::{Document, Syntax};
 pub(super) use self::graph::GraphKeys;

@@ -1,5 +1,6 @@
 //! Values that give something for each square, such as `grid`, `regions` and `clues`.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -18,9 +19,8 @@ impl CellTable {
         }
         let words: Vec<_> = marks.map(|mark| word(&mark)).collect();
         let width = words.iter().map(|word| word.chars().count()).max().unwrap_or(0);
-        let row = |row: &[String]| {
-            row.iter().map(|word| format!("{word:>width$}")).collect::<Vec<_>>().join(" ") + "\n"
-        };
+        let row =
+            |row: &[String]| row.iter().map(|word| format!("{word:>width$}")).join(" ") + "\n";
         Self(words.chunks(columns.into()).map(row).collect::<String>().into())
     }
 
@@ -44,17 +44,17 @@ impl CellTable {
         if let Some(rows) = self.0.as_array().and_then(|rows| rows.iter().map(listed).collect()) {
             return Ok(rows);
         }
-        let split = |row: &Line| match row.text.trim().chars().map(String::from).collect::<Vec<_>>()
-        {
-            // Then a comma is a label too.
-            letters
-                if letters.len() == usize::from(columns)
-                    && !row.text.trim().contains(' ')
-                    && key == "labels" =>
-            {
-                letters
+        let split = |row: &Line| {
+            let text = row.text.trim();
+            // With one letter for each column, a comma is a label too.
+            let is_packed = key == "labels"
+                && text.chars().count() == usize::from(columns)
+                && !text.contains(' ');
+            if is_packed {
+                text.chars().map(String::from).collect()
+            } else {
+                labels(text, columns == 1)
             }
-            _ => labels(&row.text, columns == 1),
         };
         Ok(Self::rows(Some(self), key, document)?.iter().map(split).collect())
     }
@@ -76,7 +76,7 @@ impl CellTable {
         document: &impl Document,
     ) -> Result<Vec<Line>, InputError> {
         let row = |row: &Value| match row {
-            Value::Array(cells) => cells.iter().map(word).collect::<Vec<_>>().join(" "),
+            Value::Array(cells) => cells.iter().map(word).join(" "),
             _ => word(row),
         };
         let rows: Vec<String> = match table.map(|table| &table.0) {
@@ -98,10 +98,8 @@ impl CellTable {
 
 /// A row of labels, typed with or without spaces.
 pub(super) fn labels(row: &str, is_one_column: bool) -> Vec<String> {
-    let words: Vec<_> = row
-        .split(|c: char| c.is_whitespace() || c == ',')
-        .filter(|word| !word.is_empty())
-        .collect();
+    let words = row.split(|c: char| c.is_whitespace() || c == ',');
+    let words = words.filter(|word| !word.is_empty()).collect_vec();
     match words[..] {
         [word] if !is_one_column => word.chars().map(String::from).collect(),
         _ => words.into_iter().map(String::from).collect(),

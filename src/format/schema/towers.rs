@@ -15,23 +15,13 @@ pub(in crate::format) struct TowerKeys {
     /// `[7, 0]` or `"a1"`.
     start: Option<Value>,
     erased: Option<usize>,
-    schedule: Option<ScheduleKeys>,
+    schedule: Option<Schedule>,
     regions: Option<CellTable>,
     clues: Option<CellTable>,
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table with `every` and `until`")]
-struct ScheduleKeys {
-    every: usize,
-    until: usize,
-    k_min: Option<usize>,
-    k_max: Option<usize>,
-}
-
 impl TowerKeys {
     pub fn of(towers: &Towers, syntax: Syntax) -> Self {
-        let Schedule { every, until, .. } = towers.schedule();
         let (k_min, k_max) = towers.narrowed_intervals().map(|range| range.into_inner()).unzip();
         let label = |&region: &usize| towers.labels()[region].as_str().into();
         let mark = |(index, clue): (usize, &Clue)| match *clue {
@@ -41,17 +31,14 @@ impl TowerKeys {
             Clue::Blank => ".".into(),
         };
         let columns = towers.shape().columns;
+        let marks = towers.clues().iter().enumerate().map(mark);
         Self {
             kind: Some("towers".to_owned()),
             start: Some(json!(towers.start())),
             erased: Some(towers.erased()).filter(|&erased| erased > 0),
-            schedule: Some(ScheduleKeys { every, until, k_min, k_max }),
+            schedule: Some(Schedule { k_min, k_max, ..towers.schedule() }),
             regions: Some(CellTable::new(towers.regions().iter().map(label), columns, syntax)),
-            clues: Some(CellTable::new(
-                towers.clues().iter().enumerate().map(mark),
-                columns,
-                syntax,
-            )),
+            clues: Some(CellTable::new(marks, columns, syntax)),
         }
     }
 
@@ -63,7 +50,7 @@ impl TowerKeys {
         let is_one_column = clues.iter().all(|row| row.len() == 1);
         let regions: Vec<_> =
             region_rows.iter().map(|row| table::labels(&row.text, is_one_column)).collect();
-        let Some(ScheduleKeys { every, until, k_min, k_max }) = schedule else {
+        let Some(schedule) = schedule else {
             let cause = "`schedule` is missing, with its `every` and `until`";
             return Err(document.at_key("kind", cause));
         };
@@ -71,7 +58,7 @@ impl TowerKeys {
             let cause = "`start` must be a square of the board: [row, column] from 0, or a name like \"a1\"";
             document.at_key("start", cause)
         })?;
-        let schedule = Schedule { every, until, k_min, k_max };
+
         Towers::new(&regions, &clues, start, schedule, erased.unwrap_or(0)).map_err(|invalid| {
             match invalid.place {
                 Place::Row("regions", row) => InputError::at(&region_rows[row], invalid.cause),

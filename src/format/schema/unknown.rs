@@ -1,28 +1,13 @@
 //! Refusing the keys that a puzzle cannot have, since any of them may state a rule.
 
+use itertools::Itertools;
+
 use super::document::{Document, Syntax};
 use crate::format::error::InputError;
 
 /// Keys that describe a puzzle and state no rule. So does any that starts with `_`.
-const METADATA: [&str; 17] = [
-    "id",
-    "name",
-    "title",
-    "source",
-    "author",
-    "date",
-    "url",
-    "comment",
-    "notes",
-    "difficulty",
-    "grade",
-    "seed",
-    "verdict",
-    "count",
-    "undirected",
-    "solution",
-    "answer",
-];
+const METADATA: &str = "id name title source author date url comment notes difficulty grade seed \
+    verdict count undirected solution answer";
 
 /// `known` are the keys of the puzzle's family, which messages call `family`.
 pub(super) fn refuse<D: Document>(
@@ -37,7 +22,7 @@ pub(super) fn refuse<D: Document>(
         known.iter().map(String::as_str).filter(|&key| key != unread || is_json && key == "rows")
     };
     let is_unknown = |key: &&str| {
-        !key.starts_with('_') && !METADATA.contains(key) && !known().any(|it| it == *key)
+        !key.starts_with('_') && !known().chain(METADATA.split(' ')).any(|it| it == *key)
     };
     let unknown: Vec<_> = document.keys().filter(is_unknown).take(20).collect();
     let Some(&key) = unknown.first() else { return Ok(()) };
@@ -51,7 +36,7 @@ pub(super) fn refuse<D: Document>(
     } else {
         "To skip a key that states no rule, start it with _".to_owned()
     };
-    let keys = format!("Its keys are {}", known().collect::<Vec<_>>().join(", "));
+    let keys = format!("Its keys are {}", known().join(", "));
     Err(document.at_key(key, cause).with_notes([keys, remedy]))
 }
 

@@ -115,11 +115,8 @@ impl Scene {
         let shape = self.layout.shape;
         let corners = [Square::new(0, 0), Square::new(shape.rows - 1, shape.columns - 1)];
         let squares = self.tiles.keys().copied().chain(corners);
-        let scale = if matches!(layout.geometry, Geometry::Grid(Some(_))) {
-            1.0 + 2.0 * OVERSHOOT
-        } else {
-            1.0
-        };
+        let wraps = matches!(layout.geometry, Geometry::Grid(Some(_)));
+        let scale = if wraps { 1.0 + 2.0 * OVERSHOOT } else { 1.0 };
         let outlines = squares.flat_map(|square| layout.outline(square, scale));
         let texts =
             self.margins.iter().flat_map(|&((x, y), _)| [(x - 0.5, y - 0.3), (x + 0.5, y + 0.3)]);

@@ -11,11 +11,8 @@ use crate::render::words::{numeral, printable};
 
 pub(in crate::render) fn blank(tour: &Tour, letters: bool) -> Scene {
     let tile = |square: Square| {
-        let number = match tour.cell(square) {
-            Cell::Hole => return None,
-            Cell::Empty => None,
-            Cell::Given(number) => Some(numeral(number, letters)),
-        };
+        let cell = Some(tour.cell(square)).filter(|&cell| cell != Cell::Hole)?;
+        let number = cell.given().map(|number| numeral(number, letters));
         let letter = tour.clues().labels.get(usize::from(square.row));
         let name = match tour.step() {
             Step::Graph(network) if network.cuboid().is_none() => Some(network.name(square.column)),
@@ -78,6 +75,7 @@ fn add_margins(scene: &mut Scene, tour: &Tour) {
     let [(left, top), (right, bottom)] = scene.bounds();
     let layout = scene.layout;
     for (index, (side, texts)) in lanes.iter().enumerate() {
+        let noun = side.lines().noun();
         let lane = 0.5 + lanes[..index].iter().filter(|(other, _)| other == side).count() as f64;
         for (text, line) in
             texts.iter().zip(0..).filter_map(|(text, line)| Some((text.clone()?, line)))
@@ -92,11 +90,7 @@ fn add_margins(scene: &mut Scene, tour: &Tour) {
             };
             match layout.geometry {
                 Geometry::Grid(_) | Geometry::Hexagons(_) => scene.margins.push((place, text)),
-                _ => scene.notes.push(format!(
-                    "{} {line}, {}: {text}",
-                    side.lines().noun(),
-                    side.name()
-                )),
+                _ => scene.notes.push(format!("{noun} {line}, {}: {text}", side.name())),
             }
         }
     }

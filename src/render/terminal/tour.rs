@@ -68,9 +68,8 @@ impl TextGrid<'_> {
     fn cell(&self, out: &mut String, square: Square, width: usize, ends_line: bool) -> fmt::Result {
         let index = self.tour.shape().index(square).expect("the square is on the board");
         let text = match self.cells[index] {
-            Cell::Hole => "#".to_owned(),
-            Cell::Empty => ".".to_owned(),
             Cell::Given(number) => numeral(number, self.letters),
+            cell => cell.mark(),
         };
         let differs = self.others.as_ref().map(|others| others[index] != self.cells[index]);
         let style = match self.tour.cells()[index] {

@@ -35,12 +35,10 @@ pub fn route(
         let star = if differs { "*" } else { "" };
         let number = [tower, tile.number.as_deref().unwrap_or("·"), star].concat();
         let score = tile.score.as_deref().unwrap_or("").replace(',', "");
-        let style = if differs {
-            palette.different
-        } else if tile.is_tower {
-            palette.tower
-        } else {
-            Style::new()
+        let style = match (differs, tile.is_tower) {
+            (true, _) => palette.different,
+            (_, true) => palette.tower,
+            _ => Style::new(),
         };
         [
             (number, style),

@@ -74,11 +74,8 @@ pub(in crate::render) fn draw(scene: &Scene, for_print: bool) -> Canvas {
         let lift = if matches!(segment.style, LineStyle::Up | LineStyle::Down) { 0.9 } else { 0.0 };
         let via = (middle(ends).0, middle(ends).1 - lift * edge);
         let target = scene.tile(segment.to).filter(|_| scene.has_towers).and_then(label);
-        canvas.segment(
-            [start, via, end],
-            segment.style,
-            target.map(|(font, text)| pill_size(&text, font, true)),
-        );
+        let size = target.map(|(font, text)| pill_size(&text, font, true));
+        canvas.segment([start, via, end], segment.style, size);
     }
     for (square, tile) in squares {
         let Some((font, text)) = label(tile) else { continue };

@@ -11,12 +11,10 @@ const MOVE: Font = Font { size: 14.0, is_bold: true };
 pub(in crate::render) fn draw(scene: &Scene, for_print: bool) -> Canvas {
     let has_small_print =
         scene.squares().any(|(_, tile)| tile.header.is_some() || tile.footer.is_some());
-    let side = if scene.has_towers {
-        80.0
-    } else if has_small_print {
-        58.0
-    } else {
-        46.0
+    let side = match (scene.has_towers, has_small_print) {
+        (true, _) => 80.0,
+        (_, true) => 58.0,
+        _ => 46.0,
     };
     let layout = scene.layout;
     let [(left, top), end] = scene.bounds();
@@ -28,11 +26,8 @@ pub(in crate::render) fn draw(scene: &Scene, for_print: bool) -> Canvas {
     let mut canvas = Canvas::new(at(end), for_print);
     if matches!(layout.geometry, Geometry::Grid(_)) && scene.tiles.len() < layout.shape.area() {
         let (width, height) = (layout.shape.columns.into(), layout.shape.rows.into());
-        canvas.polygon(
-            &[(0.0, 0.0), (width, 0.0), (width, height), (0.0, height)].map(at),
-            HOLE,
-            GRID,
-        );
+        let corners = [(0.0, 0.0), (width, 0.0), (width, height), (0.0, height)];
+        canvas.polygon(&corners.map(at), HOLE, GRID);
     }
     markings::edges(&mut canvas, scene, &at);
     let is_graph = layout.geometry == Geometry::Abstract;
@@ -58,11 +53,8 @@ pub(in crate::render) fn draw(scene: &Scene, for_print: bool) -> Canvas {
         let across = (end.0 - start.0).abs();
         let down = (end.1 - start.1).abs();
         let is_straight_leap = across.min(down) < 1.0 && distance(start, end) > 1.5 * side;
-        let bow = if is_straight_leap && !is_graph {
-            0.3f64.min(1.2 * side / (across + down))
-        } else {
-            0.0
-        };
+        let most = if is_straight_leap && !is_graph { 0.3 } else { 0.0 };
+        let bow = (1.2 * side / (across + down)).min(most);
         let via = (middle(ends).0 + down * bow, middle(ends).1 - across * bow);
         let target =
             scene.tile(segment.to).filter(|_| scene.has_towers).map(|it| badge(it, side).0);

@@ -46,16 +46,12 @@ pub(super) fn generate(
     let is_short = request.erased.is_none() && shape.area() > MAX_SMALL_BOARD_AREA;
     let is_short = is_short && like.is_none() && request.solution.is_none();
     let short_route = SHORT_ROUTE.max(request.clues.saturating_mul(2));
+    let own = request.solution.as_deref().map(|it| Ok((it, Profile::along(it, shape)?)));
     let mut drafter = Drafter {
         shape,
         like,
         schedule: request.schedule.or(like.map(Towers::schedule)),
-        own: request
-            .solution
-            .as_deref()
-            .map(|it| Ok((it, Profile::along(it, shape)?)))
-            .transpose()
-            .map_err(SetterError::Impossible)?,
+        own: own.transpose().map_err(SetterError::Impossible)?,
         writes: request.clues.saturating_add(request.erased.unwrap_or(0)),
         room: shape.area().min(if is_short { short_route } else { usize::MAX }),
         steps_left: 0,

@@ -57,12 +57,8 @@ pub(super) struct Board<'a, const W: usize> {
 impl<'a, const W: usize> Board<'a, W> {
     pub fn new(puzzle: &'a Towers) -> Self {
         let shape = puzzle.shape();
-        let those = |test: &dyn Fn(usize) -> bool| {
-            (0..shape.area())
-                .filter(|&index| test(index))
-                .map(SquareId::new)
-                .collect::<Squares<W>>()
-        };
+        let all = Squares::<W>::below(shape.area());
+        let those = |test: &dyn Fn(usize) -> bool| all.filter(|square| test(square.index()));
         let regions: Vec<_> = (0..puzzle.labels().len())
             .map(|id| those(&|index| puzzle.regions()[index] == id))
             .collect();
@@ -88,7 +84,7 @@ impl<'a, const W: usize> Board<'a, W> {
             puzzle,
             infos,
             start: SquareId::new(puzzle.start_index()),
-            all: Squares::below(shape.area()),
+            all,
             lone: those(&|index| !regions[puzzle.regions()[index]].has_several()),
             regions,
             timetables: puzzle.intervals().into_iter().map(|k| puzzle.timetable(k)).collect(),

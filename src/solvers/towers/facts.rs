@@ -87,10 +87,8 @@ impl<const W: usize> Assumptions<W> {
                 }
                 Fact::At(at, square) => {
                     let index = SquareId::new(shape.index(square)?);
-                    allowed
-                        .get_mut(usize::from(at))?
-                        .iter_mut()
-                        .for_each(|squares| *squares &= Squares::single(index));
+                    let squares = allowed.get_mut(usize::from(at))?;
+                    *squares = squares.map(|squares| squares & Squares::single(index));
                     named[usize::from(at)] = Some(index);
                     min_moves = min_moves.max(at.into());
                 }

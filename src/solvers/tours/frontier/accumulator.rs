@@ -6,8 +6,7 @@ use std::hint::{black_box, select_unpredictable};
 
 use rustc_hash::FxBuildHasher;
 
-use super::pairing;
-use super::pairing::{NARROW, Relabelling};
+use super::pairing::{self, NARROW, Relabelling};
 use super::pattern::Pattern;
 use super::store::{Bucket, PADDING, Place};
 
@@ -307,6 +306,7 @@ mod tests {
     #[test]
     fn the_largest_counts_of_every_width_add_up_exactly() {
         let empty = Pattern::default();
+        let unchanged = Relabelling::new(empty, empty, None);
         for (bytes, sources) in (1..=33).flat_map(|bytes| [1, 2, 256, 257].map(|it| (bytes, it))) {
             let states = vec![0xff; bytes + PADDING];
             let source = Bucket {
@@ -322,13 +322,7 @@ mod tests {
                 };
                 table.begin(empty, std::iter::repeat_n(&source, sources), false, 1);
                 for _ in 0..sources {
-                    table.pull(
-                        &source,
-                        &states,
-                        &Relabelling::new(empty, empty, None),
-                        Slice::WHOLE,
-                        uses_simd,
-                    );
+                    table.pull(&source, &states, &unchanged, Slice::WHOLE, uses_simd);
                 }
                 let Some(Bucket { place: Place::Memory(sum), states: 1, .. }) = table.finish(empty)
                 else {

@@ -83,14 +83,10 @@ fn free_in_cgroups(memberships: &str, root: &Path) -> impl Iterator<Item = usize
 /// Where states go that pass the memory cap.
 pub(super) fn spill_folder() -> &'static Path {
     static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
-        let usual = [
-            Some("/var/tmp".into()),
-            Some(std::env::temp_dir()),
-            Some(".".into()),
-            std::env::home_dir(),
-        ];
+        let usual = ["/var/tmp".into(), std::env::temp_dir(), ".".into()];
         let chosen = std::env::var_os("TMPDIR").filter(|it| !it.is_empty()).map(PathBuf::from);
-        folder_on_disk(chosen, usual.into_iter().flatten()).unwrap_or_else(std::env::temp_dir)
+        folder_on_disk(chosen, usual.into_iter().chain(std::env::home_dir()))
+            .unwrap_or_else(std::env::temp_dir)
     });
     &FOLDER
 }

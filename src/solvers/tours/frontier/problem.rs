@@ -88,12 +88,10 @@ impl<'a> Frontier<'a> {
         };
         let mut narrow =
             orders.into_iter().filter(|order| schedule::stages(&cycles, order).is_some());
-        let order = narrow.nth(rank).ok_or_else(|| {
-            format!(
-                "in every order tried, more than {} squares are on the frontier",
-                Pattern::SLOTS
-            )
-        })?;
+        let slots = Pattern::SLOTS;
+        let cause =
+            || format!("in every order tried, more than {slots} squares are on the frontier");
+        let order = narrow.nth(rank).ok_or_else(cause)?;
         let is_side = |(a, b): (Vertex, Vertex)| {
             let [a, b] = [a, b].map(|vertex| graph.squares[vertex]);
             a.row.abs_diff(b.row) + a.column.abs_diff(b.column) == 1
@@ -158,11 +156,6 @@ impl<'a> Frontier<'a> {
     fn divide(&self, cut: Option<Cut>, min_gain: f64) -> Option<Vec<Degree>> {
         let cut = cut.filter(|cut| cut.gain > min_gain)?;
         Some(parts::alternatives(&self.instance.graph, &self.order, cut))
-    }
-
-    /// A part of this size is done in a few seconds, or is as small as is worth making.
-    fn is_brief(forecast: &Forecast) -> bool {
-        forecast.states() < NODES_PER_SECOND
     }
 
     fn memory_cap(&self, forecast: &Forecast, workers: Workers) -> usize {
@@ -278,7 +271,9 @@ impl Problem for Frontier<'_> {
             let total: f64 = parts.iter().map(|(_, forecast)| forecast.states()).sum();
             let (added, largest) = &parts[parts.len() - 1];
             let is_small = largest.states() * (PARTS_PER_SHARD * shards.max(2)) as f64 <= total;
-            let is_done = is_small || (Self::is_brief(largest) && parts.len() >= shards);
+            // A part of this size is done in a few seconds.
+            let is_brief = largest.states() < NODES_PER_SECOND;
+            let is_done = is_small || (is_brief && parts.len() >= shards);
             let Some(alternatives) = self.divide(largest.cut, MIN_GAIN).filter(|_| !is_done) else {
                 break;
             };

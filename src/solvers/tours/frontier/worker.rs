@@ -180,21 +180,17 @@ impl<'a> Worker<'a> {
             if index == 0 {
                 let is_copy =
                     moves.len() == 1 && relabelling.is_injective() && slice == Slice::WHOLE;
-                self.table.begin(
-                    to,
-                    moves.iter().map(|it| &group[it.from as usize]),
-                    is_copy,
-                    max_states,
-                );
+                let sources = moves.iter().map(|it| &group[it.from as usize]);
+                self.table.begin(to, sources, is_copy, max_states);
             }
             let states = sources.read(source, &mut self.buffer).map_err(Halt::Spill)?;
             self.table.pull(source, states, &relabelling, slice, workspace.uses_simd);
             self.poll(source.states as usize + STATES_PER_PATTERN)?;
             if self.table.len() > max_states {
-                return slice
-                    .halves()
-                    .into_iter()
-                    .try_for_each(|half| self.add_up(group, moves, half));
+                let [low, high] = slice.halves();
+                return self
+                    .add_up(group, moves, low)
+                    .and_then(|()| self.add_up(group, moves, high));
             }
         }
         self.table.finish(to).map_or(Ok(()), |bucket| self.push(bucket))
@@ -204,11 +200,8 @@ impl<'a> Worker<'a> {
     fn push(&mut self, target: Bucket) -> Result<(), Halt> {
         self.pending_bytes += target.bytes_in_memory();
         self.targets.push(target);
-        if self.pending_bytes > self.step.workspace.scratch_bytes / 4 {
-            self.admit()
-        } else {
-            Ok(())
-        }
+        let is_full = self.pending_bytes > self.step.workspace.scratch_bytes / 4;
+        if is_full { self.admit() } else { Ok(()) }
     }
 
     fn admit(&mut self) -> Result<(), Halt> {

@@ -74,10 +74,8 @@ impl Marginals {
         let rounds = if self.layers.is_empty() { FIRST_ROUNDS } else { LATER_ROUNDS };
         let must_visit = board.clues.when(chain.end.at >= model.timetable.last_write);
         let area = board.puzzle.shape().area();
-        self.squares.reset(
-            squares.len(),
-            (0..area).map(|square| !must_visit.contains(SquareId::new(square))),
-        );
+        let may_stay_empty = (0..area).map(|square| !must_visit.contains(SquareId::new(square)));
+        self.squares.reset(squares.len(), may_stay_empty);
         self.regions.reset(squares.len(), board.regions.iter().map(|region| region.meets(later)));
         self.layers.clear();
         self.candidates.clear();
@@ -109,12 +107,8 @@ impl Marginals {
             }
             let candidates = first..self.candidates.len();
             let links = first_link..self.links.len();
-            self.layers.push(Layer {
-                at,
-                is_unassigned: chain.unassigned.contains(at),
-                candidates,
-                links,
-            });
+            let is_unassigned = chain.unassigned.contains(at);
+            self.layers.push(Layer { at, is_unassigned, candidates, links });
         }
         for _ in 0..rounds {
             self.count_forwards();

@@ -29,7 +29,7 @@ use self::options::{
     ALL_PLANS, BASE_BUDGET, Limits, NODE_BUDGET, ONE_PLAN, RAMP_BUDGET, REFERENCE_NODES_PER_KEY,
     REFERENCE_NODES_PER_NODE,
 };
-use self::plan::{Arithmetic, Plan};
+use self::plan::Plan;
 use self::propagate::chain::Chain;
 use self::restarts::search_with_restarts;
 use super::board::Board;
@@ -138,7 +138,7 @@ impl<'a, const W: usize> Fast<'a, W> {
     ) {
         let Some(assumed) = Assumptions::new(self.board.puzzle, facts) else { return };
         let Some(plan) = self.plan(facts, &assumed, cx) else { return };
-        let Arithmetic::Feasible(start) = plan.start else { return };
+        let Some(start) = plan.start else { return };
         if !start.squares.contains(self.board.start) {
             cx.enter();
             return;
@@ -198,7 +198,7 @@ impl<const W: usize> Problem for Fast<'_, W> {
 
     fn ruled_out(&self, group: usize) -> Option<String> {
         let has_no_scores = |height| {
-            let is_empty = |plan: &Plan<W>| matches!(plan.start, Arithmetic::RuledOut);
+            let is_empty = |plan: &Plan<W>| plan.start.is_none();
             let made = self.plans[group][height as usize].plan.get();
             made.map(is_empty).unwrap_or_else(|| {
                 // A journal or the reference did the work, so only the quick pass is worth making.

@@ -34,18 +34,14 @@ pub(super) struct PlanNode<const W: usize> {
 
 pub(super) struct Plan<const W: usize> {
     pub nodes: Vec<PlanNode<W>>,
-    pub start: Arithmetic<W>,
+    pub start: Feasible<W>,
     /// Scores were tracked up to this move. The search has to check later ones itself.
     pub scored_until: usize,
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum Arithmetic<const W: usize> {
-    /// No sequence of heights gives the clues.
-    RuledOut,
-    /// Some may, and they can be walked from these squares, if there are any.
-    Feasible(Edge<W>),
-}
+/// `None` if no sequence of heights gives the clues. Otherwise some may, and they can be walked from
+/// the edge's squares, if it has any.
+pub(super) type Feasible<const W: usize> = Option<Edge<W>>;
 
 /// The state after some moves. Sequences with equal keys have the same completions.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -84,7 +80,7 @@ struct Planner<'a, const W: usize> {
     pass: Pass,
     keys: usize,
     should_stop: &'a mut dyn FnMut(usize) -> bool,
-    memo: FxHashMap<Key<W>, Arithmetic<W>>,
+    memo: FxHashMap<Key<W>, Feasible<W>>,
     nodes: Vec<PlanNode<W>>,
 }
 
@@ -139,13 +135,13 @@ impl<const W: usize> Plan<W> {
 }
 
 impl<const W: usize> Planner<'_, W> {
-    fn visit(&mut self, key: Key<W>) -> Result<Arithmetic<W>, Abandoned> {
+    fn visit(&mut self, key: Key<W>) -> Result<Feasible<W>, Abandoned> {
         let moves = usize::from(key.moves);
         // The knight stops at the last tower, and a move visits at most one.
         let ends_early = key.towers_left == 0 && moves < self.timetable.last_write;
         let ends_late = usize::from(key.towers_left) > self.timetable.last_move - moves;
         if ends_early || ends_late || self.overshoots(&key) {
-            return Ok(Arithmetic::RuledOut);
+            return Ok(None);
         }
         // Sequences with scores seldom meet, so looking for that every few moves is enough.
         let is_remembered = moves.is_multiple_of(4) || moves > self.pass.scored_until;
@@ -178,7 +174,7 @@ impl<const W: usize> Planner<'_, W> {
         })
     }
 
-    fn explore(&mut self, key: Key<W>) -> Result<Arithmetic<W>, Abandoned> {
+    fn explore(&mut self, key: Key<W>) -> Result<Feasible<W>, Abandoned> {
         let nowhere = Edge { squares: Squares::EMPTY, to: 0 };
         let has_clue_ahead = key.matched.len() < (self.board.clues - self.board.unknown).len();
         let mut node = PlanNode { edges: [nowhere; 2], max_moves_left: 0, has_clue_ahead };
@@ -187,7 +183,7 @@ impl<const W: usize> Planner<'_, W> {
             let mut is_feasible = false;
             squares = Squares::EMPTY;
             for height in Height::BOTH {
-                let Arithmetic::Feasible(edge) = self.edge(key, height)? else { continue };
+                let Some(edge) = self.edge(key, height)? else { continue };
                 is_feasible = true;
                 if !edge.squares.is_empty() {
                     node.edges[height as usize] = edge;
@@ -197,28 +193,23 @@ impl<const W: usize> Planner<'_, W> {
                 }
             }
             if squares.is_empty() {
-                return Ok(if is_feasible {
-                    Arithmetic::Feasible(nowhere)
-                } else {
-                    Arithmetic::RuledOut
-                });
+                return Ok(is_feasible.then_some(nowhere));
             }
         }
         self.nodes.push(node);
-        Ok(Arithmetic::Feasible(Edge { squares, to: self.nodes.len() as NodeId - 1 }))
+        Ok(Some(Edge { squares, to: self.nodes.len() as NodeId - 1 }))
     }
 
     /// The next move, if it lands at `height`.
-    fn edge(&mut self, key: Key<W>, height: Height) -> Result<Arithmetic<W>, Abandoned> {
+    fn edge(&mut self, key: Key<W>, height: Height) -> Result<Feasible<W>, Abandoned> {
         let board = self.board;
         let number = usize::from(key.moves) + 1;
         let knows_score = number <= self.pass.scored_until;
-        let score = if knows_score {
-            score_after(key.score.into(), number, key.height, height)
-        } else {
-            Some(0)
+        let score = match knows_score {
+            true => score_after(key.score.into(), number, key.height, height),
+            false => Some(0),
         };
-        let Some(score) = score else { return Ok(Arithmetic::RuledOut) };
+        let Some(score) = score else { return Ok(None) };
         let towers_left = key.towers_left - u8::from(height == Height::Tower);
         let reach = match number <= self.pass.followed_until {
             true => board.spread(key.reach, height != key.height),
@@ -237,8 +228,7 @@ impl<const W: usize> Planner<'_, W> {
         let showing = board.showing(score);
         let as_wild = key.wild_left.checked_sub(1).map(|wild_left| Key { wild_left, ..next });
         let Some(clue) = (showing - key.matched).first() else {
-            return as_wild
-                .map_or(Ok(Arithmetic::RuledOut), |next| self.land(next, showing | board.wild()));
+            return as_wild.map_or(Ok(None), |next| self.land(next, showing | board.wild()));
         };
         // Matching a clue at the first chance loses nothing: it saves a wild write, which can
         // stand in if the same score comes again. The square may still be a wild one, but only if
@@ -248,26 +238,21 @@ impl<const W: usize> Planner<'_, W> {
             // Probes within probes would go through every subset of the clues.
             Some(_) if key.is_probe => board.wild(),
             Some(next) => match self.land(Key { is_probe: true, ..next }, board.wild())? {
-                Arithmetic::Feasible(edge) => edge.squares,
-                Arithmetic::RuledOut => Squares::EMPTY,
+                Some(edge) => edge.squares,
+                None => Squares::EMPTY,
             },
         };
         self.land(Key { matched: key.matched | Squares::single(clue), ..next }, showing | elsewhere)
     }
 
-    fn land(&mut self, mut key: Key<W>, squares: Squares<W>) -> Result<Arithmetic<W>, Abandoned> {
+    fn land(&mut self, mut key: Key<W>, squares: Squares<W>) -> Result<Feasible<W>, Abandoned> {
         let squares = (squares & key.reach) - self.board.lone.when(key.height == Height::Ground);
         if usize::from(key.moves) <= self.pass.followed_until {
             if squares.is_empty() {
-                return Ok(Arithmetic::Feasible(Edge { squares, to: 0 }));
+                return Ok(Some(Edge { squares, to: 0 }));
             }
             key.reach = squares;
         }
-        Ok(match self.visit(key)? {
-            Arithmetic::Feasible(edge) => {
-                Arithmetic::Feasible(Edge { squares: edge.squares & squares, ..edge })
-            }
-            Arithmetic::RuledOut => Arithmetic::RuledOut,
-        })
+        Ok(self.visit(key)?.map(|edge| Edge { squares: edge.squares & squares, ..edge }))
     }
 }

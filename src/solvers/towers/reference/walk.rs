@@ -3,12 +3,10 @@
 use multiversion::multiversion;
 
 use super::stage::{Stage, StageId, Stages};
-use crate::engine::Context;
 use crate::puzzle::{Height, Towers};
 use crate::solvers::towers::board::{Board, SquareInfo};
-use crate::solvers::towers::facts::{Assumptions, Fact};
+use crate::solvers::towers::facts::{Assumptions, Cx};
 use crate::solvers::towers::indices::{Move, SquareId, Squares};
-use crate::solvers::towers::packed::PackedRoute;
 
 /// What a route has used up.
 #[derive(Clone, Copy)]
@@ -26,14 +24,14 @@ struct Walk<'s, 'a, const W: usize> {
     stages: Stages<'s, W>,
     /// The square of each move so far.
     route: [u8; Towers::MAX_SQUARES],
-    cx: &'s mut Context<'a, Fact, PackedRoute>,
+    cx: &'s mut Cx<'a>,
 }
 
 pub(super) fn search<'s, const W: usize>(
     board: &'s Board<W>,
     assumed: &'s Assumptions<W>,
     stages: Stages<'s, W>,
-    cx: &mut Context<Fact, PackedRoute>,
+    cx: &mut Cx,
 ) {
     // The start, like any landing, must leave its region a square for the tower.
     if assumed.start_height == Height::Ground && board.lone.contains(board.start) {

@@ -12,11 +12,9 @@ use self::routes::{Extension, Layer, Routes, TooLarge};
 use super::model::{Cursor, Model};
 use super::options::{ROUTES_PER_NODE, SHORT_GAP, SHORT_TAIL};
 use super::propagate::chain::Chain;
-use crate::engine::Context;
 use crate::puzzle::Height;
-use crate::solvers::towers::facts::Fact;
+use crate::solvers::towers::facts::Cx;
 use crate::solvers::towers::indices::{Domains, Move};
-use crate::solvers::towers::packed::PackedRoute;
 
 /// A layer, and how far along the plan it is.
 struct Batch {
@@ -42,7 +40,7 @@ impl<const W: usize> Endgame<W> {
         model: &Model<W>,
         chain: &Chain<W>,
         squares: &Domains<W>,
-        cx: &mut Context<Fact, PackedRoute>,
+        cx: &mut Cx,
     ) -> Result<(), TooLarge> {
         let Some(root) = self.routes.begin(model, chain, squares) else { return Ok(()) };
         let walked = self.walk(model, chain, squares, root);
@@ -119,7 +117,7 @@ impl<const W: usize> Endgame<W> {
         Ok(())
     }
 
-    fn report(&self, model: &Model<W>, fixed: &Domains<W>, cx: &mut Context<Fact, PackedRoute>) {
+    fn report(&self, model: &Model<W>, fixed: &Domains<W>, cx: &mut Cx) {
         for batch in &self.finished {
             for index in batch.layer.clone() {
                 cx.found(|| {
@@ -150,11 +148,8 @@ fn fill<const W: usize>(
             let height = chain.height(at);
             let starts_gap = at == gap.start;
             let climbs = height != chain.height(at - 1);
-            layer = routes.advance(
-                model,
-                layer,
-                Extension { at, squares: squares[at], height, climbs, starts_gap },
-            )?;
+            let extension = Extension { at, squares: squares[at], height, climbs, starts_gap };
+            layer = routes.advance(model, layer, extension)?;
             if layer.is_empty() {
                 return Ok(layer);
             }

@@ -102,12 +102,8 @@ impl<const W: usize> Routes<W> {
         let misses = model.board.blank.when(model.writes.contains(extension.at));
         // Most moves neither write nor land on a tower, and get loops without those checks.
         if misses.is_empty() && extension.height == Height::Ground {
-            self.advance_with(
-                model.board,
-                layer,
-                Extension { height: Height::Ground, ..extension },
-                Squares::EMPTY,
-            )
+            let on_ground = Extension { height: Height::Ground, ..extension };
+            self.advance_with(model.board, layer, on_ground, Squares::EMPTY)
         } else {
             self.advance_with(model.board, layer, extension, misses)
         }

@@ -170,11 +170,8 @@ impl<const W: usize> Chain<W> {
                 (false, false) => return Ok(()),
             }
         }
-        if self.end.at < model.assumed.min_moves {
-            Err(Conflict { at: self.end.at })
-        } else {
-            Ok(())
-        }
+        let at = self.end.at;
+        if at < model.assumed.min_moves { Err(Conflict { at }) } else { Ok(()) }
     }
 
     /// A move lands one move from the one before it, and one from the one after.
