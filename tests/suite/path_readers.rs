@@ -115,6 +115,7 @@ fn what_may_be_no_edge_list_is_refused_until_it_is_accepted_as_shown() {
         ("Graph 1\n1 2\n2 3", "`Graph`", 3),
         ("room,next\nhall,loft\nloft,porch", "names the columns", 3),
         ("0,1\n1,2\n2,3\n3,1", "names the columns", 4),
+        ("0,1\n1,2\n2,3\n3,1\n3,4", "names the columns", 5),
         ("Oslo Lima\nLima Bonn\nBonn oslo", "case", 3),
         ("Oslo,Lima\nLima,Bonn\nBonn,Oslo.", "`Oslo.`", 3),
         ("1,2\n#REF!,3\n3,1", "`#REF!`", 3),

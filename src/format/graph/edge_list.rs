@@ -57,7 +57,7 @@ fn unify_numbers(records: &mut [Record]) {
 fn names<'a>(records: &'a [Record]) -> Result<IndexSet<&'a str>, InputError> {
     let mut names = IndexSet::new();
     for record in records {
-        let fault = |cause: &str| Err(InputError::at(record.line, cause));
+        let fault = |cause: &str| record.line.fault(cause);
         if record.fields.len() > 2 + usize::from(record.is_weighted()) {
             return fault(
                 "expected the two vertices of an edge, and at most a weight: quote a name with spaces, put a header such as `source,target` above more columns, and give each edge of an adjacency list a line",
@@ -84,7 +84,7 @@ fn folded(name: &str) -> String {
     name.nfkc().flat_map(char::to_lowercase).filter(|c| !c.is_whitespace()).collect()
 }
 
-/// The reading, with a method for each sign that it is not the one meant.
+/// The list as it was read. Each method that gives an [`Ambiguity`] looks for one sign of a misreading.
 struct Graph<'a> {
     records: &'a [Record<'a>],
     names: IndexSet<&'a str>,
@@ -168,15 +168,16 @@ impl Graph<'_> {
     }
 
     /// A first edge that touches no other, or pandas' default column names `0,1` above vertices
-    /// that count from 1.
+    /// that count from 1. A path or a tree is let through, since its list ordinarily starts so.
     fn unknown_header(&self) -> Option<Ambiguity> {
         let degrees = self.degrees();
         let (first, &[a, b]) = self.records.first().zip(self.edges.first())?;
         let is_apart = degrees[a] == 1 && degrees[b] == 1 && self.edges.len() > 1;
-        let is_only_leaf = degrees[a] == 1 && degrees.iter().filter(|&&it| it == 1).count() == 1;
+        let is_default = first.line.text.trim() == "0,1" && degrees[a] == 1;
+        let has_cycle = self.edges.len() >= self.names.len();
         let text =
             "this line is read as an edge; if it is a title or names the columns, start it with #";
-        (is_apart && self.numbers().is_none() || is_only_leaf && first.line.text.trim() == "0,1")
+        (is_apart && self.numbers().is_none() || is_default && has_cycle)
             .then(|| Ambiguity::at(first.line, text))
     }
 

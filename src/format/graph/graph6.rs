@@ -3,6 +3,7 @@
 
 use super::listing::Listing;
 use crate::format::error::{InputError, Line};
+use crate::puzzle::Tour;
 
 const HEADER: &str = ">>graph6<<";
 
@@ -24,7 +25,9 @@ pub(super) fn read(line: &Line) -> Result<Listing, InputError> {
         let found = matrix.len();
         return Err(fault(&format!("{vertices} vertices need {length} characters, not {found}")));
     }
-    let pairs = (0..vertices).flat_map(|column| (0..column).map(move |row| [row, column]));
+    // A larger graph is about to be refused, and its edges could take gigabytes.
+    let columns = 0..vertices.min(Tour::MAX_SQUARES);
+    let pairs = columns.flat_map(|column| (0..column).map(move |row| [row, column]));
     let bits = matrix.iter().flat_map(|sextet| (0..6).rev().map(move |bit| sextet >> bit & 1 == 1));
     Ok(Listing {
         names: (0..vertices).map(|vertex| vertex.to_string()).collect(),
