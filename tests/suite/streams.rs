@@ -138,3 +138,25 @@ fn a_signal_ends_a_stream_even_if_nobody_reads() {
         assert_eq!(child.wait().unwrap().code(), Some(130));
     }
 }
+
+#[test]
+fn a_stream_can_be_verified_and_excluded() {
+    for puzzle in
+        ["--kind numbrix --board 2x3", "--example towers-6x6", "--kind knight --board 3x3"]
+    {
+        let output = |flag| run(&format!("solve {puzzle} --all {flag}"), "").1;
+        for command in [format!("verify {puzzle} -"), format!("cnf {puzzle} --exclude -")] {
+            let [streamed, listed] = ["--stream", "--json"].map(|flag| {
+                let (status, said) = run(&command, &output(flag));
+                let mut lines: Vec<_> = said.lines().map(str::to_owned).collect();
+                lines.sort();
+                (status, lines)
+            });
+            assert!(streamed == listed && streamed.0 < 2, "{command}");
+        }
+    }
+    let verify = |input| run("verify --kind numbrix --board 1x3 -", input).0;
+    assert_eq!(verify(r#"{"path": [[0, 2], [0, 1], [0, 0]]}"#), 0);
+    assert_eq!(verify(r#"{"path": [[0, 2], [0, 0], [0, 1]]}"#), 1);
+    assert_eq!(verify(r#"{"verdict": "multiple", "count": 2}"#), 2);
+}

@@ -9,6 +9,7 @@ mod vertices;
 use std::io::Read;
 
 use serde::Deserialize;
+use serde_json::value::RawValue;
 
 use crate::board::Square;
 use crate::format::error::{Ambiguity, InputError, Line};
@@ -49,13 +50,15 @@ impl Claims {
     }
 }
 
-/// A report, or one solution cut out of a report.
+/// A report, or one solution: a line of a stream, or cut out of a report.
 #[derive(Deserialize)]
 struct Stated {
     format: Option<u32>,
     verdict: Option<String>,
+    count: Option<Box<RawValue>>,
     solutions: Option<Vec<Stated>>,
     grid: Option<Vec<Vec<JsonCell>>>,
+    #[serde(alias = "path")]
     route: Option<Vec<Square>>,
     k: Option<usize>,
     heights: Option<Vec<u8>>,
@@ -73,6 +76,10 @@ fn reported(lines: Lines) -> Result<Vec<Claim>, InputError> {
                 .fault(format!("this report has format {format}, and needs a later release"));
         }
         if report.solutions.is_none() && report.verdict.is_some() {
+            // It ends a stream, unless its solutions are missing.
+            if !claims.is_empty() || report.count.is_some_and(|count| count.get() == "0") {
+                continue;
+            }
             return line.fault("this report has no `solutions`: make it with `solve`, not `count`");
         }
         for Stated { grid, route, k, heights, scores, answer, .. } in
