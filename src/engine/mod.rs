@@ -84,6 +84,7 @@ pub(crate) mod testing;
 
 pub use num_bigint::BigUint;
 
+pub(crate) use self::api::bundle::Bundle;
 pub use self::api::context::Context;
 pub use self::api::count::Count;
 pub use self::api::depth_first::Visit;

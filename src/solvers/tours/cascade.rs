@@ -3,20 +3,18 @@
 //! Each kernel settles a subproblem or leaves parts of it to the next, so cheap special cases come
 //! first and a general search last.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use super::dfs::{bitboard, edges, narrow, reference};
+use super::dfs::{bitboard, edges, reference};
 use super::instance::presolve::obstacle;
 use super::instance::{Assumption, Fact, Instance, Path};
 use super::kernel::{Context, Kernel};
 use super::options::{
     EDGES_COUNT_BUDGETS, EDGES_COUNT_BUDGETS_WITH_GIVENS, EDGES_COUNT_GRACE, EDGES_RAMP_BUDGET,
     LARGE_BOARD, MAX_HEURISTIC_TOURS, PLENTIFUL_SQUARES_PER_GIVEN,
-    PLENTIFUL_SQUARES_PER_GIVEN_IF_LARGE, REFERENCE_BUDGET, ROTATION_LONG_STEPS,
-    ROTATION_QUICK_STEPS,
+    PLENTIFUL_SQUARES_PER_GIVEN_IF_LARGE, REFERENCE_BUDGET, ROTATION_IDLE_STEPS,
 };
-use super::{cdcl, roots, rotation};
-use crate::board::Square;
+use super::{cdcl, hamilton, roots, rotation};
 use crate::engine::{Problem, SearchKind, Subproblem, Tuning};
 use crate::puzzle::Tour;
 
@@ -37,6 +35,8 @@ pub(super) struct Cascade<'a> {
     instance: Instance,
     /// Each gets the leftovers of the one before. The last leaves none.
     pub kernels: Vec<Box<dyn Kernel>>,
+    /// The solver behind some of the kernels, if only the ends are given.
+    hamilton: Option<Arc<hamilton::Solver>>,
     tuning: Tuning,
     is_reference: bool,
     /// Whether there is so much freedom that tours are probably plentiful, if there are any.
@@ -61,8 +61,7 @@ impl<'a> Cascade<'a> {
         let tuning = Tuning {
             node_budget: REFERENCE_BUDGET,
             nodes_per_second: if instance.graph.len() <= 64 { 20_000_000 } else { 1_250_000 },
-            // With the allocator's overhead.
-            solution_bytes: size_of::<Square>() * instance.length + 16,
+            solution_bytes: instance.path_bytes(),
             ..Tuning::default()
         };
         let kernels = vec![reference::kernel(&instance)];
@@ -70,6 +69,7 @@ impl<'a> Cascade<'a> {
             puzzle,
             instance,
             kernels,
+            hamilton: None,
             tuning,
             is_reference: true,
             expects_many_tours: false,
@@ -83,17 +83,25 @@ impl<'a> Cascade<'a> {
         let givens = instance.given_count();
         let expects_many_tours = size >= PLENTIFUL_SQUARES_PER_GIVEN * givens.saturating_sub(1)
             || (size > LARGE_BOARD && size >= PLENTIFUL_SQUARES_PER_GIVEN_IF_LARGE * givens);
+        let hamilton = hamilton::Solver::new(&instance);
+        let expects_many_tours = expects_many_tours || hamilton.is_some();
         let mut this =
             Self { is_reference: false, expects_many_tours, ..Self::reference(puzzle, instance) };
         let Self { instance, kernels, tuning, .. } = &mut this;
         // A short path with at most one constraint meets few conflicts to learn from.
         let is_unconstrained =
             3 * size < 2 * instance.graph.len() && instance.constraints.len() <= 1;
-        if let Some(cdcl) =
-            (!is_unconstrained || goal == Goal::FirstFew).then(|| cdcl::kernel(instance)).flatten()
-        {
+        let cdcl =
+            (!is_unconstrained || goal == Goal::FirstFew).then(|| cdcl::kernel(instance)).flatten();
+        // A sweep that the reference would split stays with it: stored shards depend on its branching.
+        let may_learn = goal == Goal::FirstFew || cdcl.is_some();
+        if let Some(cdcl) = cdcl {
             *kernels = bitboard::kernel(instance).into_iter().chain([cdcl]).collect();
             cdcl::tune(tuning, instance, goal == Goal::FirstFew);
+        }
+        if let Some(solver) = hamilton.as_ref().filter(|_| may_learn) {
+            kernels.insert(0, solver.search_kernel());
+            hamilton::Solver::tune(tuning, instance, goal == Goal::FirstFew);
         }
         // The edge kernel is quickest where solutions are many, but it does not learn.
         if let Some(kernel) = (goal != Goal::FirstFew).then(|| edges::kernel(instance)).flatten() {
@@ -110,10 +118,10 @@ impl<'a> Cascade<'a> {
             this.uses_symmetry = goal == Goal::Count && instance.classes.is_none();
             this.expects_many_tours = true;
         }
-        if !this.uses_symmetry {
-            this.kernels.splice(..0, narrow::kernel(&this.instance));
+        if let Some(solver) = hamilton.as_ref().filter(|_| !this.uses_symmetry) {
+            this.kernels.insert(0, solver.census_kernel());
         }
-        this
+        Self { hamilton, ..this }
     }
 
     fn obstacle(&self) -> &Option<String> {
@@ -176,15 +184,11 @@ impl Problem for Cascade<'_> {
             return Vec::new();
         }
         let instance = &self.instance;
+        if let Some(solver) = &self.hamilton {
+            return solver.find(instance, wanted, cx);
+        }
         let size = self.instance.length as u64;
-        let mut tours = rotation::find(instance, wanted, ROTATION_QUICK_STEPS * size, cx);
-        if tours.len() < wanted {
-            tours = narrow::find(instance, wanted, cx);
-        }
-        if tours.len() < wanted {
-            tours = rotation::find(instance, wanted, ROTATION_LONG_STEPS * size * size, cx);
-        }
-        tours
+        rotation::find(instance, wanted, ROTATION_IDLE_STEPS * size * size, cx)
     }
 
     fn tuning(&self) -> Tuning {

@@ -1,17 +1,20 @@
 //! The solvers for tours: numbered paths through a graph, such as knight's tours, Hidato and Zip.
 //!
 //! They see a puzzle only as an [`Instance`]. `cascade` passes each subproblem through the complete
-//! searches (*kernels*) that accept it: those of `dfs`, and then `cdcl`. Before that, the heuristic
-//! in `rotation` may find enough tours, and `roots` may shorten a count by symmetry. `lengths`
-//! repeats all that for each length of a path that may skip squares. `frontier` counts without
+//! searches (*kernels*) that accept it: those of `dfs`, `hamilton` if only the ends are given, and
+//! then `cdcl`. Before that, the heuristic in `rotation` may find enough tours, and `roots` may
+//! shorten a count by symmetry. `lengths` repeats all that for each length of a path that may skip
+//! squares, and `large` gives the largest boards to `hamilton` alone. `frontier` counts without
 //! searching.
 
 mod cascade;
 mod cdcl;
 mod dfs;
 pub(crate) mod frontier;
+mod hamilton;
 pub(crate) mod instance;
 mod kernel;
+mod large;
 mod lengths;
 mod options;
 mod roots;
@@ -47,6 +50,9 @@ fn search(puzzle: &Tour, graph: Graph, goal: Option<Goal>, up_to: Option<UpTo>) 
         return Box::new(lengths::Lengths::new(puzzle, compiler, goal, up_to));
     }
     let instance = compiler.instance(puzzle.length()).up_to(up_to);
+    if puzzle.squares() > Tour::MAX_SQUARES {
+        return Box::new(large::Large::new(puzzle, instance, goal == Some(Goal::FirstFew)));
+    }
     Box::new(cascade::Cascade::new(puzzle, instance, goal))
 }
 

@@ -24,10 +24,8 @@ pub const EDGES_COUNT_GRACE: f64 = 0.5;
 
 // The rotation heuristic.
 
-/// The steps without a new tour after which its first, quick try ends, for each square.
-pub const ROTATION_QUICK_STEPS: u64 = 16;
-/// The same for its last try, for each pair of squares.
-pub const ROTATION_LONG_STEPS: u64 = 4;
+/// The steps without a new tour after which it gives up, for each pair of squares.
+pub const ROTATION_IDLE_STEPS: u64 = 4;
 /// One attempt at a stretch takes at most this many steps for each of its squares.
 pub const ROTATION_STEPS_PER_SQUARE: usize = 50;
 /// One time in this many, a stuck path drops its last vertex instead of rotating.
@@ -41,17 +39,6 @@ pub const RANDOM_TOUR_MIXING: usize = 10;
 /// A number with more candidates than this has two children: the first candidate, and all the
 /// others. A deep search of a dense graph would otherwise hand back a million branches.
 pub const REFERENCE_MAX_CHILDREN: usize = 8;
-
-// The narrow kernel.
-
-/// The other kernels settle a smaller graph as quickly.
-pub const NARROW_MIN_VERTICES: usize = 65;
-/// The most vertices on its frontier.
-pub const NARROW_MAX_WIDTH: usize = 16;
-/// It gives up after entering this many states for each vertex.
-pub const NARROW_STATES_PER_VERTEX: u64 = 256;
-/// With this many tours, it leaves the search to a kernel that can hand back its branches.
-pub const NARROW_MAX_TOURS: usize = 64;
 
 // The bitboard kernel.
 

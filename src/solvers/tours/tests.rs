@@ -6,7 +6,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::cascade::Cascade;
-use super::dfs::{bitboard, edges, narrow};
+use super::dfs::{bitboard, edges};
 use super::instance::presolve::{layers, reach};
 use super::instance::symmetry;
 use super::kernel::Kernel;
@@ -29,7 +29,7 @@ pub fn empty(step: Step, size: &str, closed: bool) -> Tour {
 }
 
 /// The board with those numbers of a random tour that `keeps` chooses.
-fn showing(board: &Tour, seed: u64, keeps: impl Fn(usize) -> bool) -> Tour {
+pub fn showing(board: &Tour, seed: u64, keeps: impl Fn(usize) -> bool) -> Tour {
     let cells = Numbering::new(random(board, seed).unwrap().into()).cells(board).into_iter();
     let hide = |cell| matches!(cell, Cell::Given(number) if !keeps(number.into()));
     board.with_cells(cells.map(|cell| if hide(cell) { Cell::Empty } else { cell }).collect())
@@ -76,7 +76,8 @@ fn every_kernel_agrees_at_every_width() {
 }
 
 #[test]
-fn the_narrow_kernel_agrees_with_any_ends_given() {
+fn the_hamiltonian_cycle_solver_agrees_with_any_ends_given() {
+    let alone = |it: &Instance| vec![hamilton::Solver::new(it).map(|it| it.search_kernel())];
     for (step, size) in [(Step::Knight, "3x7"), (Step::Numbrix, "3x4"), (Step::Hidato, "2x3")] {
         for (closed, givens) in [(false, &[1][..]), (false, &[1, 0]), (true, &[4]), (true, &[1, 0])]
         {
@@ -84,13 +85,13 @@ fn the_narrow_kernel_agrees_with_any_ends_given() {
             let keeps = |number| givens.contains(&(number % board.squares()));
             let puzzle = showing(&board, 0, keeps);
             if board.is_closed() == closed {
-                assert_agrees(&puzzle, |_| vec![Some(Box::new(narrow::Narrow::default()))]);
+                assert_agrees(&puzzle, alone);
             }
         }
     }
     for closed in [false, true] {
         let ladder = empty(Step::Numbrix, "2x5", closed);
-        assert_agrees(&ladder, |_| vec![Some(Box::new(narrow::Narrow::default()))]);
+        assert_agrees(&ladder, alone);
     }
 }
 

@@ -3,5 +3,4 @@
 
 pub mod bitboard;
 pub mod edges;
-pub mod narrow;
 pub mod reference;

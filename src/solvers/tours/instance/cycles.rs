@@ -17,32 +17,34 @@ pub(crate) struct Cycles {
     pub weight: u64,
 }
 
-/// `Err` says why not.
-fn accepts(instance: &Instance) -> Result<(), String> {
-    let Instance { graph, length, constraints, classes: _ } = instance;
-    let is_lone_anchor = instance.is_closed() && instance.given_count() == 1;
-    for constraint in constraints {
-        match *constraint {
-            Constraint::Closed | Constraint::Link(..) => {}
-            Constraint::Clue(_) => {
-                return Err("it keeps no numbers, so of the clues it knows only links".to_owned());
-            }
-            Constraint::Given(number, _) => {
-                if number != Number::FIRST && number != instance.last() && !is_lone_anchor {
-                    return Err(format!(
-                        "it does not know how far along a square is, so only the ends may be given, not {}",
-                        number.index() + 1
-                    ));
+impl Cycles {
+    /// `Err` says why not.
+    pub fn accepts(instance: &Instance) -> Result<(), String> {
+        let Instance { graph, length, constraints, classes: _ } = instance;
+        let is_lone_anchor = instance.is_closed() && instance.given_count() == 1;
+        for constraint in constraints {
+            match *constraint {
+                Constraint::Closed | Constraint::Link(..) => {}
+                Constraint::Clue(_) => {
+                    return Err(
+                        "it keeps no numbers, so of the clues it knows only links".to_owned()
+                    );
+                }
+                Constraint::Given(number, _) => {
+                    if number != Number::FIRST && number != instance.last() && !is_lone_anchor {
+                        return Err(format!(
+                            "it does not know how far along a square is, so only the ends may be given, not {}",
+                            number.index() + 1
+                        ));
+                    }
                 }
             }
         }
+        (*length == graph.len()).then_some(()).ok_or("the path skips squares".to_owned())
     }
-    (*length == graph.len()).then_some(()).ok_or("the path skips squares".to_owned())
-}
 
-impl Cycles {
     pub fn new(instance: &Instance) -> Result<Self, String> {
-        accepts(instance)?;
+        Self::accepts(instance)?;
         let graph = &instance.graph;
         let size = instance.length;
         let given: Vec<Vertex> = instance.givens().into_iter().map(|(_, vertex)| vertex).collect();

@@ -24,7 +24,7 @@ pub(crate) use self::cycles::Cycles;
 pub(crate) use self::facts::{Assumption, Fact, Path};
 pub(crate) use self::graph::{Graph, Vertex, VertexSet};
 pub(crate) use self::presolve::reach::Candidates;
-use crate::board::index_type;
+use crate::board::{Square, index_type};
 use crate::puzzle::Tour;
 
 index_type! {
@@ -56,6 +56,11 @@ impl Instance {
 
     pub fn is_hamiltonian(&self) -> bool {
         self.length == self.graph.len()
+    }
+
+    /// The heap memory of one solution, with the allocator's overhead.
+    pub fn path_bytes(&self) -> usize {
+        size_of::<Square>() * self.length + 16
     }
 
     /// What a vertex that the path skips is said to hold: one past the last number.

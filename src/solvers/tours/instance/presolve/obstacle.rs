@@ -2,19 +2,22 @@
 //! or flows, and says why in words. A search would take exponential time over these counting
 //! arguments.
 
+use index_vec::{IndexVec, index_vec};
 use petgraph::algo::articulation_points::articulation_points;
 use petgraph::graph::UnGraph;
+use petgraph::unionfind::UnionFind;
 
 use super::two_factor::Failure;
 use super::{reach, two_factor};
 use crate::puzzle::{Step, Tour};
 use crate::render::words::square_name;
-use crate::solvers::tours::instance::{
-    Candidates, Clue, Graph, Instance, Number, Vertex, VertexSet,
-};
+use crate::solvers::tours::instance::{Candidates, Clue, Graph, Instance, Number, Vertex};
 
 /// With more edges for each vertex, cuts and flows are slow to find, and all but never matter.
 const MAX_EDGES_PER_VERTEX: usize = 16;
+/// Each search for an augmenting path may look at every possible end, so with more than this the flow
+/// takes too long.
+const MAX_FLOW_ENDS: usize = 4096;
 
 /// The first argument that applies, in the puzzle's own names for its squares. A constraint that an
 /// argument ignores only takes more solutions away.
@@ -55,14 +58,30 @@ impl Arguments<'_> {
             return self.distant_givens(&reach::candidates(instance));
         }
         self.disconnection().or_else(|| self.colour_count()).or_else(|| {
+            if graph.len() > Tour::MAX_SQUARES {
+                return self.cuts_and_flows(self.given_ends());
+            }
             let candidates = reach::candidates(instance);
-            let ends =
-                (!is_closed).then(|| [Number::FIRST, instance.last()].map(|end| candidates[end]));
-            let is_sparse = graph.edge_count() <= MAX_EDGES_PER_VERTEX * graph.len();
-            self.distant_givens(&candidates).or_else(|| {
-                is_sparse.then(|| self.end_blocks(ends).or_else(|| self.two_factor(ends)))?
-            })
+            let ends = [Number::FIRST, instance.last()].map(|end| Vec::from_iter(candidates[end]));
+            self.distant_givens(&candidates).or_else(|| self.cuts_and_flows(ends))
         })
+    }
+
+    /// Where the path may start and end, judging only by the givens there.
+    fn given_ends(&self) -> [Vec<Vertex>; 2] {
+        let placements = self.instance.placements();
+        [Number::FIRST, self.instance.last()].map(|end| match placements[end] {
+            Some(vertex) => vec![vertex],
+            None => self.graph.vertices().collect(),
+        })
+    }
+
+    fn cuts_and_flows(&self, ends: [Vec<Vertex>; 2]) -> Option<String> {
+        let graph = self.graph;
+        (graph.edge_count() <= MAX_EDGES_PER_VERTEX * graph.len()).then_some(())?;
+        let ends = (!self.instance.is_closed()).then_some(&ends);
+        let has_few_ends = ends.into_iter().flatten().all(|it| it.len() <= MAX_FLOW_ENDS);
+        self.end_blocks(ends).or_else(|| has_few_ends.then(|| self.two_factor(ends))?)
     }
 
     fn disconnection(&self) -> Option<String> {
@@ -126,28 +145,37 @@ impl Arguments<'_> {
 
     /// An end block is a part of the graph that hangs on one cut vertex. The path cannot pass that
     /// vertex twice, so it must start or end inside. `ends` are where it may, unless it is closed.
-    fn end_blocks(&self, ends: Option<[VertexSet; 2]>) -> Option<String> {
+    fn end_blocks(&self, ends: Option<&[Vec<Vertex>; 2]>) -> Option<String> {
         let graph = self.graph;
         let edges = graph.edges().map(|(a, b)| (u32::from(a.raw()), u32::from(b.raw())));
         let cuts = articulation_points(&UnGraph::<(), ()>::from_edges(edges));
-        let cuts: VertexSet = cuts.into_iter().map(|node| Vertex::new(node.index())).collect();
-        let mut blocks = Vec::new();
-        let mut unseen = (VertexSet::below(graph.len()) - cuts).when(!cuts.is_empty());
-        while let Some(seed) = unseen.first() {
-            let distances = graph.distances(seed, &|vertex| !cuts.contains(vertex));
-            let reached: VertexSet =
-                graph.vertices().filter(|&at| distances[at].is_some()).collect();
-            unseen -= reached;
-            if let Some(cut) = (reached & cuts).first().filter(|_| !(reached & cuts).has_several())
-            {
-                blocks.push((reached - cuts, seed, cut));
+        (!cuts.is_empty()).then_some(())?;
+        let mut is_cut: IndexVec<Vertex, _> = index_vec![false; graph.len()];
+        cuts.into_iter().for_each(|node| is_cut[node.index()] = true);
+        let mut parts = UnionFind::new(graph.len());
+        for (a, b) in graph.edges().filter(|&(a, b)| !is_cut[a] && !is_cut[b]) {
+            parts.union(a.index(), b.index());
+        }
+        let part = |vertex: Vertex| parts.find(vertex.index());
+        // The cut vertices beside each part that they leave.
+        let mut beside = vec![Vec::new(); graph.len()];
+        for cut in graph.vertices().filter(|&vertex| is_cut[vertex]) {
+            for &inside in graph.neighbours(cut).iter().filter(|&&vertex| !is_cut[vertex]) {
+                let cuts = &mut beside[part(inside)];
+                cuts.extend((cuts.last() != Some(&cut)).then_some(cut));
             }
         }
-        let &(_, inside, cut) = blocks.first()?;
+        let hanging = |inside| match std::mem::take(&mut beside[part(inside)])[..] {
+            [cut] => Some((inside, cut)),
+            _ => None,
+        };
+        let blocks = Vec::from_iter(graph.vertices().filter_map(hanging));
+        let &(inside, cut) = blocks.first()?;
+        let meets = |block, ends: &[Vertex]| ends.iter().any(|&end| part(end) == part(block));
         let fault = match (ends, &blocks[..]) {
             (None, _) => "a closed tour would have to pass it twice".to_owned(),
-            (Some([firsts, lasts]), [(a, ..), (b, ..)]) => {
-                if (a.meets(firsts) && b.meets(lasts)) || (a.meets(lasts) && b.meets(firsts)) {
+            (Some([firsts, lasts]), &[(a, _), (b, _)]) => {
+                if (meets(a, firsts) && meets(b, lasts)) || (meets(a, lasts) && meets(b, firsts)) {
                     return None;
                 }
                 "there are two such dead ends, and the givens keep the tour from starting in one and ending in the other".to_owned()
@@ -161,7 +189,7 @@ impl Arguments<'_> {
         ))
     }
 
-    fn two_factor(&self, ends: Option<[VertexSet; 2]>) -> Option<String> {
+    fn two_factor(&self, ends: Option<&[Vec<Vertex>; 2]>) -> Option<String> {
         let squares = self.squares;
         Some(match two_factor::failure(self.graph, ends)? {
             Failure::NoFlow => format!(

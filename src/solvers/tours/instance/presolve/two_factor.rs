@@ -10,7 +10,7 @@ use petgraph::graph::DiGraph;
 use petgraph::unionfind::UnionFind;
 
 use crate::solvers::tours::instance::flow::{Bounds, Network};
-use crate::solvers::tours::instance::{Graph, Vertex, VertexSet};
+use crate::solvers::tours::instance::{Graph, Vertex};
 
 pub(super) enum Failure {
     NoFlow,
@@ -19,13 +19,13 @@ pub(super) enum Failure {
 }
 
 /// `ends` are where the path may start and end, unless it is closed.
-pub(super) fn failure(graph: &Graph, ends: Option<[VertexSet; 2]>) -> Option<Failure> {
+pub(super) fn failure(graph: &Graph, ends: Option<&[Vec<Vertex>; 2]>) -> Option<Failure> {
     let size = Some(graph.len()).filter(|&size| size > 2)?;
     let mut edges: Vec<_> = graph.edges().map(|(a, b)| [a.index(), b.index()]).collect();
     let real_arcs = 2 * edges.len();
     let mut demands = vec![2; size];
     for candidates in ends.into_iter().flatten() {
-        edges.extend(candidates.into_iter().map(|vertex| [vertex.index(), demands.len()]));
+        edges.extend(candidates.iter().map(|vertex| [vertex.index(), demands.len()]));
         demands.push(1);
     }
 

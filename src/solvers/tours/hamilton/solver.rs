@@ -1,0 +1,134 @@
+//! The solver as the cascade sees it: two kernels, a heuristic, and how to schedule them.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock};
+
+use super::cdcl::Literal;
+use super::census::Census;
+use super::listing::{self, Remainder};
+use super::options::{
+    EDGE_NODES_PER_SECOND, FIRST_FEW_BUDGET, MAX_NODES_PER_SECOND, MIN_NODES_FOR_HEURISTICS,
+    NODE_BUDGET,
+};
+use super::reduction::Reduction;
+use crate::engine::{SearchKind, Tuning};
+use crate::solvers::tours::instance::{Assumption, Cycles, Instance, Number, Path};
+use crate::solvers::tours::kernel::{Context, Kernel, Leftovers, declined};
+
+#[derive(Default)]
+pub struct Solver {
+    /// Made on demand: another kernel may do all the work.
+    reduction: OnceLock<Reduction>,
+    census: Census,
+}
+
+impl Solver {
+    /// `None` unless the tours are the cycles of a simple graph.
+    pub fn new(instance: &Instance) -> Option<Arc<Self>> {
+        (instance.length > 2 && Cycles::accepts(instance).is_ok()).then(Arc::default)
+    }
+
+    fn reduction(&self, instance: &Instance) -> &Reduction {
+        self.reduction.get_or_init(|| Reduction::new(instance))
+    }
+
+    /// How the engine should schedule it, in a search for all solutions or for the first few.
+    pub fn tune(tuning: &mut Tuning, instance: &Instance, wants_few: bool) {
+        // Journals keep no learnt clauses, so the fewer subproblems the better.
+        tuning.kind = SearchKind::Learning;
+        tuning.split_depth = 0;
+        tuning.node_budget = if wants_few { FIRST_FEW_BUDGET } else { NODE_BUDGET };
+        let edges = (instance.graph.edge_count() + instance.length) as u64;
+        tuning.nodes_per_second = (EDGE_NODES_PER_SECOND / edges).min(MAX_NODES_PER_SECOND);
+    }
+
+    /// Up to `wanted` tours, each the representative of its class. It proves nothing.
+    pub fn find(&self, instance: &Instance, wanted: usize, cx: &mut Context) -> Vec<Path> {
+        let mut tours = BTreeSet::new();
+        if instance.length >= MIN_NODES_FOR_HEURISTICS {
+            let reduction = self.reduction(instance);
+            self.census.some(reduction, cx, &mut |cycle| {
+                let numberings = reduction.numberings(instance, cycle, &[]);
+                numberings.starts.iter().any(|&start| {
+                    tours.insert(instance.representative(&numberings.path(start)));
+                    tours.len() >= wanted
+                })
+            });
+        }
+        tours.into_iter().map(|tour| instance.path(tour)).collect()
+    }
+
+    /// Deals with the whole instance if the census can, and returns whether it did.
+    pub fn settle(&self, instance: &Instance, cx: &mut Context) -> bool {
+        if instance.length < MIN_NODES_FOR_HEURISTICS {
+            return false;
+        }
+        let reduction = self.reduction(instance);
+        let Some(found) = self.census.all(reduction, cx) else { return false };
+        for cycle in &found.cycles {
+            let reported = match cx.is_stopping() {
+                true => Err(Vec::new()),
+                false => {
+                    listing::report_all(instance, &reduction.numberings(instance, cycle, &[]), cx)
+                }
+            };
+            if let Err(mut assumptions) = reported {
+                let steps = cycle.iter().filter(|edge| edge.index() < reduction.board_edges);
+                assumptions.extend(steps.map(|&it| reduction.assumption(Literal::new(it, true))));
+                cx.hand_back(instance.facts(&assumptions));
+            }
+        }
+        cx.add_nodes(found.nodes.max(1));
+        true
+    }
+
+    /// Searches a subproblem, and returns what is left of it, which the caller must hand back.
+    pub fn search(
+        &self,
+        instance: &Instance,
+        assumed: &[Assumption],
+        cx: &mut Context,
+    ) -> Option<Remainder> {
+        listing::search(instance, self.reduction(instance), assumed, cx)
+    }
+
+    /// [`settle`](Self::settle) as a kernel.
+    pub fn census_kernel(self: &Arc<Self>) -> Box<dyn Kernel> {
+        Box::new(CensusKernel(Arc::clone(self)))
+    }
+
+    /// [`search`](Self::search) as a kernel.
+    pub fn search_kernel(self: &Arc<Self>) -> Box<dyn Kernel> {
+        Box::new(SearchKernel(Arc::clone(self)))
+    }
+}
+
+struct CensusKernel(Arc<Solver>);
+
+impl Kernel for CensusKernel {
+    fn search(&self, instance: &Instance, assumed: &[Assumption], cx: &mut Context) -> Leftovers {
+        if assumed.is_empty() && self.0.settle(instance, cx) { Vec::new() } else { declined() }
+    }
+}
+
+struct SearchKernel(Arc<Solver>);
+
+impl Kernel for SearchKernel {
+    /// It can only filter its cycles by where a number stands, so it declines such facts, but for
+    /// those that it hands back itself.
+    fn search(&self, instance: &Instance, assumed: &[Assumption], cx: &mut Context) -> Leftovers {
+        let is_own = |assumption: &Assumption| match *assumption {
+            Assumption::Edge(..) => true,
+            Assumption::At(number, _, holds) => {
+                !holds && number == Number::FIRST && instance.given_count() == 0
+            }
+        };
+        if !assumed.iter().all(is_own) {
+            return declined();
+        }
+        if let Some(remainder) = self.0.search(instance, assumed, cx) {
+            remainder.hand_back(cx);
+        }
+        Vec::new()
+    }
+}
