@@ -99,8 +99,8 @@ def pictures(program: Program) -> None:
     for view in ["board", "3d"]:
         program.output(f"render --example knight-moves-7 --view {view} -o docs/pictures/flagship-{view}.svg")
     program.output(
-        "scale --example knight-moves-7 --strategy reference --split-depth 0,8,16"
-        " --node-budget off,auto --runs 30 --plot docs/pictures/scaling.svg"
+        "scale --example knight-moves-7 --erase 16 --strategy reference --split-depth 0,8,16"
+        " --node-budget off,auto --runs 10 --plot docs/pictures/scaling.svg"
     )
 
 

@@ -66,7 +66,7 @@
 //!     engine::count(&Stairs(20), &options)?;
 //! }
 //! let outcome = engine::merge(&Stairs(20), &journals)?.into_outcome();
-//! assert_eq!((outcome.is_exhaustive(), outcome.count()), (true, 10_946));
+//! assert!(outcome.is_exhaustive() && outcome.count() == 10_946);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
@@ -91,10 +91,11 @@ pub use self::api::depth_first::Visit;
 pub use self::api::error::Error;
 pub(crate) use self::api::options::cores;
 pub use self::api::options::{Budget, Observer, Options, Warner};
-pub use self::api::outcome::{Outcome, Tally, Verdict};
+pub use self::api::outcome::{Outcome, Verdict};
 pub use self::api::problem::{Problem, Subproblem};
 pub use self::api::progress::Progress;
 pub use self::api::self_check::{SelfCheckError, self_check};
+pub use self::api::tally::Tally;
 pub use self::api::tree::Tree;
 pub use self::api::tuning::{SearchKind, Tuning};
 pub(crate) use self::estimate::bounded;

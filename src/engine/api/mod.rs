@@ -10,6 +10,7 @@ pub(super) mod outcome;
 pub(super) mod problem;
 pub(super) mod progress;
 pub(super) mod self_check;
+pub(super) mod tally;
 pub(super) mod tree;
 mod tree_search;
 pub(super) mod tuning;

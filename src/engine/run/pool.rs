@@ -23,7 +23,7 @@ const MAX_FIFO: usize = 256;
 /// Each further group makes room for so many of its own, so that all groups get a turn.
 const FIFO_PER_GROUP: usize = 16;
 /// A task that is more than this part of its group gets the ramp budget.
-const RAMP_SHARE: f64 = 1.0 / 4096.0;
+const RAMP_SHARE: f64 = 1.0 / 16384.0;
 
 /// Says whether a solution is sound.
 pub(crate) type Check<'a, S> = &'a (dyn Fn(&S) -> bool + Sync);

@@ -114,14 +114,16 @@ impl<P: Problem + ?Sized> Start<P> {
         let totals: Vec<_> = records.iter().map(|record| record.tally()).collect();
         let mut units: Vec<_> = split.units.into_iter().zip(records).collect();
         units.retain(|(unit, _)| unit.shard == shard);
-        let mut sizes = vec![0; split.nodes.len()];
-        units.iter().for_each(|(unit, _)| sizes[unit.group] += 1);
+        // Each shard is taken to hold as many units of a group as this one.
+        let mut sizes = vec![0.0; split.nodes.len()];
+        let shards = Shard::or_whole(options.shard).count() as f64;
+        units.iter().for_each(|(unit, _)| sizes[unit.group] += shards);
 
         let mut groups: Vec<_> = split.nodes.into_iter().map(Tally::of_nodes).collect();
         let mut tasks = Vec::new();
         let collector = Collector::new();
         for (unit, record) in units {
-            let share = 1.0 / f64::from(sizes[unit.group]) / totals[record.unit].waiting as f64;
+            let share = 1.0 / sizes[unit.group] / totals[record.unit].waiting as f64;
             let task = |bundle| Task::new(record.unit, (unit.group, unit.weight), bundle, share);
             tasks.extend(record.bundles().map(task));
             groups[unit.group].add(&totals[record.unit]);

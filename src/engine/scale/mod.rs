@@ -24,6 +24,7 @@
 //! ```
 
 mod breakdown;
+mod error;
 mod machine;
 mod results;
 mod series;
@@ -34,6 +35,7 @@ mod warnings;
 use std::num::NonZeroUsize;
 
 pub use self::breakdown::Breakdown;
+pub use self::error::ScaleError;
 pub use self::machine::Machine;
 pub use self::results::{Projection, Run, Scaling, Setting};
 use self::series::Series;
@@ -42,8 +44,7 @@ use self::trial::Timed;
 #[cfg(feature = "cli")]
 pub(crate) use self::warnings::MIN_USEFUL_SECONDS;
 pub use super::profile::projection::Skew;
-use super::{Budget, Error, Options, Stopped, ThreadPool, cores};
-use crate::engine::Count;
+use super::{Budget, Options, ThreadPool, cores};
 
 /// What to time. Start from the default and set fields.
 #[derive(Clone, Debug)]
@@ -71,24 +72,6 @@ impl Default for Experiment {
             runs: NonZeroUsize::MIN.saturating_add(2),
         }
     }
-}
-
-/// An experiment could not be finished.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum ScaleError {
-    /// The threads could not be started.
-    #[error(transparent)]
-    Engine(#[from] Error),
-    /// A run was cut short, so its time means nothing.
-    #[error("a run was stopped before the end of the sweep")]
-    Stopped(Stopped),
-    /// Two runs gave different counts. This is a bug in a search, or a faulty machine.
-    #[error("two runs disagree on the count: {0} and {1}")]
-    Disagreement(Count, Count),
-    /// The method that was asked for cannot run this experiment, for this reason.
-    #[error("{0}")]
-    Unsuited(String),
 }
 
 /// Times every contender at every combination, and checks that all give the same count.

@@ -7,7 +7,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::work_set::{Target, WorkSet};
+use super::work_set::{Policy, Target, WorkSet};
 use crate::engine::journal::{Round, Split, fingerprint};
 use crate::engine::run::runner::Runner;
 use crate::engine::{Problem, Shard};
@@ -21,9 +21,8 @@ pub(crate) struct Partition<F> {
     /// The nominal speed of the search that began it, which tells its strategies apart.
     #[serde(rename = "nodes_per_second", alias = "dealer", deserialize_with = "speed")]
     nodes_per_second: u64,
-    /// False in version 2, whose rounds must go on as they began.
-    #[serde(rename = "defers_solutions", default)]
-    defers_solutions: bool,
+    #[serde(rename = "policy", default)]
+    policy: Policy,
     #[serde(rename = "shard")]
     shard: Shard,
     #[serde(rename = "deals")]
@@ -52,7 +51,7 @@ impl<F: Clone + Send + Sync + Serialize> Partition<F> {
     {
         Self {
             nodes_per_second: runner.tuning.nodes_per_second,
-            defers_solutions: true,
+            policy: Policy::CURRENT,
             shard,
             rounds: Vec::new(),
             range: [1, shard.count()],
@@ -85,8 +84,7 @@ impl<F: Clone + Send + Sync + Serialize> Partition<F> {
             let bin_count = shards.min(max_bins);
             let start = |bin: usize| first + shards * bin / bin_count;
             let weights: Vec<_> = (0..bin_count).map(|bin| start(bin + 1) - start(bin)).collect();
-            let defers_solutions = self.defers_solutions;
-            let target = Target::Bins { weights: weights.clone(), rounds, defers_solutions };
+            let target = Target::Bins { weights: weights.clone(), rounds, policy: self.policy };
             self.work.refine(runner, &target, &should_pause);
             if !self.work.is_ready() {
                 break;

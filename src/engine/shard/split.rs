@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use super::work_set::{Target, WorkSet};
+use super::work_set::{Policy, Target, WorkSet};
 use crate::engine::journal::{Contents, Part, Reader, Record, Split, Unit, fingerprint, write_new};
 use crate::engine::run::runner::Runner;
 use crate::engine::{Error, Options, Problem, Shard, Stop, ThreadPool, Workers};
@@ -79,7 +79,7 @@ fn divide<P: Problem + ?Sized>(
     let weights = vec![1; parts];
     work.refine(
         &runner,
-        &Target::Bins { weights: weights.clone(), rounds: 1, defers_solutions: true },
+        &Target::Bins { weights: weights.clone(), rounds: 1, policy: Policy::CURRENT },
         || false,
     );
     let bins = work.assign(problem, &weights);

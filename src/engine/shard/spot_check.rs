@@ -21,7 +21,7 @@ use crate::engine::api::context::Terms;
 use crate::engine::run::runner::Runner;
 use crate::engine::{Count, Options, Problem, Stop, ThreadPool, Workers};
 
-/// There is a walk for each unit, within these bounds.
+/// There is a walk for each unit, within these bounds, and a quarter as many from the roots.
 const WALKS: [usize; 2] = [128, 1024];
 /// What the reference may spend on one spot, at its nominal speed.
 const REFERENCE_TIME: Duration = Duration::from_millis(10);
@@ -64,7 +64,11 @@ impl SpotChecks {
         let [search, reference] =
             problems.map(|problem| Runner::new(problem, Workers::alone(&stop)));
         let checker = Checker { search, reference };
-        let walks = units.iter().cycle().take(units.len().clamp(WALKS[0], WALKS[1])).zip(0..);
+        // Some walks start at a root, since the search pruned on its way to the units too.
+        let roots = problems[0].roots();
+        let count = if units.is_empty() { 0 } else { units.len().clamp(WALKS[0], WALKS[1]) };
+        let from_roots = roots.iter().map(|root| &root.facts[..]).cycle().take(count / 4);
+        let walks = units.iter().copied().cycle().take(count).chain(from_roots).zip(0..);
         let spots = ThreadPool::new(options).map(walks.collect(), |(unit, turn)| {
             let mut random = ChaCha8Rng::seed_from_u64(seed);
             random.set_stream(turn);

@@ -29,6 +29,41 @@ const MAX_EFFORT: f64 = 2.0;
 /// The rank of a piece of which nothing is known. It is above any that comes from a hint.
 const TOP_RANK: f64 = 1e300;
 
+/// The choices on which shards must agree. One that stopped while partitioning goes on by the policy
+/// that it began with, so a new release adds a policy and never changes one.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Policy {
+    /// That of journals which name none.
+    #[default]
+    #[serde(rename = "2")]
+    Version2,
+    /// It splits fewer pieces in each pass, and so is as even with half the effort. It also splits a
+    /// [`Tree`](crate::engine::Tree) at inner nodes that are solutions.
+    #[serde(rename = "3")]
+    Version3,
+}
+
+impl Policy {
+    pub const CURRENT: Self = Self::Version3;
+
+    /// The position, among so many rising ranks, of the least that a pass splits.
+    fn threshold(self, ranks: usize) -> usize {
+        match self {
+            Self::Version2 => ranks * 8 / 10,
+            Self::Version3 => ranks * 9 / 10,
+        }
+    }
+
+    /// The effort that all rounds together are worth, if each shard will search for so many nominal
+    /// seconds. The first splits do the most good, so a short search spends a larger part on them.
+    fn effort_budget(self, seconds: f64) -> f64 {
+        match self {
+            Self::Version2 => (seconds / 4.0).min(0.11).max(seconds / 25.0),
+            Self::Version3 => (seconds / 5.0).min(0.06).max(seconds / 40.0),
+        }
+    }
+}
+
 /// How finely to split, beyond the fixed depth.
 pub(crate) enum Target {
     /// Into about so many pieces.
@@ -39,8 +74,7 @@ pub(crate) enum Target {
         weights: Vec<usize>,
         /// How many rounds it takes to come down to single shards.
         rounds: u32,
-        /// See [`Terms::defers_solutions`].
-        defers_solutions: bool,
+        policy: Policy,
     },
 }
 
@@ -236,16 +270,17 @@ impl<F: Clone + Send + Sync> WorkSet<F> {
             }
             _ if runner.tuning.is_data_parallel() => None,
             _ => {
-                let top_fifth = ranks.len() * 4 / 5;
+                let threshold = target.policy().threshold(ranks.len());
                 let pass =
-                    Pass::Largest(*ranks.select_nth_unstable_by(top_fifth, f64::total_cmp).1);
-                if let Target::Bins { weights, rounds, .. } = target
+                    Pass::Largest(*ranks.select_nth_unstable_by(threshold, f64::total_cmp).1);
+                if let Target::Bins { weights, rounds, policy } = target
                     && self.effort_budget.is_none()
                     && !self.wants(pass, target)
                 {
                     let seconds =
                         self.estimate_seconds(runner)? / weights.iter().sum::<usize>() as f64;
-                    self.effort_budget = Some(effort_budget(seconds, *rounds));
+                    self.effort_budget =
+                        Some((policy.effort_budget(seconds) / f64::from(*rounds)).min(MAX_EFFORT));
                 }
                 Some(pass).filter(|&pass| self.wants(pass, target))
             }
@@ -309,11 +344,10 @@ impl<F: Clone + Send + Sync> WorkSet<F> {
     }
 }
 
-/// The effort that one round is worth, if each shard will search for so many nominal seconds. The
-/// first splits do the most good, so a short search spends a larger part on them.
-fn effort_budget(seconds: f64, rounds: u32) -> f64 {
-    let in_all = (seconds / 4.0).min(0.11).max(seconds / 25.0);
-    (in_all / f64::from(rounds)).min(MAX_EFFORT)
+impl Target {
+    fn policy(&self) -> Policy {
+        if let Self::Bins { policy, .. } = *self { policy } else { Policy::CURRENT }
+    }
 }
 
 impl<F: Clone> Piece<F> {
@@ -329,7 +363,7 @@ impl Pass {
         piece: &Piece<P::Fact>,
         target: &Target,
     ) -> Change<P::Fact> {
-        let defers_solutions = !matches!(target, Target::Bins { defers_solutions: false, .. });
+        let defers_solutions = target.policy() != Policy::Version2;
         let terms = Terms { defers_solutions, ..Terms::one_node() };
         let results = match self {
             _ if piece.is_indivisible => return Change::None,
