@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use crate::Report;
 use crate::engine::{Stopped, Verdict};
 use crate::setter::SetterError;
+use crate::solve::Confirmation;
 
 /// In rising order of precedence, for a batch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,7 +22,11 @@ pub(super) enum Exit {
 impl Exit {
     /// Finding no solution is a failure of `solve`, but a count of 0 is a result like any other.
     pub fn of(report: &Report) -> Self {
-        match report.stopped() {
+        let unconfirmed = match report.confirmation {
+            Some(Confirmation::Stopped(reason)) => Some(reason),
+            _ => None,
+        };
+        match report.stopped().or(unconfirmed) {
             Some(stopped) => stopped.into(),
             None if report.has_solutions() && report.verdict() == Verdict::None => Self::Negative,
             None => Self::Done,

@@ -101,7 +101,9 @@ pub use self::api::tuning::{SearchKind, Tuning};
 pub(crate) use self::estimate::bounded;
 pub use self::estimate::prediction::Prediction;
 pub use self::estimate::sweep::{Estimate, estimate};
-pub(crate) use self::journal::{Goal as JournalGoal, header as journal_header};
+pub(crate) use self::journal::{
+    Goal as JournalGoal, ResultJournal, header as journal_header, sync,
+};
 pub use self::profile::trace::Trace;
 pub use self::run::search::{count, solve};
 pub(crate) use self::run::search::{solve_checked, stream};

@@ -2,7 +2,7 @@
 
 use super::api::context::Terms;
 use super::run::runner::Runner;
-use super::{Context, Options, Problem, Stop, Tuning, Workers};
+use super::{Context, Count, Options, Problem, Stop, Stopped, Tuning, Workers};
 
 /// Runs `work` with no budget and no limit.
 pub(crate) fn with_context<F, S>(work: impl FnOnce(&mut Context<F, S>)) {
@@ -32,6 +32,16 @@ pub(crate) fn assert_stops_anywhere<P: Problem + ?Sized>(problem: &P, facts: &[P
             return assert!(polls > 3, "there was too little to stop");
         }
     }
+}
+
+/// Runs the root until that poll. Returns its count if it finished, its nodes, and why it stopped.
+pub(crate) fn run_stopping<P: Problem>(
+    problem: &P,
+    polls: u64,
+) -> (Option<Count>, u64, Option<Stopped>) {
+    let stop = Stop::at_poll(polls);
+    let results = Runner::new(problem, Workers::alone(&stop)).run(&[], Terms::budget(u64::MAX));
+    (results.branches.is_empty().then(|| results.count(1)), results.nodes, stop.reason())
 }
 
 fn count_stopping<P: Problem + ?Sized>(

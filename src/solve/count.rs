@@ -3,7 +3,9 @@
 use std::fs::File;
 use std::time::{Duration, Instant};
 
+use super::confirm::confirm;
 use super::method::{self, Choice};
+use super::report::Confirmation;
 use super::{Error, Report, Settings};
 use crate::engine::{self, Estimate, Options, Prediction, Problem, Stop, ThreadPool};
 use crate::puzzle::Puzzle;
@@ -15,19 +17,28 @@ pub fn count(puzzle: &Puzzle, settings: &Settings) -> Result<Report, Error> {
     count_from(puzzle, settings, None)
 }
 
-/// Counts puzzles one after another. A board that only lengthens the one before starts from where
-/// that one's frontier was.
-#[derive(Default)]
-pub struct Series(Checkpoints);
-
-impl Series {
-    /// Like [`count`].
-    pub fn count(&self, puzzle: &Puzzle, settings: &Settings) -> Result<Report, Error> {
-        count_from(puzzle, settings, Some(&self.0))
+/// Like [`count`], for a board of a series, which passes on its `checkpoints`.
+pub(super) fn count_from(
+    puzzle: &Puzzle,
+    settings: &Settings,
+    checkpoints: Option<&Checkpoints>,
+) -> Result<Report, Error> {
+    let mut report = count_once(puzzle, settings, checkpoints)?;
+    if settings.confirm && report.is_exhaustive() {
+        let started = Instant::now();
+        let mut second = settings.with_journal_suffix("confirm");
+        second.engine = Options { trace: None, ..second.engine.after(report.elapsed()) };
+        let confirmation = confirm(puzzle, &report, &second)?;
+        if let Confirmation::Differed(_) = confirmation {
+            report.outcome = report.outcome.disputed();
+        }
+        report.confirmation = Some(confirmation);
+        report.outcome.elapsed += started.elapsed();
     }
+    Ok(report)
 }
 
-fn count_from(
+fn count_once(
     puzzle: &Puzzle,
     settings: &Settings,
     checkpoints: Option<&Checkpoints>,
@@ -35,9 +46,11 @@ fn count_from(
     let started = Instant::now();
     let (up_to, class_size) = settings.counted_classes(puzzle)?;
     let options = settings.options(puzzle);
-    let setup = options.for_setup();
-    let choice =
-        method::choose(puzzle, settings, Resources { checkpoints, ..settings.resources(&setup) })?;
+    let choice = method::choose(
+        puzzle,
+        settings,
+        Resources { checkpoints, ..settings.resources(up_to, &options) },
+    )?;
     let mut options = options.after(started.elapsed());
     if let Choice::Stopped(_) = choice {
         // The search will stop at once and give the report. The journal is left as it was, or
@@ -50,9 +63,7 @@ fn count_from(
     }
     let mut report = match choice {
         Choice::Frontier(frontier) => {
-            let outcome =
-                engine::count(&*frontier, &Options { split_depth: None, ..options.clone() })?;
-            Report::of_frontier(puzzle, outcome, &frontier, &options)
+            Report::of_frontier(puzzle, frontier.count_all(&options)?, &frontier, &options)
         }
         _ => with_search!(puzzle, settings.strategy, Goal::Count, up_to, |search| {
             let outcome = engine::count(search, &options)?;
@@ -79,7 +90,7 @@ pub fn estimate(
         let in_classes = |count: Prediction| count.map(|count| count / class_size as f64);
         Ok(estimate.map(|it| Estimate { count: it.count.map(in_classes), ..it }))
     };
-    let frontier = match method::choose(puzzle, settings, settings.resources(options))? {
+    let frontier = match method::choose(puzzle, settings, settings.resources(up_to, options))? {
         Choice::Search => return of_search(options),
         Choice::Stopped(_) => return Ok(None),
         Choice::Frontier(frontier) => frontier,

@@ -21,6 +21,8 @@ impl Serialize for Report {
         map.serialize_entry("count", &self.count())?;
         optional(&mut map, "up_to", self.up_to())?;
         optional(&mut map, "undirected", self.undirected())?;
+        optional(&mut map, "symmetric", self.symmetric())?;
+        optional(&mut map, "confirmed", self.confirmed())?;
         optional(&mut map, "stopped", self.stopped())?;
         optional(&mut map, "reason", self.reason())?;
         map.serialize_entry("method", &self.method())?;

@@ -20,7 +20,7 @@ pub fn merge(
     let started = journals.iter().find_map(|path| Recorded::if_started(path.as_ref()).transpose());
     let recorded = started.ok_or(engine::Error::NothingToMerge)??;
     let puzzle = &recorded.puzzle;
-    let resources = Settings::default().resources(options);
+    let resources = Settings::default().resources(recorded.up_to, options);
     if let Some(frontier) = recorded.frontier(Frontier::second, resources)? {
         let mut merged = engine::merge(&frontier, journals)?;
         let remainder = remainder(&merged, &recorded, journals, options)?;
@@ -29,7 +29,7 @@ pub fn merge(
         let mut report = Report::of_frontier(puzzle, merged.into_outcome(), &frontier, options);
         report.recheck = recheck;
         report.remainder = Some(remainder);
-        return Ok(report);
+        return Ok(report.of_classes(recorded.up_to));
     }
     let up_to = recorded.up_to;
     with_search!(puzzle, Strategy::Reference, Goal::List, up_to, |search| {
@@ -71,7 +71,7 @@ fn remainder<F, S: Ord>(
         let path = path.display();
         options.warn(format_args!("{path} is not counted, since other journals hold its work"));
     }
-    let resources = Settings::default().resources(options);
+    let resources = Settings::default().resources(recorded.up_to, options);
     let fraction = if merged.unfinished_shards().is_empty() {
         Some(1.0)
     } else if let Some(frontier) = recorded.frontier(Frontier::new, resources)? {

@@ -2,7 +2,7 @@
 
 use super::{Error, Method, Settings, Strategy};
 use crate::engine::{self, Budget, Stop, Stopped, bounded};
-use crate::puzzle::{Puzzle, Rules, Tour};
+use crate::puzzle::{Puzzle, Rules, Tour, UpTo};
 use crate::solvers::tours::frontier::{self, Frontier, Resources};
 use crate::solvers::tours::{self, Goal};
 
@@ -27,11 +27,13 @@ pub(super) fn choose<'a>(
     resources: Resources<'a>,
 ) -> Result<Choice<'a>, Error> {
     let options = resources.options;
-    let stop = Stop::new(options);
+    let stop = Stop::new(&options.for_setup());
     let journal = options.journal.as_deref().filter(|path| path.is_file());
     let method = match (settings.method, journal.map(engine::journal_header).transpose()?.flatten())
     {
-        (Method::Auto, Some(header)) if header.method.as_deref() == Some(frontier::METHOD) => {
+        (Method::Auto, Some(header))
+            if header.method.as_deref().and_then(frontier::classes_of_method).is_some() =>
+        {
             Method::Frontier
         }
         (Method::Auto, Some(_)) => Method::Search,
@@ -40,24 +42,16 @@ pub(super) fn choose<'a>(
     let shapes_the_search = settings.strategy == Strategy::Reference
         || options.split_depth.is_some()
         || options.node_budget != Budget::Auto;
-    let has_classes = settings.counted_classes(puzzle)?.0.is_some();
     let refusal =
         |reason: &str| Error::Method { puzzle: puzzle.name.clone(), reason: reason.into() };
     let frontier = match (method, &puzzle.rules) {
         (Method::Frontier, Rules::Towers(_)) => {
             return Err(refusal("it keeps no scores, so it is only for tours"));
         }
-        (Method::Frontier, _) if has_classes => {
-            return Err(refusal(
-                "it sees no whole tour, so it counts classes only up to numbering, with no givens, journal or shard",
-            ));
-        }
         (Method::Frontier, Rules::Tour(tour)) => {
             Frontier::new(tour, resources).map(Some).map_err(|reason| refusal(&reason))
         }
-        (Method::Auto, Rules::Tour(tour))
-            if !has_classes && !shapes_the_search && Frontier::may_count(tour) =>
-        {
+        (Method::Auto, Rules::Tour(tour)) if !shapes_the_search && Frontier::may_count(tour) => {
             Ok(frontier_if_cheaper(tour, resources, &stop))
         }
         _ => return Ok(Choice::Search),
@@ -73,8 +67,11 @@ fn frontier_if_cheaper<'a>(
     resources: Resources<'a>,
     stop: &Stop,
 ) -> Option<Frontier<'a>> {
-    let search = tours::fast(tour, Goal::Count, None);
-    if bounded::count_within(&*search, search.tuning().nodes_in(TINY_SECONDS), None).is_some() {
+    let search = tours::fast(tour, Goal::Count, resources.up_to);
+    // Only the frontier says how many classes are symmetric.
+    if resources.up_to != Some(UpTo::Symmetry)
+        && bounded::count_within(&*search, search.tuning().nodes_in(TINY_SECONDS), None).is_some()
+    {
         return None;
     }
     let frontier = Frontier::new(tour, resources).ok()?;

@@ -24,6 +24,7 @@ macro_rules! with_search {
     };
 }
 
+mod confirm;
 mod count;
 mod error;
 mod json;
@@ -35,20 +36,22 @@ mod report;
 mod resume;
 pub mod scale;
 mod search;
+mod series;
 mod settings;
 mod stored;
 mod time_limit;
 
-pub use self::count::{Series, count, estimate};
+pub use self::count::{count, estimate};
 pub use self::error::Error;
 #[cfg(feature = "cli")]
 pub(crate) use self::json::SolutionJson;
 pub(crate) use self::many::search_each;
 pub use self::merge::merge;
 pub use self::recheck::Sample;
-pub(crate) use self::report::Remainder;
+pub(crate) use self::report::{Confirmation, Remainder};
 pub use self::report::{Group, GroupKey, Report, Status};
 pub(crate) use self::resume::Recorded;
 pub use self::search::{solve, stream};
+pub use self::series::Series;
 pub use self::settings::{Method, Settings, Strategy};
 pub(crate) use self::time_limit::TimeLimit;

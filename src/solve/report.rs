@@ -25,10 +25,21 @@ pub struct Report {
     /// The threads that the search was allowed, if not all cores.
     pub(super) threads: Option<NonZeroUsize>,
     /// For each group, the solver's argument that it is empty, if it has one.
-    ruled_out: Vec<Option<String>>,
+    pub(super) ruled_out: Vec<Option<String>>,
     reason: Option<String>,
     pub(super) remainder: Option<Remainder>,
     pub(super) recheck: Option<Recheck>,
+    pub(super) symmetric: Option<Count>,
+    pub(crate) confirmation: Option<Confirmation>,
+}
+
+/// What came of a second count.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Confirmation {
+    Agreed,
+    /// With its result.
+    Differed(Count),
+    Stopped(Stopped),
 }
 
 /// What the journals of a sweep have left to do.
@@ -119,15 +130,16 @@ impl Report {
 
     pub(super) fn of_frontier(
         puzzle: &Puzzle,
-        outcome: Outcome<()>,
+        mut outcome: Outcome<()>,
         frontier: &Frontier,
         options: &Options,
     ) -> Self {
         let ruled_out = |group| frontier.ruled_out(group);
-        Self::of_count(puzzle, outcome, Method::Frontier, &ruled_out, options)
+        let symmetric = frontier.plan.combine(&mut outcome.groups);
+        Self { symmetric, ..Self::of_count(puzzle, outcome, Method::Frontier, &ruled_out, options) }
     }
 
-    fn of_count(
+    pub(super) fn of_count(
         puzzle: &Puzzle,
         outcome: Outcome<()>,
         method: Method,
@@ -152,6 +164,8 @@ impl Report {
             threads: options.threads,
             remainder: None,
             recheck: None,
+            symmetric: None,
+            confirmation: None,
         }
     }
 
@@ -210,6 +224,18 @@ impl Report {
         let Rules::Tour(tour) = &self.puzzle.rules else { return None };
         let has_every_numbering = self.is_exhaustive() && self.up_to.is_none();
         Some(Count(self.count().0 / tour.numberings_per_tour().filter(|_| has_every_numbering)?))
+    }
+
+    /// How many of the classes have a symmetry of their own, after a complete count up to symmetry
+    /// by the frontier method.
+    pub fn symmetric(&self) -> Option<&Count> {
+        self.symmetric.as_ref().filter(|_| self.is_exhaustive())
+    }
+
+    /// Whether the second count that [`Settings::confirm`](super::Settings::confirm) asks for was
+    /// finished, and agreed. `None` if none was begun.
+    pub fn confirmed(&self) -> Option<bool> {
+        self.confirmation.as_ref().map(|it| *it == Confirmation::Agreed)
     }
 
     /// The nodes entered.

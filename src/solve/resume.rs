@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use super::{Error, Method, Report, Settings, Strategy};
+use super::{Error, Method, Report, Settings, Strategy, series};
 use crate::engine::{self, JournalGoal, Shard};
 use crate::format::{self, Hints};
 use crate::puzzle::{Puzzle, Rules, Tour, UpTo};
@@ -33,7 +33,12 @@ impl Recorded {
 
     pub(super) fn if_started(path: &Path) -> Result<Option<Self>, Error> {
         let Some(header) = engine::journal_header(path)? else { return Ok(None) };
-        let is_frontier = header.method.as_deref() == Some(frontier::METHOD);
+        let method = header.method.as_deref();
+        let frontier_classes = method.and_then(frontier::classes_of_method);
+        if header.problem == series::JOURNAL_KIND {
+            let cause = "this is the journal of a series of boards: give its `count` command again";
+            return Err(engine::Error::refusal(path, cause).into());
+        }
         if !header.problem.starts_with("kind = ") {
             let cause = "this is the journal of another program's search: use the `engine` there";
             return Err(engine::Error::refusal(path, cause).into());
@@ -46,9 +51,9 @@ impl Recorded {
         Ok(Some(Self {
             limit: header.limit,
             puzzle,
-            up_to: header.method.as_deref().and_then(UpTo::of_method),
+            up_to: frontier_classes.unwrap_or_else(|| method.and_then(UpTo::of_method)),
             has_solutions: header.goal == JournalGoal::Solutions,
-            is_frontier,
+            is_frontier: frontier_classes.is_some(),
             shard: header.shard,
             journal: path.to_owned(),
         }))
@@ -103,7 +108,9 @@ impl Recorded {
     ) -> Result<Vec<PathBuf>, Error> {
         let folder = folder.as_ref();
         let options = &settings.engine;
-        if let Some(frontier) = self.frontier(Frontier::new, settings.resources(options))? {
+        if let Some(frontier) =
+            self.frontier(Frontier::new, settings.resources(self.up_to, options))?
+        {
             return Ok(engine::split(&frontier, &self.journal, into, folder, options)?);
         }
         with_search!(self.puzzle, settings.strategy, self.goal(), self.up_to, |search| {

@@ -82,7 +82,7 @@ fn frontier<'a>(
     settings: &Settings,
     options: &'a Options,
 ) -> Result<Option<Frontier<'a>>, ScaleError> {
-    match method::choose(puzzle, settings, settings.resources(options)) {
+    match method::choose(puzzle, settings, settings.resources(None, options)) {
         Ok(Choice::Search) => Ok(None),
         Ok(Choice::Frontier(frontier)) => Ok(Some(*frontier)),
         Ok(Choice::Stopped(reason)) => Err(ScaleError::Stopped(reason)),

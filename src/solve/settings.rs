@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Error;
 use crate::board::Geometry;
@@ -11,7 +11,7 @@ use crate::puzzle::{Puzzle, Rules, UpTo};
 use crate::solvers::tours::frontier::Resources;
 
 /// How to count.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Method {
@@ -51,13 +51,31 @@ pub struct Settings {
     /// Take a tour's solutions in classes. Counts, limits and verdicts then speak of these, and one
     /// solution is listed for each.
     pub up_to: Option<UpTo>,
+    /// Count a second time, by another route, for [`Report::confirmed`](super::Report::confirmed).
+    /// A shard's count is never confirmed.
+    pub confirm: bool,
     /// Threads, limits, journal and progress.
     pub engine: engine::Options,
 }
 
 impl Settings {
-    pub(super) fn resources<'a>(&self, options: &'a engine::Options) -> Resources<'a> {
-        Resources { memory_cap: self.frontier_memory, checkpoints: None, options }
+    pub(super) fn resources<'a>(
+        &self,
+        up_to: Option<UpTo>,
+        options: &'a engine::Options,
+    ) -> Resources<'a> {
+        Resources { up_to, memory_cap: self.frontier_memory, checkpoints: None, options }
+    }
+
+    /// The same settings, with any journal replaced by one beside it.
+    pub(super) fn with_journal_suffix(&self, suffix: &str) -> Self {
+        let mut settings = self.clone();
+        settings
+            .engine
+            .journal
+            .iter_mut()
+            .for_each(|it| it.as_mut_os_string().push(format!(".{suffix}")));
+        settings
     }
 
     /// The engine's options, with a journal named after the puzzle.

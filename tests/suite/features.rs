@@ -109,7 +109,7 @@ fn flags_that_cannot_go_together_are_refused_with_the_reason() {
         ("solve --example towers-6x6 --length 9", "are for tours"),
         ("solve --example hex-flower --blur 1", "use --erase"),
         ("solve --example towers-6x6 --require-unique --shard 1/2", "cannot be used with"),
-        ("count --kind knight --board 3x4..3x5 --journal j", "one puzzle"),
+        ("count --kind knight --board 3x4..3x5 --journal j --shard 1/2", "one puzzle"),
         ("count --kind knight --board 3x4..3x5 --trace t", "one puzzle"),
         ("count --kind knight --board 3x3x3 --b-file", "cannot grow"),
         ("explain --example towers-6x6 --filled -", "for tours"),

@@ -353,7 +353,7 @@ fn a_recheck_of_any_kind_of_sweep_reaches_its_sample_and_agrees() {
 }
 
 /// Changes the first record that has a solution, and gives every line its right checksum again.
-fn miscount(journal: &Path) {
+pub fn miscount(journal: &Path) {
     let mut sum = "\0".repeat(16);
     let mut is_changed = false;
     let mut lines = String::new();

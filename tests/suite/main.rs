@@ -3,6 +3,7 @@
 mod agreement;
 mod classes;
 mod commands;
+mod counting;
 mod doubts;
 mod engine;
 mod explaining;

@@ -52,6 +52,8 @@ pub struct Batch<'a> {
     pub csv: Option<(&'a PathBuf, Rows)>,
     /// Whether puzzles run one at a time: their reports may be large, or each builds on the last.
     pub runs_in_turn: bool,
+    /// Whether one journal can record them all.
+    pub shares_journal: bool,
     pub search: &'a (dyn Fn(&Puzzle, &Settings) -> Result<Report, Failure> + Sync),
     /// The verdicts that make the command fail.
     pub failing: &'a [Verdict],
@@ -73,7 +75,13 @@ impl Batch<'_> {
         output.outlives_reader = csv.is_some();
         let mut puzzles = Arrivals::new(source, files, &hints, &output)?;
         let Some(first) = puzzles.next() else { return Ok(Exit::Done) };
-        let journal = self.settings.engine.journal.as_ref().map(|_| "--journal");
+        let journal = self
+            .settings
+            .engine
+            .journal
+            .as_ref()
+            .filter(|_| !self.shares_journal)
+            .map(|_| "--journal");
         let recorder = journal.or(trace.as_ref().map(|_| "--trace"));
         if let Some(flag) = recorder.filter(|_| puzzles.next().is_some()) {
             let cause = format!("{flag} records one puzzle, but there are several");
@@ -268,9 +276,12 @@ impl Batch<'_> {
                 let side = boards.growing_side(report.puzzle().shape());
                 // Without an undirected count, `count` has made sure that no tour is counted twice.
                 let term = report.undirected().unwrap_or_else(|| report.count());
-                match report.is_exhaustive() {
+                match report.is_exhaustive() && report.confirmed() != Some(false) {
                     true => writeln!(out, "{side} {term}"),
-                    false => writeln!(out, "# {side} is missing: its count was cut short"),
+                    false => writeln!(
+                        out,
+                        "# {side} is missing: its count was cut short or not confirmed"
+                    ),
                 }
             }
         }
@@ -308,6 +319,7 @@ mod tests {
             format: ReportFormat::Text,
             csv: None,
             runs_in_turn: false,
+            shares_journal: false,
             search: &unsound_once,
             failing: &[],
         };

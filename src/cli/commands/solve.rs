@@ -75,6 +75,7 @@ impl Solve {
             style: Style::new(self.search_args.running.control.quiet, self.source.letters),
             format: ReportFormat::new(self.json || self.stream),
             csv: self.csv.as_ref().map(|path| (path, rows)),
+            shares_journal: false,
             runs_in_turn: self.stream || limit.is_none_or(|limit| limit > 100),
             search: &|puzzle, settings| match &stream {
                 Some(stream) => stream.solve(puzzle, limit, settings),

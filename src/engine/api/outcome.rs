@@ -122,6 +122,15 @@ impl<S> Outcome<S> {
         }
     }
 
+    /// The outcome of a complete count that an earlier run made.
+    pub(crate) fn recorded(groups: Vec<Tally>) -> Self
+    where
+        S: Ord,
+    {
+        let outcome = Self::conclude(groups, Collector::new(), None, None);
+        Self { resumed: Some(outcome.subproblems()), ..outcome }
+    }
+
     /// The same outcome, once a check has cast doubt on it.
     pub(crate) fn disputed(self) -> Self {
         Self { stopped: Some(Stopped::Disputed), ..self }

@@ -70,6 +70,11 @@ impl Disk {
     }
 }
 
+/// Waits until a file is on disk, where the file system can tell.
+pub(crate) fn sync(file: &File) -> io::Result<()> {
+    file.sync_data().or_else(|cause| if is_unsupported(&cause) { Ok(()) } else { Err(cause) })
+}
+
 fn is_unsupported(error: &io::Error) -> bool {
     /// Linux's own ENOTSUPP, which is not meant to leave the kernel but does.
     const ENOTSUPP: i32 = 524;

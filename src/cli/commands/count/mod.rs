@@ -14,6 +14,7 @@ use crate::cli::batch::{Batch, ReportFormat};
 use crate::cli::exit::{Failure, Outcome};
 use crate::cli::output::Output;
 use crate::cli::output::csv_table::Rows;
+use crate::cli::output::files::OutputFiles;
 use crate::cli::output::report::Style;
 use crate::puzzle::{Puzzle, Rules, UpTo};
 use crate::{Method, Series, Settings, Strategy};
@@ -38,6 +39,9 @@ pub struct Count {
     /// or with --up-to the classes
     #[arg(long, requires = "board", conflicts_with_all = ["json", "estimate", "shard"])]
     b_file: bool,
+    /// Count a second time by another route; if the two differ, there is no verdict
+    #[arg(long, conflicts_with_all = ["estimate", "shard"])]
+    confirm: bool,
     /// Predict the nodes, time, memory and solutions; with --journal, what is left
     #[arg(long, conflicts_with = "trace")]
     estimate: bool,
@@ -60,6 +64,7 @@ impl Count {
     pub fn run(self) -> Outcome {
         let mut settings = self.search_args.settings();
         settings.method = self.method.into();
+        settings.confirm = self.confirm;
         settings.frontier_memory = self.memory_cap;
         if settings.method == Method::Frontier
             && (settings.strategy == Strategy::Reference || self.search_args.node_budget.is_some())
@@ -86,6 +91,11 @@ impl Count {
             ));
         }
         let is_series = boards.is_some_and(|boards| boards.only().is_none());
+        let shares_journal = is_series && settings.engine.shard.is_none();
+        if let Some(journal) = settings.engine.journal.as_ref().filter(|_| shares_journal) {
+            OutputFiles::new(&self.files).reserve_journal(journal)?;
+            series.open(journal, &settings)?;
+        }
         let search = |puzzle: &Puzzle, settings: &Settings| {
             let mut settings = settings.clone();
             if self.b_file && needs_classes_for_undirected(puzzle) {
@@ -106,6 +116,7 @@ impl Count {
                 .map_or(ReportFormat::new(self.json), ReportFormat::BFile),
             csv: self.csv.as_ref().map(|path| (path, Rows::Puzzles)),
             runs_in_turn: is_series,
+            shares_journal,
             search: &search,
             failing: &[],
         };

@@ -7,6 +7,7 @@ use crate::Report;
 use crate::engine::{Recheck, Stopped, Verdict};
 use crate::puzzle::{Rules, Solution};
 use crate::render::words::{counted, grouped, printable};
+use crate::solve::Confirmation;
 
 pub(super) fn write(out: &mut String, report: &Report, style: Style) -> fmt::Result {
     let puzzle = report.puzzle();
@@ -35,6 +36,16 @@ pub(super) fn write(out: &mut String, report: &Report, style: Style) -> fmt::Res
     }
     if let Some(tours) = report.undirected().filter(|_| style.is_brief && report.count() > 0) {
         write!(out, ", {} undirected", grouped(tours))?;
+    }
+    if let Some(symmetric) = report.symmetric().filter(|_| report.count() > 0) {
+        write!(out, ", {} of them symmetric", grouped(symmetric))?;
+    }
+    match report.confirmation {
+        Some(Confirmation::Agreed) => write!(out, ", confirmed by a second count")?,
+        Some(Confirmation::Stopped(_)) => {
+            write!(out, ", but {bold}the second count was cut short{bold:#}")?
+        }
+        _ => {}
     }
     if let Some(shortfall) = report.recheck().and_then(recheck_shortfall) {
         write!(out, ", but {bold}{shortfall}{bold:#}")?;
@@ -84,6 +95,12 @@ fn verdict(report: &Report) -> String {
         (Some(Stopped::MemoryCap), _) => "the memory cap came first",
         (Some(Stopped::Interrupted), _) => "interrupted",
         (Some(Stopped::Disputed), _) => {
+            if let Some(Confirmation::Differed(second)) = &report.confirmation {
+                return format!(
+                    "unknown (one count found {solutions}, and a second {})",
+                    grouped(second)
+                );
+            }
             return "unknown (a recheck differed, so the journals' count cannot be trusted)"
                 .to_owned();
         }

@@ -128,7 +128,8 @@ impl Forecast {
     fn cut_at(&self, stages: &[Stage], stage: usize, entry: Entry, parts: [f64; 3]) -> Option<Cut> {
         let spared = 1.0 - parts.into_iter().fold(0.0, f64::max) / parts.iter().sum::<f64>();
         // The parts share no state for as long as the degree stays as it is.
-        let touches = |it: &Stage| it.entry == entry || it.edges.iter().any(|edge| edge.0 == entry);
+        let touches =
+            |it: &Stage| it.entry == entry || it.edges.iter().any(|edge| edge.to == entry);
         let start = stages[..=stage].iter().rposition(touches)?;
         let length = 1 + stages[start + 1..].iter().position(touches)?;
         let gain = spared * self.states[start..][..length].iter().sum::<f64>() / self.states();

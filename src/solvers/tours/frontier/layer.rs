@@ -40,7 +40,7 @@ impl Layer {
         let Some(bucket) = self.buckets.first() else {
             return Ok(BigUint::ZERO);
         };
-        assert!(self.states() == 1 && bucket.pattern == Pattern::default());
+        assert!(self.states() == 1 && bucket.pattern.end_count() == 0);
         let mut buffer = Vec::new();
         let bytes = self.spill.read(bucket, &mut buffer).map_err(Halt::Spill)?;
         Ok(BigUint::from_bytes_le(&bytes[..bucket.count_bytes.into()]))

@@ -6,7 +6,7 @@
 
 use super::diagram::{ALL, Builder, Diagram, NONE, Set, Shift, only};
 use super::options::{MAX_DIAGRAM_NODES, MAX_TOTAL_DIAGRAM_NODES};
-use super::schedule::Stage;
+use super::schedule::{Edge, Stage};
 
 /// For each stage, the patterns after it that can be completed. `None` if told to stop.
 pub(super) fn completable(
@@ -65,7 +65,7 @@ fn carry<'a>(
 /// Offers each of the stage's edges in turn. Entry `i` is for `i` edges at the stage's vertex, and
 /// `taking` is what an edge does at its other end.
 fn with_edges(builder: &mut Builder, mut sets: [Set; 3], stage: &Stage, taking: Shift) -> [Set; 3] {
-    for &(entry, is_required) in &stage.edges {
+    for &Edge { to: entry, is_required, .. } in &stage.edges {
         let taken = [NONE, sets[0], sets[1]].map(|set| builder.shift(set, entry, taking));
         sets = if is_required {
             taken

@@ -6,11 +6,14 @@
 //! *state* is their degrees (the `pattern`) and which of them are the two ends of one path fragment
 //! (the `pairing`). A `layer` holds the states after a stage, each with its count. Decision
 //! `diagram`s say which patterns are `live`, and give a `forecast` before any counting. `problem`
-//! cuts the count into `parts` for the engine. `docs/counting.md` has the reasons and the limits.
+//! cuts the count into `parts` for the engine, and layers are `saved` beside a journal. `burnside`
+//! counts classes, on boards that a symmetry `fold`s. `docs/counting.md` has the reasons and the limits.
 
 mod accumulator;
+mod burnside;
 mod count;
 mod diagram;
+mod fold;
 mod forecast;
 mod layer;
 mod live;
@@ -19,7 +22,9 @@ mod options;
 mod pairing;
 mod parts;
 mod pattern;
+mod plan;
 mod problem;
+mod saved;
 mod schedule;
 mod store;
 #[cfg(test)]
@@ -28,4 +33,4 @@ mod worker;
 
 pub(crate) use count::Checkpoints;
 pub(crate) use options::NODES_PER_SECOND;
-pub(crate) use problem::{Frontier, METHOD, Resources};
+pub(crate) use problem::{Frontier, Resources, classes_of_method};

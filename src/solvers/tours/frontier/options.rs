@@ -1,5 +1,7 @@
 //! The thresholds of the frontier method. None of them changes a count.
 
+use std::time::Duration;
+
 /// The speed that forecasts assume. A node is one state of one layer.
 pub const NODES_PER_SECOND: f64 = 16e6;
 
@@ -24,6 +26,15 @@ pub const MAX_SPILL: f64 = 8.0;
 pub const STATE_SHARE: f64 = 0.8;
 /// The share of the cap for the scratch space of all workers.
 pub const SCRATCH_SHARE: f64 = 0.2;
+
+// Saved layers.
+
+/// A count with a journal saves its layer this often, as long as that takes no more than this share
+/// of its time.
+pub const SAVE_INTERVAL: Duration = Duration::from_secs(1);
+pub const MAX_SAVE_SHARE: f64 = 0.08;
+/// The speed that is assumed until a save has been timed.
+pub const SAVE_BYTES_PER_SECOND: f64 = 200e6;
 
 // Decision diagrams.
 

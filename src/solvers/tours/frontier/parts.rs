@@ -9,7 +9,18 @@ use crate::board::Square;
 use crate::solvers::tours::instance::order::VertexOrder;
 use crate::solvers::tours::instance::{Cycles, Graph, Vertex};
 
-/// Exactly `steps` of the tour's steps join `square` to one of `toward`. Journals store this form.
+/// What defines a part. Journals store this form.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(untagged)]
+pub(crate) enum Fact {
+    Degree(Degree),
+    /// The part counts the symmetric tours of this one of the board's folds. It has no other fact.
+    Fold {
+        fold: usize,
+    },
+}
+
+/// Exactly `steps` of the tour's steps join `square` to one of `toward`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Degree {
     square: Square,
@@ -22,18 +33,21 @@ pub(super) enum Part {
     Stages(Vec<Stage>),
     /// A fact is about no degree that this order ever sees, so its edges are decided first. Exactly
     /// one of these holds.
-    Either([Degree; 2]),
+    Either([Fact; 2]),
     Empty,
 }
 
 impl Part {
     /// The order must be narrow enough for `cycles`.
-    pub fn new(graph: &Graph, cycles: &Cycles, order: &VertexOrder, facts: &[Degree]) -> Self {
+    pub fn new(graph: &Graph, cycles: &Cycles, order: &VertexOrder, facts: &[Fact]) -> Self {
         let mut cycles = cycles.clone();
         let mut stages = schedule::stages(&cycles, order).expect("the order was tried");
         let mut undecided = None;
-        let single = |square, other: Square, steps| Degree { square, toward: vec![other], steps };
-        for &Degree { square, ref toward, steps } in facts {
+        let single = |square, other: Square, steps| {
+            Fact::Degree(Degree { square, toward: vec![other], steps })
+        };
+        for fact in facts {
+            let &Fact::Degree(Degree { square, ref toward, steps }) = fact else { continue };
             let vertex = graph.vertex(square);
             let edge =
                 |&other| vertex.zip(graph.vertex(other)).filter(|&(a, b)| graph.are_adjacent(a, b));
@@ -60,10 +74,10 @@ impl Part {
             return Self::Empty;
         }
         for Stage { entry, edges, .. } in &mut stages {
-            edges.retain(|(other, _)| cycles.neighbours[entry.vertex].contains(&other.vertex));
+            edges.retain(|edge| cycles.neighbours[entry.vertex].contains(&edge.to.vertex));
             edges
                 .iter_mut()
-                .for_each(|(other, it)| *it = cycles.requires(entry.vertex, other.vertex));
+                .for_each(|it| it.is_required = cycles.requires(entry.vertex, it.to.vertex));
         }
         undecided.map_or(Self::Stages(stages), Self::Either)
     }
@@ -74,8 +88,7 @@ impl Part {
 fn demand(stages: &mut [Stage], edges: &[(Vertex, Vertex)], steps: usize) -> bool {
     let mut decided = 0;
     for stage in stages {
-        if let Some(&(entry, _)) = stage.edges.iter().find(|(entry, _)| entry.vertex == edges[0].0)
-        {
+        if let Some(entry) = stage.edges.iter().map(|it| it.to).find(|to| to.vertex == edges[0].0) {
             decided += 1;
             if !edges.contains(&(entry.vertex, stage.entry.vertex)) {
                 break;
@@ -89,12 +102,12 @@ fn demand(stages: &mut [Stage], edges: &[(Vertex, Vertex)], steps: usize) -> boo
 }
 
 /// The facts of which exactly one holds at a cut.
-pub(super) fn alternatives(graph: &Graph, order: &VertexOrder, cut: Cut) -> Vec<Degree> {
+pub(super) fn alternatives(graph: &Graph, order: &VertexOrder, cut: Cut) -> Vec<Fact> {
     let vertex = cut.entry.vertex;
     let square = graph.squares[cut.entry.vertex];
     let finished = order.vertices.iter().take(cut.stage + 1);
     let neighbours = finished.filter(|&&other| graph.are_adjacent(vertex, other));
     let toward: Vec<_> = neighbours.map(|&other| graph.squares[other]).collect();
-    let fact = |steps| Degree { square, toward: toward.clone(), steps };
+    let fact = |steps| Fact::Degree(Degree { square, toward: toward.clone(), steps });
     (0..=toward.len().min(2)).map(fact).collect()
 }

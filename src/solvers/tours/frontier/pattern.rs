@@ -17,10 +17,13 @@ const LOW_BITS: u64 = 0x5555_5555_5555_5555;
 /// bits     00 ... 01 10 00 01    0 and 3 are fragment ends, and 2 has both its edges
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Pattern(u64);
+pub(super) struct Pattern(pub u64);
 
 impl Pattern {
     pub const SLOTS: usize = 32;
+    /// On a [folded](super::fold) board, this slot holds 2 after an odd number of odd edges. So each
+    /// state has two counts, and the parity is never taken for a fragment's end.
+    pub const PARITY: Slot = Slot::from_raw_unchecked(31);
 
     #[inline]
     pub fn degree(self, slot: Slot) -> usize {
@@ -30,6 +33,11 @@ impl Pattern {
     #[inline]
     pub fn with(self, slot: Slot, degree: usize) -> Self {
         Self(self.0 & !(3 << (2 * slot.index())) | (degree as u64) << (2 * slot.index()))
+    }
+
+    #[inline]
+    pub fn flip_parity_if(self, is_odd: bool) -> Self {
+        Self(self.0 ^ u64::from(is_odd) << 63)
     }
 
     /// With 0 in the slots in which `mask` has 3.

@@ -1,5 +1,5 @@
-//! The frontier method as a problem for the engine: it chooses the vertex order, cuts the count
-//! into parts for shards or to fit memory, and counts each part.
+//! The frontier method as a problem for the engine: it cuts the count into parts for shards or to
+//! fit memory, and counts each part.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -8,32 +8,42 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::Mutex;
 
-use super::count::Checkpoints;
+use super::count::{Checkpoints, PartCount};
 use super::diagram::Diagram;
-use super::forecast::{Cut, Forecast, Topology};
+use super::forecast::Forecast;
 use super::options::{
     MAX_PARTS, MAX_PATTERN_SHARE, MAX_SPILL, MIN_GAIN, MIN_MEMORY, NODES_PER_SECOND,
     PARTS_PER_SHARD, SCRATCH_SHARE, STATE_SHARE,
 };
-use super::parts::{self, Degree, Part};
-use super::pattern::Pattern;
-use super::schedule::{self, Stage};
+use super::parts::{Fact, Part};
+use super::plan::Plan;
+use super::saved::LayerFolder;
+use super::schedule::Stage;
 use super::store::MemoryBudget;
 use super::worker::{Halt, Workspace};
-use super::{count, live, memory};
+use super::{live, memory};
 use crate::engine::{
-    Context, Options, Prediction, Problem, SearchKind, Stopped, Subproblem, Tuning, Workers,
+    self, Context, Options, Outcome, Prediction, Problem, SearchKind, Stopped, Subproblem, Tuning,
+    Workers,
 };
-use crate::puzzle::{Cell, Tour};
-use crate::solvers::tours::instance::order::{self, VertexOrder};
-use crate::solvers::tours::instance::presolve::obstacle;
-use crate::solvers::tours::instance::{Cycles, Instance, Vertex};
+use crate::puzzle::{Cell, Tour, UpTo};
 
-pub(crate) const METHOD: &str = "frontier";
+/// What journals call the method, by the classes that it counts.
+const METHODS: [(&str, Option<UpTo>); 3] = [
+    ("frontier", None),
+    ("frontier up to numbering", Some(UpTo::Numbering)),
+    ("frontier up to symmetry", Some(UpTo::Symmetry)),
+];
 
-/// What a count may use.
+/// The classes that a journal's method counts, if that is the frontier method.
+pub(crate) fn classes_of_method(method: &str) -> Option<Option<UpTo>> {
+    METHODS.iter().find(|(name, _)| *name == method).map(|&(_, up_to)| up_to)
+}
+
+/// What to count, and what the count may use.
 #[derive(Clone, Copy)]
 pub(crate) struct Resources<'a> {
+    pub up_to: Option<UpTo>,
     /// By default, half of what is free.
     pub memory_cap: Option<usize>,
     pub checkpoints: Option<&'a Checkpoints>,
@@ -42,16 +52,16 @@ pub(crate) struct Resources<'a> {
 
 pub(crate) struct Frontier<'a> {
     puzzle: &'a Tour,
-    instance: Instance,
-    cycles: Cycles,
-    pub(super) order: VertexOrder,
-    topology: Topology,
+    pub plan: Plan,
     resources: Resources<'a>,
-    obstacle: Option<String>,
-    forecasts: Mutex<HashMap<Vec<Degree>, Arc<Forecast>>>,
+    forecasts: Mutex<HashMap<Vec<Fact>, Arc<Forecast>>>,
     /// The diagrams of the last forecast, which the count is likely to want next.
-    last_diagrams: Mutex<Option<(Vec<Degree>, Vec<Diagram>)>>,
-    has_finished_a_part: AtomicBool,
+    last_diagrams: Mutex<Option<(Vec<Fact>, Vec<Diagram>)>>,
+    pub(super) layers: Option<LayerFolder>,
+    /// For each part that has begun, the states that earlier runs had made.
+    resumed_states: Mutex<HashMap<Vec<Fact>, u64>>,
+    /// Whether this run has finished a part or saved a layer.
+    has_progressed: AtomicBool,
     pub(super) min_memory: usize,
     pub(super) uses_simd: bool,
 }
@@ -59,7 +69,7 @@ pub(crate) struct Frontier<'a> {
 impl<'a> Frontier<'a> {
     /// `Err` says why the method cannot count this puzzle.
     pub fn new(puzzle: &'a Tour, resources: Resources<'a>) -> Result<Self, String> {
-        Self::with_order(puzzle, resources, 0)
+        Self::with_plan(puzzle, resources, false)
     }
 
     /// A quick test that most puzzles with givens fail.
@@ -68,51 +78,25 @@ impl<'a> Frontier<'a> {
         givens.nth(2).is_none() && *puzzle.lengths().start() == puzzle.squares()
     }
 
-    /// With the next best order, which shares no layer with the best, for an independent recheck.
+    /// With every other line of the best order taken backwards, for a second opinion. On a symmetric
+    /// board, the next best order would be a mirror image with the very same states.
     pub fn second(puzzle: &'a Tour, resources: Resources<'a>) -> Result<Self, String> {
-        Self::with_order(puzzle, resources, 1).or_else(|_| Self::new(puzzle, resources))
+        Self::with_plan(puzzle, resources, true)
     }
 
-    fn with_order(puzzle: &'a Tour, resources: Resources<'a>, rank: usize) -> Result<Self, String> {
-        if puzzle.lengths().count() > 1 {
-            return Err("the path may skip squares".to_owned());
-        }
-        let instance = Instance::new(puzzle);
-        let graph = &instance.graph;
-        let cycles = Cycles::new(&instance)?;
-        // A vertex is on the frontier together with its later neighbours, or they with it.
-        let orders = if graph.max_degree() < 2 * Pattern::SLOTS {
-            order::candidates(graph)
-        } else {
-            Vec::new()
-        };
-        let mut narrow =
-            orders.into_iter().filter(|order| schedule::stages(&cycles, order).is_some());
-        let slots = Pattern::SLOTS;
-        let cause =
-            || format!("in every order tried, more than {slots} squares are on the frontier");
-        let order = narrow.nth(rank).ok_or_else(cause)?;
-        let is_side = |(a, b): (Vertex, Vertex)| {
-            let [a, b] = [a, b].map(|vertex| graph.squares[vertex]);
-            a.row.abs_diff(b.row) + a.column.abs_diff(b.column) == 1
-        };
-        let topology = Topology {
-            is_planar: graph.edges().all(is_side),
-            has_hub: cycles.neighbours.len() > graph.len(),
-            bits_per_stage: graph.edge_count() as f64 / graph.len() as f64 / 3.0,
-        };
+    fn with_plan(puzzle: &'a Tour, resources: Resources<'a>, snakes: bool) -> Result<Self, String> {
+        let plan = Plan::new(puzzle, resources.up_to, snakes)?;
         memory::share_heaps();
+        let options = resources.options;
         Ok(Self {
-            obstacle: obstacle::find(puzzle, &instance),
             puzzle,
-            instance,
-            cycles,
-            order,
-            topology,
+            plan,
             resources,
             forecasts: Mutex::default(),
             last_diagrams: Mutex::default(),
-            has_finished_a_part: false.into(),
+            layers: options.journal.as_ref().map(|it| LayerFolder::beside(it, options.time_limit)),
+            resumed_states: Mutex::default(),
+            has_progressed: false.into(),
             min_memory: MIN_MEMORY,
             uses_simd: true,
         })
@@ -129,33 +113,22 @@ impl<'a> Frontier<'a> {
         ])
     }
 
-    fn part(&self, facts: &[Degree]) -> Part {
-        match self.obstacle {
-            Some(_) => Part::Empty,
-            None => Part::new(&self.instance.graph, &self.cycles, &self.order, facts),
-        }
-    }
-
-    fn forecast_of(
-        &self,
-        facts: &[Degree],
-        is_stopping: &dyn Fn() -> bool,
-    ) -> Option<Arc<Forecast>> {
+    fn forecast_of(&self, facts: &[Fact], is_stopping: &dyn Fn() -> bool) -> Option<Arc<Forecast>> {
         if let Some(known) = self.forecasts.lock().get(facts) {
             return Some(known.clone());
         }
-        let Part::Stages(stages) = self.part(facts) else { return Some(Arc::default()) };
+        let Part::Stages(stages) = self.plan.part(facts) else { return Some(Arc::default()) };
         let completable = live::completable(&stages, is_stopping)?;
-        let forecast = Arc::new(Forecast::new(&stages, &completable, self.topology, is_stopping)?);
+        let mut forecast = Forecast::new(&stages, &completable, self.plan.topology, is_stopping)?;
+        // A fold's vertices are no squares, so no fact could cut it.
+        if let [Fact::Fold { .. }] = facts {
+            forecast.cut = None;
+            forecast.pattern_cut = None;
+        }
+        let forecast = Arc::new(forecast);
         *self.last_diagrams.lock() = Some((facts.to_vec(), completable));
         self.forecasts.lock().insert(facts.to_vec(), forecast.clone());
         Some(forecast)
-    }
-
-    /// The facts of which exactly one holds at `cut`, if it gains more than `min_gain`.
-    fn divide(&self, cut: Option<Cut>, min_gain: f64) -> Option<Vec<Degree>> {
-        let cut = cut.filter(|cut| cut.gain > min_gain)?;
-        Some(parts::alternatives(&self.instance.graph, &self.order, cut))
     }
 
     fn memory_cap(&self, forecast: &Forecast, workers: Workers) -> usize {
@@ -172,27 +145,28 @@ impl<'a> Frontier<'a> {
 
     fn count(
         &self,
-        facts: &[Degree],
+        facts: &[Fact],
         stages: &[Stage],
-        cx: &mut Context<Degree, ()>,
+        cx: &mut Context<Fact, ()>,
     ) -> Result<(), Halt> {
         let workers = cx.workers();
         let is_stopping = &|| workers.is_stopping();
         let forecast = self.forecast_of(facts, is_stopping).ok_or(Halt::Stopped)?;
         let cap = self.memory_cap(&forecast, workers) as f64;
+        // Parts could not use a saved layer, so less free memory than before must not lead to them.
+        let has_layers = self.layers.as_ref().is_some_and(|layers| layers.path().exists());
         let alternatives = if forecast.pattern_bytes > MAX_PATTERN_SHARE * cap {
-            self.divide(forecast.cut.or(forecast.pattern_cut), 0.0)
+            self.plan.divide(forecast.cut.or(forecast.pattern_cut), 0.0)
         } else {
-            self.divide(forecast.cut, MIN_GAIN).filter(|_| forecast.bytes > MAX_SPILL * cap)
+            self.plan
+                .divide(forecast.cut, MIN_GAIN)
+                .filter(|_| forecast.bytes > MAX_SPILL * cap && !has_layers)
         };
         if let Some(alternatives) = alternatives {
             alternatives.into_iter().for_each(|fact| cx.hand_back(vec![fact]));
             return Ok(());
         }
 
-        let known = self.last_diagrams.lock().take().filter(|(of, _)| of == facts);
-        let completable =
-            known.map(|(_, diagrams)| diagrams).or_else(|| live::completable(stages, is_stopping));
         let budget = MemoryBudget::new((STATE_SHARE * (cap - forecast.pattern_bytes)) as usize);
         let scratch_bytes =
             ((SCRATCH_SHARE * cap) as usize / workers.size()).max(self.min_memory / 64);
@@ -203,37 +177,59 @@ impl<'a> Frontier<'a> {
             tables: Default::default(),
             uses_simd: self.uses_simd,
         };
-        let on_layer = &mut |states| {
+        let checkpoints = self.resources.checkpoints.filter(|_| facts.is_empty());
+        let mut part =
+            PartCount::new(stages, checkpoints, self.layers.as_ref(), &workspace.budget)?;
+        self.resumed_states.lock().insert(facts.to_vec(), part.progress.states);
+        let known = self.last_diagrams.lock().take().filter(|(of, _)| of == facts);
+        let completable =
+            known.map(|(_, diagrams)| diagrams).or_else(|| live::completable(stages, is_stopping));
+        let cycles = part.run(&completable.ok_or(Halt::Stopped)?, &workspace, &mut |states| {
             cx.add_nodes(states);
             cx.is_stopping();
-        };
-        let checkpoints = self.resources.checkpoints.filter(|_| facts.is_empty());
-        let completable = completable.ok_or(Halt::Stopped)?;
-        let cycles = count::count(stages, &completable, checkpoints, &workspace, on_layer)?;
-        cx.add_large_count(&cycles);
-        self.has_finished_a_part.store(true, Relaxed);
+        });
+        let has_saved = cycles.is_ok() || part.file.is_some_and(|file| file.has_saved);
+        self.has_progressed.fetch_or(has_saved, Relaxed);
+        cx.add_large_count(&cycles?);
         Ok(())
     }
 
-    /// A part that is stopped is lost. If that leaves a journal's run with nothing to show, the
-    /// next run gets smaller parts.
-    fn hand_back_stopped(&self, facts: &[Degree], cx: &mut Context<Degree, ()>) {
+    /// Says why a part was not finished, where the engine does not know.
+    fn report(&self, halt: Halt, cx: &Context<Fact, ()>) {
         let options = self.resources.options;
-        if options.journal.is_some() && !self.has_finished_a_part.load(Relaxed) {
-            let forecast = self.forecasts.lock().get(facts).cloned();
-            if let Some(alternatives) = forecast.and_then(|it| self.divide(it.cut, MIN_GAIN)) {
-                return alternatives.into_iter().for_each(|fact| cx.hand_back(vec![fact]));
+        match (halt, &self.layers) {
+            (Halt::Spill(cause), _) => {
+                options.warn(format_args!(
+                    "the frontier passed the memory cap, and a file in {} cannot take the rest ({cause}): \
+                     raise --memory-cap, or set TMPDIR",
+                    memory::spill_folder().display()
+                ));
+                cx.stop(Stopped::MemoryCap);
             }
-            options.warn(
-                "no part of the count was finished or could be made smaller: give it more time",
-            );
+            (Halt::Save(cause), Some(layers)) => {
+                options.warn(format_args!(
+                    "{}: cannot save the count's progress ({cause}); what was saved before is intact",
+                    layers.path().display()
+                ));
+                cx.stop(Stopped::Unfinished);
+            }
+            (_, Some(_)) if options.time_limit.is_some() && !self.has_progressed.load(Relaxed) => {
+                options.warn("the run ended before it had a layer to save: give it more time");
+            }
+            _ => {}
         }
-        cx.hand_back(Vec::new());
+    }
+
+    /// Runs the count on the engine. A journal that is finished needs its saved layers no more.
+    pub fn count_all(&self, options: &Options) -> Result<Outcome<()>, engine::Error> {
+        let outcome = engine::count(self, &Options { split_depth: None, ..options.clone() })?;
+        self.layers.iter().filter(|_| outcome.stopped.is_none()).for_each(LayerFolder::remove);
+        Ok(outcome)
     }
 }
 
 impl Problem for Frontier<'_> {
-    type Fact = Degree;
+    type Fact = Fact;
     type Solution = ();
 
     fn identity(&self) -> String {
@@ -241,27 +237,33 @@ impl Problem for Frontier<'_> {
     }
 
     fn method(&self) -> Option<&str> {
-        Some(METHOD)
+        METHODS.iter().find(|(_, up_to)| *up_to == self.resources.up_to).map(|&(name, _)| name)
     }
 
-    fn roots(&self) -> Vec<Subproblem<Degree>> {
-        let root = Subproblem { weight: self.cycles.weight, ..Subproblem::new(Vec::new()) };
-        Vec::from_iter(self.obstacle.is_none().then_some(root))
+    fn journal_version(&self) -> u32 {
+        if self.resources.up_to.is_some() { 3 } else { 2 }
+    }
+
+    fn roots(&self) -> Vec<Subproblem<Fact>> {
+        self.plan.roots()
     }
 
     fn ruled_out(&self, _: usize) -> Option<String> {
-        self.obstacle.clone()
+        self.plan.obstacle.clone()
     }
 
-    fn forecast(&self, facts: &[Degree]) -> Option<f64> {
-        Some(self.forecast_of(facts, &|| false)?.states())
+    fn forecast(&self, facts: &[Fact]) -> Option<f64> {
+        let resumed = self.resumed_states.lock().get(facts).map_or(0.0, |&states| states as f64);
+        let whole = self.forecast_of(facts, &|| false)?.states();
+        // A forecast that is used up was too low.
+        Some((whole - resumed).max(whole / 20.0))
     }
 
     /// Cuts the largest part again and again. Nothing here may depend on the machine.
-    fn split(&self, facts: &[Degree], cx: &mut Context<Degree, ()>) {
+    fn split(&self, facts: &[Fact], cx: &mut Context<Fact, ()>) {
         let workers = cx.workers();
         let shards = self.resources.options.shard.map_or(1, |it| it.count());
-        let size = |added: Vec<Degree>| {
+        let size = |added: Vec<Fact>| {
             let forecast = self.forecast_of(&[facts, &added].concat(), &|| workers.is_stopping());
             (added, forecast.unwrap_or_default())
         };
@@ -274,7 +276,8 @@ impl Problem for Frontier<'_> {
             // A part of this size is done in a few seconds.
             let is_brief = largest.states() < NODES_PER_SECOND;
             let is_done = is_small || (is_brief && parts.len() >= shards);
-            let Some(alternatives) = self.divide(largest.cut, MIN_GAIN).filter(|_| !is_done) else {
+            let Some(alternatives) = self.plan.divide(largest.cut, MIN_GAIN).filter(|_| !is_done)
+            else {
                 break;
             };
             let children =
@@ -286,34 +289,27 @@ impl Problem for Frontier<'_> {
         parts.into_iter().for_each(|(added, _)| cx.hand_back(added));
     }
 
-    fn run(&self, facts: &[Degree], cx: &mut Context<Degree, ()>) {
-        match self.part(facts) {
+    fn run(&self, facts: &[Fact], cx: &mut Context<Fact, ()>) {
+        match self.plan.part(facts) {
             Part::Empty => {}
             Part::Either(alternatives) => {
                 for fact in alternatives.map(|fact| [fact]) {
                     cx.under(&fact, |cx| self.run(&[facts, &fact].concat(), cx));
                 }
             }
-            Part::Stages(stages) => match self.count(facts, &stages, cx) {
-                Ok(()) => {}
-                Err(Halt::Stopped) => self.hand_back_stopped(facts, cx),
-                Err(Halt::Spill(cause)) => {
-                    self.resources.options.warn(format_args!(
-                        "the frontier passed the memory cap, and a file in {} cannot take the rest ({cause}): \
-                         raise --memory-cap, or set TMPDIR",
-                        memory::spill_folder().display()
-                    ));
-                    cx.stop(Stopped::MemoryCap);
+            Part::Stages(stages) => {
+                if let Err(halt) = self.count(facts, &stages, cx) {
+                    self.report(halt, cx);
                     cx.hand_back(Vec::new());
                 }
-            },
+            }
         }
     }
 
     fn tuning(&self) -> Tuning {
-        let options = self.resources.options;
         Tuning {
-            split_depth: usize::from(options.journal.is_some() || options.shard.is_some()),
+            // Parts repeat work, so only shards get them. A journal is served by saved layers.
+            split_depth: usize::from(self.resources.options.shard.is_some_and(|it| it.count() > 1)),
             node_budget: u64::MAX,
             nodes_per_second: NODES_PER_SECOND as u64,
             kind: SearchKind::DataParallel,

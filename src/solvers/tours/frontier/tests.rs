@@ -1,14 +1,18 @@
 //! Tests of the frontier method against itself: by another order, without SIMD, in parts, and
 //! spilt.
 
+use std::fs;
+use std::path::Path;
+
+use super::saved::LayerFolder;
 use super::*;
-use crate::engine::testing::assert_stops_anywhere;
-use crate::engine::{self, Options, Shard};
-use crate::puzzle::Step;
+use crate::engine::testing::{assert_stops_anywhere, run_stopping};
+use crate::engine::{self, Count, Options, Shard, Stopped};
+use crate::puzzle::{Step, Tour};
 use crate::solvers::tours::tests::{empty, parsed};
 
 fn resources(options: &Options) -> Resources<'_> {
-    Resources { memory_cap: None, checkpoints: None, options }
+    Resources { up_to: None, memory_cap: None, checkpoints: None, options }
 }
 
 #[test]
@@ -86,8 +90,8 @@ fn more_than_16_loose_ends_take_wide_pairings() {
     let tour = empty(Step::Numbrix, "3x20", true);
     let options = &Options::default();
     let mut frontier = Frontier::new(&tour, resources(options)).unwrap();
-    frontier.order.vertices.sort_by_key(|vertex| vertex.index() % 3);
-    frontier.order.across = (0..60).collect();
+    frontier.plan.order.vertices.sort_by_key(|vertex| vertex.index() % 3);
+    frontier.plan.order.across = (0..60).collect();
     assert_eq!(engine::count(&frontier, options).unwrap().count(), 512 * 120);
 }
 
@@ -96,4 +100,47 @@ fn it_may_be_stopped_anywhere() {
     let tour = empty(Step::Hidato, "3x3", true);
     let options = &Options::default();
     assert_stops_anywhere(&Frontier::new(&tour, resources(options)).unwrap(), &[]);
+}
+
+/// A count that saves every layer, and is stopped at the poll given.
+fn count_saving(tour: &Tour, journal: &Path, polls: u64) -> (Option<Count>, u64, Option<Stopped>) {
+    let options = &Options { journal: Some(journal.into()), ..Options::default() };
+    let mut frontier = Frontier::new(tour, resources(options)).unwrap();
+    frontier.layers = Some(LayerFolder::eager(journal));
+    run_stopping(&frontier, polls)
+}
+
+#[test]
+fn a_stopped_count_goes_on_from_its_last_sound_layer() {
+    let tour = empty(Step::Numbrix, "6x30", true);
+    let folder = tempfile::tempdir().unwrap();
+    let (expected, all_nodes, _) = count_saving(&tour, &folder.path().join("calm"), u64::MAX);
+    let journal = folder.path().join("journal");
+    let layers = folder.path().join("journal.layers");
+    let file = || layers.read_dir().ok()?.next().map(|entry| entry.unwrap().path());
+    let stop_halfway = || {
+        let _ = fs::remove_dir_all(&layers);
+        let stopped = (1..).map(|hundreds| count_saving(&tour, &journal, 100 * hundreds));
+        let (count, ..) = { stopped }.find(|_| file().is_some()).unwrap();
+        assert_eq!(count, None);
+    };
+
+    stop_halfway();
+    let (count, nodes, _) = count_saving(&tour, &journal, u64::MAX);
+    assert!(count == expected && nodes < all_nodes, "{nodes} of {all_nodes}");
+
+    stop_halfway();
+    let mut bytes = fs::read(file().unwrap()).unwrap();
+    let last_count = bytes.len() - 33;
+    bytes[last_count] ^= 1;
+    fs::write(file().unwrap(), bytes).unwrap();
+    assert_eq!(count_saving(&tour, &journal, u64::MAX), (expected.clone(), all_nodes, None));
+
+    // A draft that cannot be written stops the count, and leaves the last layer as it was.
+    stop_halfway();
+    let saved = file().unwrap();
+    let before = fs::read(&saved).unwrap();
+    fs::create_dir(layers.join("new.layer")).unwrap();
+    assert_eq!(count_saving(&tour, &journal, u64::MAX), (None, 0, Some(Stopped::Unfinished)));
+    assert_eq!(fs::read(saved).unwrap(), before);
 }

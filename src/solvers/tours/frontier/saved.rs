@@ -1,0 +1,204 @@
+//! Layers saved beside a journal, so that a count which is stopped or killed goes on from the last.
+//!
+//! A file is named by a hash of its stages, so it can serve only the count that made it. It ends in
+//! a checksum, and one that is damaged or of another format is ignored.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+
+use super::layer::Layer;
+use super::options::{MAX_SAVE_SHARE, SAVE_BYTES_PER_SECOND, SAVE_INTERVAL};
+use super::pattern::Pattern;
+use super::schedule::Stage;
+use super::store::{Bucket, MemoryBudget, PADDING, Place, Spill};
+use super::worker::Halt;
+
+/// Part of every name. Change it whenever the meaning of a file's bytes changes.
+const FORMAT: &str = "knightsweep layer 1";
+const BUFFER_BYTES: usize = 1 << 18;
+
+/// The folder of one journal's layers. It is made when first needed.
+pub(super) struct LayerFolder {
+    path: PathBuf,
+    interval: Duration,
+    max_share: f64,
+    /// The files of parts that are finished. Each stays until the next is saved, by which time the
+    /// journal holds its count.
+    finished: Mutex<Vec<PathBuf>>,
+}
+
+/// The saving of one part's layers.
+pub(super) struct LayerFile<'a> {
+    folder: &'a LayerFolder,
+    path: PathBuf,
+    last_saved: Instant,
+    seconds_per_byte: f64,
+    pub has_saved: bool,
+}
+
+/// A layer, after so many stages, which made so many states in all.
+pub(super) struct Progress {
+    pub layer: Layer,
+    pub stages: usize,
+    pub states: u64,
+}
+
+impl LayerFolder {
+    pub fn beside(journal: &Path, time_limit: Option<Duration>) -> Self {
+        // A short run must save several times, or a series of them would never finish.
+        let interval = time_limit.map_or(SAVE_INTERVAL, |limit| SAVE_INTERVAL.min(limit / 4));
+        let mut path = journal.as_os_str().to_owned();
+        path.push(".layers");
+        Self { path: path.into(), interval, max_share: MAX_SAVE_SHARE, finished: Mutex::default() }
+    }
+
+    #[cfg(test)]
+    pub fn eager(journal: &Path) -> Self {
+        Self { interval: Duration::ZERO, max_share: f64::MAX, ..Self::beside(journal, None) }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// `unpruned` is how many of the stages keep every pattern.
+    pub fn file(&self, stages: &[Stage], unpruned: usize) -> LayerFile<'_> {
+        let mut name = blake3::Hasher::new_derive_key(FORMAT);
+        for word in stages.iter().flat_map(Stage::words).chain([unpruned as u64]) {
+            name.update(&word.to_le_bytes());
+        }
+        LayerFile {
+            folder: self,
+            path: self.path.join(format!("{}.layer", &name.finalize().to_hex()[..32])),
+            last_saved: Instant::now(),
+            seconds_per_byte: 1.0 / SAVE_BYTES_PER_SECOND,
+            has_saved: false,
+        }
+    }
+
+    /// For when the journal is finished. Any other file in the folder is left alone.
+    pub fn remove(&self) {
+        let files = fs::read_dir(&self.path).into_iter().flatten().flatten().map(|it| it.path());
+        for file in files.filter(|file| file.extension() == Some("layer".as_ref())) {
+            let _ = fs::remove_file(file);
+        }
+        let _ = fs::remove_dir(&self.path);
+    }
+}
+
+impl LayerFile<'_> {
+    /// Saves the layer if enough work has been done since the last.
+    pub fn offer(&mut self, progress: &Progress) -> Result<(), Halt> {
+        let worked = self.last_saved.elapsed();
+        if worked < self.folder.interval {
+            return Ok(());
+        }
+        let bytes = progress.layer.buckets.iter().map(stored_bytes).sum::<usize>() as f64;
+        if bytes * self.seconds_per_byte > self.folder.max_share * worked.as_secs_f64() {
+            return Ok(());
+        }
+        let began = Instant::now();
+        let draft = self.folder.path.join("new.layer");
+        // The rename leaves the last layer intact until the new one is whole.
+        let saved = fs::create_dir_all(&self.folder.path)
+            .and_then(|()| write(&draft, progress))
+            .and_then(|()| fs::rename(&draft, &self.path));
+        if let Err(cause) = saved {
+            let _ = fs::remove_file(draft);
+            return Err(Halt::Save(cause));
+        }
+        self.folder.finished.lock().drain(..).for_each(|file| drop(fs::remove_file(file)));
+        // A small file's time is mostly the sync's, which says nothing of a large one.
+        self.seconds_per_byte =
+            began.elapsed().as_secs_f64() / bytes.max(SAVE_BYTES_PER_SECOND / 10.0);
+        self.last_saved = Instant::now();
+        self.has_saved = true;
+        Ok(())
+    }
+
+    /// The last layer that was saved, if it is sound.
+    pub fn load(&self, budget: &MemoryBudget) -> Result<Option<Progress>, Halt> {
+        let verified = File::open(&self.path).and_then(verified).ok().flatten();
+        verified.map(|file| read(file, budget)).transpose().map_err(Halt::Spill)
+    }
+
+    pub fn finish(&self) {
+        self.folder.finished.lock().push(self.path.clone());
+    }
+}
+
+fn stored_bytes(bucket: &Bucket) -> usize {
+    bucket.states as usize * bucket.stride()
+}
+
+fn write(path: &Path, Progress { layer, stages, states }: &Progress) -> io::Result<()> {
+    /// Hashes what passes through.
+    struct Summed(File, blake3::Hasher);
+    impl Write for Summed {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            self.0.write_all(bytes).and_then(|()| self.1.write(bytes))
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+    let mut out =
+        BufWriter::with_capacity(BUFFER_BYTES, Summed(File::create(path)?, blake3::Hasher::new()));
+    out.write_all(
+        [*stages as u64, *states, layer.buckets.len() as u64].map(u64::to_le_bytes).as_flattened(),
+    )?;
+    let mut buffer = Vec::new();
+    for bucket in &layer.buckets {
+        let sizes = u64::from(bucket.count_bytes) << 32 | u64::from(bucket.states);
+        out.write_all([bucket.pattern.0, sizes].map(u64::to_le_bytes).as_flattened())?;
+        out.write_all(&layer.spill.read(bucket, &mut buffer)?[..stored_bytes(bucket)])?;
+    }
+    let Summed(mut file, sum) = out.into_inner().map_err(io::IntoInnerError::into_error)?;
+    file.write_all(sum.finalize().as_bytes())?;
+    crate::engine::sync(&file)
+}
+
+/// The file at its start, if its checksum is right.
+fn verified(mut file: File) -> io::Result<Option<File>> {
+    let length = file.metadata()?.len().saturating_sub(blake3::OUT_LEN as u64);
+    let sum = blake3::Hasher::new().update_reader((&file).take(length))?.finalize();
+    let mut stored = [0; blake3::OUT_LEN];
+    file.read_exact(&mut stored)?;
+    file.rewind()?;
+    Ok((sum == stored).then_some(file))
+}
+
+fn read(file: File, budget: &MemoryBudget) -> io::Result<Progress> {
+    fn word(input: &mut impl Read) -> io::Result<u64> {
+        let mut bytes = [0; 8];
+        input.read_exact(&mut bytes).map(|()| u64::from_le_bytes(bytes))
+    }
+    let input = &mut BufReader::with_capacity(BUFFER_BYTES, file);
+    let stages = word(input)? as usize;
+    let states = word(input)?;
+    let bucket_count = word(input)? as usize;
+    let mut layer = Layer { buckets: Vec::with_capacity(bucket_count), spill: Spill::default() };
+    let mut admitted = 0;
+    let mut pending_bytes = 0;
+    for left in (0..bucket_count).rev() {
+        let pattern = Pattern(word(input)?);
+        let sizes = word(input)?;
+        let count_bytes = (sizes >> 32) as u16;
+        let bucket = Bucket { pattern, states: sizes as u32, count_bytes, place: Place::Disk(0) };
+        let mut bytes = vec![0; stored_bytes(&bucket) + PADDING];
+        input.read_exact(&mut bytes[..stored_bytes(&bucket)])?;
+        pending_bytes += bytes.len();
+        layer.buckets.push(Bucket { place: Place::Memory(bytes.into()), ..bucket });
+        if pending_bytes > BUFFER_BYTES || left == 0 {
+            layer.spill.admit(&mut layer.buckets[admitted..], budget)?;
+            admitted = layer.buckets.len();
+            pending_bytes = 0;
+        }
+    }
+    Ok(Progress { layer, stages, states })
+}
