@@ -31,8 +31,8 @@ pub fn grade_up_to(tour: &Tour, hardest: Grade) -> Option<Grade> {
 
 /// [`Grade::Search`] also stands for any grade above `hardest`, and for being stopped.
 pub(crate) fn grade_until(tour: &Tour, hardest: Grade, should_stop: &dyn Fn() -> bool) -> Grade {
-    // No technique chooses between lengths.
-    match (tour.lengths().count() == 1).then(|| Instance::new(tour)) {
+    // No technique chooses between lengths, or has room for the numbers of a large board.
+    match (tour.lengths().count() == 1 && !tour.is_large()).then(|| Instance::new(tour)) {
         Some(instance) if instance.unmet().is_none() => {
             with_width!(instance, |W| lowest_grade::<W>(&instance, hardest, should_stop))
         }

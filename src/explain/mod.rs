@@ -112,6 +112,7 @@ pub fn explain(
     options: &Options,
     settings: &Settings,
 ) -> Result<Explanation, Error> {
+    Error::if_large(puzzle, "an explanation")?;
     let time_limit = TimeLimit::new(settings);
     let report = time_limit.solve(puzzle, 2)?;
     let mut explanation = Explanation {

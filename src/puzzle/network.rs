@@ -26,13 +26,18 @@ pub struct Network {
 }
 
 impl Network {
-    pub(super) const MAX_VERTICES: usize = 1024;
+    pub(super) const MAX_VERTICES: usize = u16::MAX as usize;
+    /// The most edges that a graph may have.
+    pub const MAX_EDGES: usize = 1 << 24;
 
     /// Vertices count from 0. An edge may be listed twice; one from a vertex to itself is no step.
     pub fn new(vertices: usize, edges: &[[usize; 2]]) -> Result<Self, Invalid> {
         if !(1..=Self::MAX_VERTICES).contains(&vertices) {
             return Place::Key("vertices")
-                .fault(format!("the graph has {vertices} vertices; it may have from 1 to 1,024"));
+                .fault(format!("the graph has {vertices} vertices; it may have from 1 to 65,535"));
+        }
+        if edges.len() > Self::MAX_EDGES {
+            return Place::Key("edges").fault("the graph passes the limit of 16,777,216 edges");
         }
         if let Some(index) = edges.iter().position(|edge| edge.iter().any(|&end| end >= vertices)) {
             return Place::Row("edges", index).fault(format!(

@@ -111,7 +111,7 @@ impl Numbering {
     /// The number on each square of the board in reading order, with `None` where there is none.
     pub fn numbers(&self, shape: Shape) -> Vec<Option<u16>> {
         let mut numbers = vec![None; shape.area()];
-        for (&square, number) in self.path.iter().zip(1..) {
+        for (&square, number) in self.path.iter().zip(1..=u16::MAX) {
             if let Some(index) = shape.index(square) {
                 numbers[index] = Some(number);
             }

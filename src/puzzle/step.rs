@@ -98,16 +98,23 @@ impl Network {
             return Place::Key("kind").fault("a box is for knight, hidato, numbrix or leaper");
         }
         let cubes = Self::new(cuboid.volume().try_into().unwrap_or(usize::MAX), &[])?.vertices();
-        let is_step = |&[a, b]: &[usize; 2]| {
-            let (a, b) = (cuboid.position(a as u16), cuboid.position(b as u16));
-            let mut apart = [0, 1, 2].map(|axis| a[axis].abs_diff(b[axis]));
-            apart.sort_unstable();
-            match apart {
-                [0, flat @ ..] => step.leaps().iter().any(|leap| leap.distances() == flat),
-                _ => apart == [1, 1, 1] && *step == Step::Hidato,
-            }
+        let flat = Leap::offsets(step.leaps()).into_iter();
+        let flat = flat.flat_map(|(a, b)| [[0, a, b], [a, 0, b], [a, b, 0]]);
+        let corners = itertools::iproduct!([-1, 1], [-1, 1], [-1, 1]).map(<[i32; 3]>::from);
+        let offsets = flat.chain(corners.filter(|_| *step == Step::Hidato));
+        let forwards = offsets.filter(|&offset| offset > [0; 3]).unique().collect_vec();
+        let sides = <[u16; 3]>::from(cuboid);
+        let edge = |(cube, offset): (usize, &[i32; 3])| {
+            let from = cuboid.position(cube as u16);
+            let along = |axis: usize| {
+                u16::try_from(i32::from(from[axis]) + offset[axis])
+                    .ok()
+                    .filter(|&to| to < sides[axis])
+            };
+            Some([cube, cuboid.cube([along(0)?, along(1)?, along(2)?]).into()])
         };
-        let edges = (0..cubes).array_combinations().filter(is_step).collect_vec();
+        let edges = (0..cubes).cartesian_product(&forwards).filter_map(edge);
+        let edges = edges.take(Self::MAX_EDGES + 1).collect_vec();
         Self::new(cubes, &edges)?.in_box(cuboid)
     }
 }

@@ -55,19 +55,23 @@ pub struct Tour {
 }
 
 impl Tour {
-    /// The most squares that a board may have, holes aside.
+    /// The most squares that a board may have, holes aside, if at most its ends are given.
     pub const MAX_SQUARES: usize = Network::MAX_VERTICES;
-    /// The most rows, and the most columns, holes included.
+    /// The most squares of a board with any other given or clue.
+    pub const MAX_SQUARES_WITH_CLUES: usize = 1024;
+    /// The most rows, and the most columns, of a grid, holes included.
     pub const MAX_SIDE: usize = 2048;
     /// The most leaps that a leaper may have.
     pub const MAX_LEAPS: usize = 1024;
+    /// The most on a [large](Self::is_large) board, which keeps its edges within a graph's limit.
+    pub const MAX_LEAPS_IF_LARGE: usize = 64;
 
     /// Validates a puzzle. If `closed`, the last number must be a step from 1.
     pub fn new(step: Step, closed: bool, rows: &[Vec<Cell>]) -> Result<Self, Invalid> {
         let (height, width) = rectangle("grid", rows)?;
         let squares = rows.iter().flatten().filter(|&&cell| cell != Cell::Hole).count();
         Self::check_size(squares)?;
-        if height.max(width) > Self::MAX_SIDE {
+        if height.max(width) > Self::MAX_SIDE && !matches!(step, Step::Graph(_)) {
             return Place::Key("grid")
                 .fault("the grid has more than 2,048 rows or columns, which is the limit");
         }
@@ -101,6 +105,10 @@ impl Tour {
             clues: Arc::default(),
         };
         tour.check_givens()?;
+        if tour.is_large() && tour.step.leaps().len() > Self::MAX_LEAPS_IF_LARGE {
+            return Place::Key("moves").fault("on over 1,024 squares, `moves` may hold 64 leaps");
+        }
+        tour.check_size_for_clues()?;
         Ok(tour)
     }
 
@@ -137,6 +145,7 @@ impl Tour {
     pub fn with_clues(self, mut clues: PathClues) -> Result<Self, Invalid> {
         clues.links = self.checked_steps("links", &clues.links)?;
         let tour = Self { clues: Arc::new(clues), ..self };
+        tour.check_size_for_clues()?;
         tour.check_clues()?;
         Ok(tour)
     }
@@ -156,13 +165,35 @@ impl Tour {
             0 => Place::Key("grid").fault("the grid has no square to number"),
             1..=Self::MAX_SQUARES => Ok(()),
             _ => Place::Key("grid")
-                .fault(format!("the board has {squares} squares; the limit is 1,024")),
+                .fault(format!("the board has {squares} squares; the limit is 65,535")),
         }
+    }
+
+    fn check_size_for_clues(&self) -> Result<(), Invalid> {
+        if !self.is_large() {
+            return Ok(());
+        }
+        let mut givens = self.cells.iter().filter_map(|cell| cell.given());
+        let has_inner_given = match self.step {
+            Step::Zip => givens.count() > 2,
+            _ => givens.any(|number| number != 1 && usize::from(number) != self.squares),
+        };
+        if has_inner_given || *self.clues != PathClues::default() {
+            return Place::Key("grid").fault(format!(
+                "the board has {} squares; the limit is 1,024 with a length, a clue, or a given other than the ends",
+                self.squares
+            ));
+        }
+        Ok(())
     }
 
     fn check_givens(&self) -> Result<(), Invalid> {
         // Only the order of Zip's numbers matters.
-        let last = if self.step == Step::Zip { Self::MAX_SQUARES } else { self.squares };
+        let last = if self.step == Step::Zip {
+            self.squares.max(Self::MAX_SQUARES_WITH_CLUES)
+        } else {
+            self.squares
+        };
         let mut seen = vec![None; last + 1];
         for (square, &cell) in self.shape.squares().zip(&self.cells) {
             let Cell::Given(number) = cell else { continue };
@@ -204,6 +235,12 @@ impl Tour {
     /// How many squares the board has, holes aside.
     pub fn squares(&self) -> usize {
         self.squares
+    }
+
+    /// Whether it has over [`MAX_SQUARES_WITH_CLUES`](Self::MAX_SQUARES_WITH_CLUES) squares. It can
+    /// then be solved, counted, verified and drawn, but not explained, generated or written as CNF.
+    pub fn is_large(&self) -> bool {
+        self.squares > Self::MAX_SQUARES_WITH_CLUES
     }
 
     /// What is at `square`. All round the grid are holes.

@@ -81,6 +81,9 @@ impl Request {
     pub(super) fn check(&self) -> Result<(), SetterError> {
         let is_pattern = matches!(self.layout, Layout::Pattern(_));
         let refusal = match &self.board {
+            Board::Tour(tour) if tour.is_large() => {
+                format!("a puzzle with clues may have 1,024 squares, not {}", tour.squares())
+            }
             Board::Tour(_) if self.erased.is_some() || self.schedule.is_some() => {
                 "only a tower puzzle has erased writes and a schedule".to_owned()
             }

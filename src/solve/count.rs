@@ -81,6 +81,7 @@ pub fn estimate(
     seed: u64,
     settings: &Settings,
 ) -> Result<Option<Estimate>, Error> {
+    Error::if_large(puzzle, "an estimate")?;
     let (up_to, class_size) = settings.counted_classes(puzzle)?;
     let options = &settings.engine;
     let of_search = |options: &Options| {

@@ -3,7 +3,7 @@
 use crate::check::Violation;
 use crate::engine;
 use crate::format::InputError;
-use crate::puzzle::UpTo;
+use crate::puzzle::{Puzzle, Rules, UpTo};
 
 /// A search could not give a report.
 #[derive(Debug, thiserror::Error)]
@@ -30,9 +30,22 @@ pub enum Error {
     /// [`UpTo::Symmetry`] was asked of a graph.
     #[error("a graph has no turns or reflections, so it can be searched only up to numbering")]
     NoSymmetry,
+    /// What is named was asked of a [large](crate::puzzle::Tour::is_large) tour.
+    #[error("the limit for {0} is 1,024 squares or vertices, and this puzzle has more")]
+    TooLarge(&'static str),
     /// The verifier rejected a solution. This is a bug in knightsweep.
     #[error(
         "internal error: the search gave a solution that breaks the rules ({0}); please report this"
     )]
     Unsound(#[from] Violation),
+}
+
+impl Error {
+    /// Refuses a large tour, for the sake of `what`.
+    pub(crate) fn if_large(puzzle: &Puzzle, what: &'static str) -> Result<(), Self> {
+        match &puzzle.rules {
+            Rules::Tour(tour) if tour.is_large() => Err(Self::TooLarge(what)),
+            _ => Ok(()),
+        }
+    }
 }

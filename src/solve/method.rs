@@ -1,6 +1,7 @@
 //! Chooses between the two ways to count: the search, and the frontier method.
 
 use super::{Error, Method, Settings, Strategy};
+use crate::board::Geometry;
 use crate::engine::{self, Budget, Stop, Stopped, bounded};
 use crate::puzzle::{Puzzle, Rules, Tour, UpTo};
 use crate::solvers::tours::frontier::{self, Frontier, Resources};
@@ -67,6 +68,12 @@ fn frontier_if_cheaper<'a>(
     resources: Resources<'a>,
     stop: &Stop,
 ) -> Option<Frontier<'a>> {
+    // Probes of so deep a tree are slow. A narrow grid has far too many tours to visit, while a
+    // graph may well have few.
+    if tour.is_large() {
+        return (tour.geometry() != Geometry::Abstract)
+            .then(|| Frontier::new(tour, resources).ok())?;
+    }
     let search = tours::fast(tour, Goal::Count, resources.up_to);
     // Only the frontier says how many classes are symmetric.
     if resources.up_to != Some(UpTo::Symmetry)

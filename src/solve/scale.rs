@@ -1,7 +1,7 @@
 //! Scaling experiments on a puzzle. The measuring is that of [`engine::scale`](crate::engine::scale).
 
 use super::method::{self, Choice};
-use super::{Method, Settings, Strategy};
+use super::{Error, Method, Settings, Strategy};
 pub use crate::engine::scale::{
     Breakdown, Experiment, Machine, Projection, Run, ScaleError, Scaling, Setting, Skew,
 };
@@ -35,6 +35,8 @@ pub fn compare(
     settings: &Settings,
     on_run: impl FnMut(usize, usize),
 ) -> Result<Scaling, ScaleError> {
+    Error::if_large(puzzle, "a scaling experiment")
+        .map_err(|it| ScaleError::Unsuited(it.to_string()))?;
     let mut settings = settings.clone();
     settings.engine.journal = None;
     let strategies = distinct_or(strategies, settings.strategy);

@@ -87,7 +87,19 @@ impl Settings {
         options
     }
 
+    /// The classes to search for. `Err` if any of the settings does not suit the puzzle.
     pub(super) fn classes(&self, puzzle: &Puzzle) -> Result<Option<UpTo>, Error> {
+        for (is_asked, what) in [
+            (self.strategy == Strategy::Reference, "the reference strategy"),
+            (self.up_to == Some(UpTo::Symmetry), "a search up to symmetry"),
+            // These spell out the facts of every waiting branch, which grow as the square of the size.
+            (self.engine.journal.is_some(), "a journal"),
+            (self.engine.shard.is_some(), "a shard"),
+        ] {
+            if is_asked {
+                Error::if_large(puzzle, what)?;
+            }
+        }
         match (self.up_to, &puzzle.rules) {
             (Some(up_to), Rules::Towers(_)) => Err(Error::NoClasses(up_to)),
             (Some(UpTo::Symmetry), Rules::Tour(tour)) if tour.geometry() == Geometry::Abstract => {

@@ -43,7 +43,7 @@ fn exit_statuses_are_as_documented() {
         ("count --kind knight --board 3x3", "", 0, "none"),
         ("solve --example knight-moves-7 --k 8..9", "", 1, "K = 8..9 only"),
         ("solve -", "1 .", 2, "--kind"),
-        ("solve --kind knight --board 33x32", "", 2, "1,024"),
+        ("solve --kind knight --board 256x256", "", 2, "65,535"),
         ("render --example knight-moves-7 -o missing/picture.svg", "", 2, "cannot write"),
         ("cnf --kind knight --board 32x32", "", 2, "too large"),
         ("count --kind knight --board 8x8 --time-limit 0.01", "", 3, "time limit"),

@@ -1,10 +1,11 @@
 //! Every stated limit: at it, the puzzle is searched, and one past it, refused with the limit named.
 
-use knightsweep::Strategy;
-use knightsweep::engine::{Shard, Verdict};
+use knightsweep::engine::{BigUint, Shard, Verdict};
 use knightsweep::format::{Hints, parse_puzzle};
 use knightsweep::puzzle::{Cell, Puzzle, Step, Tour};
+use knightsweep::{Settings, Strategy};
 
+use crate::commands::run;
 use crate::support::settings;
 
 fn assert_limit(most: usize, words: &str, verdict: Verdict, text: impl Fn(usize) -> String) {
@@ -45,14 +46,58 @@ fn tours() {
         ["1", "."].into_iter().chain(std::iter::repeat(rest)).take(length).map(String::from)
     };
     let row = |length, rest| std::iter::once(line(length, rest).collect::<Vec<_>>().join(" "));
-    assert_limit(1024, "1,024", Verdict::Unique, |squares| numbrix(row(squares, ".")));
-    assert_limit(1024, "1,024", Verdict::Unique, |squares| numbrix(line(squares, ".")));
+    let with_inner_given = |text: String| text.replacen('.', "2", 1);
+    assert_limit(1024, "1,024", Verdict::Unique, |it| with_inner_given(numbrix(row(it, "."))));
+    assert_limit(1024, "1,024", Verdict::Unique, |it| with_inner_given(numbrix(line(it, "."))));
     assert_limit(2048, "2,048", Verdict::Unique, |columns| numbrix(row(columns, "#")));
     assert_limit(2048, "2,048", Verdict::Unique, |rows| numbrix(line(rows, "#")));
     assert_limit(1024, "1,024", Verdict::Multiple, |leaps| {
         let moves: Vec<_> = (1..=leaps).map(|length| [0, length]).collect();
         format!("kind = 'leaper'\nmoves = {moves:?}\ngrid = '1 . .'")
     });
+}
+
+fn path_graph(vertices: usize) -> String {
+    let edges = Vec::from_iter((1..vertices).map(|vertex| [vertex - 1, vertex]));
+    format!(r#"{{"kind": "graph", "vertices": {vertices}, "edges": {edges:?}}}"#)
+}
+
+#[test]
+fn tours_with_only_their_ends_given() {
+    let longest = parse_puzzle(&path_graph(65_535), &Hints::default()).unwrap();
+    let report = knightsweep::solve(&longest, Some(3), &Settings::default()).unwrap();
+    assert_eq!((report.count(), report.is_exhaustive()), (2.into(), true));
+    let error = parse_puzzle(&path_graph(65_536), &Hints::default()).unwrap_err().to_string();
+    assert!(error.contains("65,535"), "{error}");
+}
+
+#[test]
+fn every_command_takes_a_large_board_or_names_the_limit() {
+    let board = "--kind knight --board 34x32 --closed";
+    let (status, report) = run(&format!("solve {board} --json"), "");
+    assert!(status == 0 && report.contains("multiple"), "{report}");
+    assert_eq!(run(&format!("render {board} -o -"), "").0, 0);
+    // A closed tour of 3 by 2k squares is a comb, with a choice of side for all but one tooth.
+    let (_, count) =
+        run("count --kind numbrix --board 3x400 --closed --up-to numbering --json", "");
+    assert!(count.contains(&(BigUint::from(1u8) << 199usize).to_string()), "{count}");
+
+    let folder = tempfile::tempdir().unwrap();
+    let journal = format!("count --journal '{}'", folder.path().join("journal").display());
+    for command in [
+        "solve --strategy reference",
+        "solve --up-to symmetry",
+        "count --shard 1/2",
+        "count --estimate",
+        &journal,
+        "cnf",
+        "explain",
+        "generate",
+        "scale",
+    ] {
+        let (status, said) = run(&format!("{command} {board}"), "");
+        assert!(status == 2 && said.contains("1,024"), "{command}: {said}");
+    }
 }
 
 #[test]

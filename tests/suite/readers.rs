@@ -70,7 +70,7 @@ fn bad_input_names_the_line_and_the_cause() {
         ("1 . .\n. . 7".to_owned(), 2, "out of range"),
         ("1 . _\n. . .".to_owned(), 1, "--hole"),
         ("3x3\n1 . .\n. . .".to_owned(), 1, "size line"),
-        (". ".repeat(1025), 1, "1,024"),
+        (". ".repeat(2049), 1, "2,048"),
         (flagship.replace("start", "closed"), line_of("start"), "not a key of a tower"),
         ("kind = 'hidato'\ngrid = [\n'1 .',\n\n'1 .']".to_owned(), 5, "twice"),
         ("1..\n...".to_owned(), 1, "part the cells"),

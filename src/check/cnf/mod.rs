@@ -26,6 +26,9 @@ pub struct Formula<'a> {
 impl<'a> Formula<'a> {
     /// The formula of `puzzle`, less the `excluded` solutions. They must be solutions of this
     /// puzzle, as [`verify`](super::verify) returns them.
+    ///
+    /// # Panics
+    /// If it is a [large](crate::puzzle::Tour::is_large) tour, whose variables are too many to number.
     pub fn new(puzzle: &'a Puzzle, excluded: &'a [Solution]) -> Self {
         let mut clauses = 0;
         let mut literals = 0;

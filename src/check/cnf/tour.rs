@@ -7,6 +7,7 @@ use crate::check::board::is_step;
 use crate::puzzle::{Cell, Solution, Step, Tour};
 
 pub(super) fn encode(tour: &Tour, excluded: &[Solution], circuit: &mut Circuit) {
+    assert!(!tour.is_large(), "a formula has a variable for each square and number");
     let path = variables(tour, circuit);
     let Path { squares, on, reaches, visits } = &path;
     let longest = tour.length();

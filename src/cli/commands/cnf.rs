@@ -30,6 +30,7 @@ pub struct Cnf {
 impl Cnf {
     pub fn run(self) -> Outcome {
         let puzzle = self.source.puzzle(self.puzzle.as_ref())?;
+        crate::Error::if_large(&puzzle, "a formula")?;
         let excluded = self
             .exclude
             .as_ref()

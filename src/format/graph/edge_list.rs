@@ -68,7 +68,7 @@ fn names<'a>(records: &'a [Record]) -> Result<IndexSet<&'a str>, InputError> {
                 return fault(&format!("`{name}` is not a vertex"));
             }
             if names.insert(name.as_str()) && names.len() > Tour::MAX_SQUARES {
-                return fault("the graph passes the limit of 1,024 vertices here");
+                return fault("the graph passes the limit of 65,535 vertices here");
             }
         }
     }

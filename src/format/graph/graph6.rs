@@ -3,7 +3,7 @@
 
 use super::listing::Listing;
 use crate::format::error::{InputError, Line};
-use crate::puzzle::Tour;
+use crate::puzzle::Network;
 
 const HEADER: &str = ">>graph6<<";
 
@@ -25,13 +25,13 @@ pub(super) fn read(line: &Line) -> Result<Listing, InputError> {
         let found = matrix.len();
         return Err(fault(&format!("{vertices} vertices need {length} characters, not {found}")));
     }
-    // A larger graph is about to be refused, and its edges could take gigabytes.
-    let columns = 0..vertices.min(Tour::MAX_SQUARES);
-    let pairs = columns.flat_map(|column| (0..column).map(move |row| [row, column]));
+    let pairs = (0..vertices).flat_map(|column| (0..column).map(move |row| [row, column]));
     let bits = matrix.iter().flat_map(|sextet| (0..6).rev().map(move |bit| sextet >> bit & 1 == 1));
+    let edges = pairs.zip(bits).filter_map(|(pair, is_edge)| is_edge.then_some(pair));
     Ok(Listing {
         names: (0..vertices).map(|vertex| vertex.to_string()).collect(),
-        edges: pairs.zip(bits).filter_map(|(pair, is_edge)| is_edge.then_some(pair)).collect(),
+        // A graph with more is about to be refused, and its edges could take gigabytes.
+        edges: edges.take(Network::MAX_EDGES + 1).collect(),
         ..Listing::default()
     })
 }

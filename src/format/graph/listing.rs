@@ -65,7 +65,7 @@ impl Listing {
             return line.fault("a second graph starts here, but a file holds just one");
         }
         let vertices = count.parse().ok().filter(|it| (1..=Tour::MAX_SQUARES).contains(it));
-        let cause = || format!("`{count}` is not a number of vertices from 1 to 1,024, the limit");
+        let cause = || format!("`{count}` is not a number of vertices from 1 to 65,535, the limit");
         let vertices = vertices.ok_or_else(|| InputError::at(line, cause()))?;
         self.names = (1..=vertices).map(|vertex| vertex.to_string()).collect();
         Ok(())

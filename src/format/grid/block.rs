@@ -114,7 +114,7 @@ impl Block {
             || row.marks.len() > MAX_COLUMNS;
         if is_too_large {
             let cause =
-                "the grid passes the limit of 1,024 squares (or 2,048 rows or columns) here";
+                "the grid passes the limit of 65,535 squares (or 2,048 rows or columns) here";
             self.error.get_or_insert_with(|| InputError::at(&row.line, cause));
         }
         if self.error.is_none() || self.rows.is_empty() {

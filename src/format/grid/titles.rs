@@ -67,7 +67,7 @@ fn other_meaning(title: &str, block: &Block, has_walls: bool, hints: &Hints) -> 
     let marks = || fields.iter().map(|field| Mark::of(field, &Hints::default()));
     // A dash is punctuation.
     let is_cell = |mark: &Mark| match *mark {
-        Mark::Given(number) => usize::from(number) <= Tour::MAX_SQUARES,
+        Mark::Given(number) => usize::from(number) <= Tour::MAX_SQUARES_WITH_CLUES,
         _ => mark.is_written_empty() && *mark != Mark::Empty('-'),
     };
     let cells = marks().filter(is_cell).count();

@@ -34,7 +34,7 @@ impl de::Visitor<'_> for CellVisitor {
     type Value = Cell;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a given from 1 to 1,024, 0 for an empty square or -1 for a hole")
+        f.write_str("a given from 1 to 65,535, 0 for an empty square or -1 for a hole")
     }
 
     fn visit_i64<E: de::Error>(self, number: i64) -> Result<Cell, E> {

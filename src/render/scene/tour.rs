@@ -106,7 +106,7 @@ pub(in crate::render) fn solved(
     let path = &numbering.path;
     let is_zip = *tour.step() == Step::Zip;
     scene.tiles.values_mut().for_each(|tile| tile.is_unvisited = true);
-    for (&square, number) in path.iter().zip(1..) {
+    for (&square, number) in path.iter().zip(1..=u16::MAX) {
         let Some(tile) = scene.tiles.get_mut(&square) else { continue };
         tile.is_unvisited = false;
         if steps.contains(&usize::from(number)) && !is_zip {

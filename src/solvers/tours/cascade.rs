@@ -180,10 +180,14 @@ impl Problem for Cascade<'_> {
     }
 
     fn scout(&self, wanted: usize, cx: &mut Context) -> Vec<Path> {
-        if wanted > MAX_HEURISTIC_TOURS || !self.expects_many_tours || self.obstacle().is_some() {
+        let instance = &self.instance;
+        let skips_obstacle = self.hamilton.is_some() && hamilton::Solver::is_small(instance);
+        if wanted > MAX_HEURISTIC_TOURS
+            || !self.expects_many_tours
+            || (!skips_obstacle && self.obstacle().is_some())
+        {
             return Vec::new();
         }
-        let instance = &self.instance;
         if let Some(solver) = &self.hamilton {
             return solver.find(instance, wanted, cx);
         }

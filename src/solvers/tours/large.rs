@@ -28,12 +28,12 @@ impl<'a> Large<'a> {
         self.obstacle.get_or_init(|| obstacle::find(self.puzzle, &self.instance))
     }
 
-    fn search(&self, facts: &[Fact], cx: &mut Context) -> Option<Remainder> {
+    fn search(&self, facts: &[Fact], splits_at_once: bool, cx: &mut Context) -> Option<Remainder> {
         let assumed = self.instance.assumptions(facts).filter(|_| self.obstacle().is_none())?;
         if assumed.is_empty() && self.solver.settle(&self.instance, cx) {
             return None;
         }
-        self.solver.search(&self.instance, &assumed, cx)
+        self.solver.search(&self.instance, &assumed, splits_at_once, cx)
     }
 }
 
@@ -49,8 +49,10 @@ impl Problem for Large<'_> {
         Vec::from_iter(self.obstacle().is_none().then(|| Subproblem::new(Vec::new())))
     }
 
+    /// The first split and the estimators call this. It branches only once, for they take each
+    /// branch's facts in full.
     fn run(&self, facts: &[Fact], cx: &mut Context) {
-        if let Some(remainder) = self.search(facts, cx) {
+        if let Some(remainder) = self.search(facts, true, cx) {
             remainder.hand_back(cx);
         }
     }
@@ -58,7 +60,8 @@ impl Problem for Large<'_> {
     /// A tour may lie under 30,000 decisions, so the branches beside them must share their facts.
     fn run_bundle(&self, bundle: &Bundle<Fact>, cx: &mut Context) {
         for facts in bundle.subproblems() {
-            let Some(Remainder { path, forks, learnt }) = self.search(&facts.suffix(0), cx) else {
+            let Some(Remainder { path, forks, learnt }) = self.search(&facts.suffix(0), false, cx)
+            else {
                 continue;
             };
             let path = facts.extended(path);

@@ -50,7 +50,8 @@ fn search(puzzle: &Tour, graph: Graph, goal: Option<Goal>, up_to: Option<UpTo>) 
         return Box::new(lengths::Lengths::new(puzzle, compiler, goal, up_to));
     }
     let instance = compiler.instance(puzzle.length()).up_to(up_to);
-    if puzzle.squares() > Tour::MAX_SQUARES {
+    if puzzle.is_large() {
+        assert!(goal.is_some(), "the reference is refused for a large board");
         return Box::new(large::Large::new(puzzle, instance, goal == Some(Goal::FirstFew)));
     }
     Box::new(cascade::Cascade::new(puzzle, instance, goal))

@@ -6,7 +6,8 @@ use std::sync::OnceLock;
 use super::cdcl::{Search, Step};
 use super::graph::{Cycle, Edge};
 use super::options::{
-    CENSUS_MAX_CYCLES, CENSUS_SEARCH_TICKS, CENSUS_TABLE_TICKS, TICKS_PER_NODE, TICKS_PER_POLL,
+    CENSUS_MAX_CYCLES, CENSUS_SEARCH_TICKS_PER_EDGE, CENSUS_TABLE_TICKS, MIN_NODES_FOR_HEURISTICS,
+    TICKS_PER_NODE, TICKS_PER_POLL,
 };
 use super::reduction::Reduction;
 use super::treewidth;
@@ -60,6 +61,7 @@ impl Census {
         cx.add_nodes(searched.nodes);
         if !has_enough
             && !searched.is_complete
+            && reduction.graph.len() >= MIN_NODES_FOR_HEURISTICS
             && let Some(found) = self.tabulated(reduction, cx)
         {
             cx.add_nodes(found.nodes);
@@ -96,10 +98,9 @@ fn search(
     let Some(mut search) = root(reduction) else {
         return Found { is_complete: true, ..Found::default() };
     };
-    let (base, per_edge) = CENSUS_SEARCH_TICKS;
-    let patience = base + per_edge * reduction.graph.ends.len() as u64;
+    let patience = CENSUS_SEARCH_TICKS_PER_EDGE * reduction.graph.ends.len() as u64;
     let mut deadline = patience;
-    let mut next_poll = 0;
+    let mut next_poll = TICKS_PER_POLL;
     let mut found = Found::default();
     while !found.is_complete && search.ticks() < deadline {
         if search.ticks() >= next_poll {

@@ -28,11 +28,12 @@ impl Remainder {
     }
 }
 
-/// `None` if the subproblem is finished.
+/// `None` if the subproblem is finished. If it `splits_at_once`, it acts as if its budget were spent.
 pub fn search(
     instance: &Instance,
     reduction: &Reduction,
     assumed: &[Assumption],
+    splits_at_once: bool,
     cx: &mut Context,
 ) -> Option<Remainder> {
     cx.enter();
@@ -41,7 +42,7 @@ pub fn search(
         Search::new(&reduction.graph, reduction.board_edges, &literals, cx.inherited())?;
     let mut reported = Vec::new();
     loop {
-        let must_split = cx.must_hand_back(0);
+        let must_split = cx.must_hand_back(0) || splits_at_once;
         if must_split && cx.is_stopping() {
             break;
         }

@@ -23,8 +23,8 @@ pub const TICKS_PER_POLL: u64 = 1 << 16;
 
 /// With this many cycles, it leaves the graph to a search that can hand back its branches.
 pub const CENSUS_MAX_CYCLES: usize = 64;
-/// Its clause learning gives up after the first without a new cycle, and the second for each edge.
-pub const CENSUS_SEARCH_TICKS: (u64, u64) = (1_000_000, 200);
+/// Its clause learning gives up after this long without a new cycle.
+pub const CENSUS_SEARCH_TICKS_PER_EDGE: u64 = 1000;
 /// Its dynamic programming gives up after the first, and the second for each node.
 pub const CENSUS_TABLE_TICKS: (u64, u64) = (100_000_000, 20_000);
 /// It also gives up at this many states in one table, or stored families in all, to bound memory.

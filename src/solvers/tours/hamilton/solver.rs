@@ -42,25 +42,28 @@ impl Solver {
         tuning.nodes_per_second = (EDGE_NODES_PER_SECOND / edges).min(MAX_NODES_PER_SECOND);
     }
 
+    /// Whether a search of it is likely to end sooner than the arguments against a tour would.
+    pub fn is_small(instance: &Instance) -> bool {
+        instance.length < MIN_NODES_FOR_HEURISTICS
+    }
+
     /// Up to `wanted` tours, each the representative of its class. It proves nothing.
     pub fn find(&self, instance: &Instance, wanted: usize, cx: &mut Context) -> Vec<Path> {
         let mut tours = BTreeSet::new();
-        if instance.length >= MIN_NODES_FOR_HEURISTICS {
-            let reduction = self.reduction(instance);
-            self.census.some(reduction, cx, &mut |cycle| {
-                let numberings = reduction.numberings(instance, cycle, &[]);
-                numberings.starts.iter().any(|&start| {
-                    tours.insert(instance.representative(&numberings.path(start)));
-                    tours.len() >= wanted
-                })
-            });
-        }
+        let reduction = self.reduction(instance);
+        self.census.some(reduction, cx, &mut |cycle| {
+            let numberings = reduction.numberings(instance, cycle, &[]);
+            numberings.starts.iter().any(|&start| {
+                tours.insert(instance.representative(&numberings.path(start)));
+                tours.len() >= wanted
+            })
+        });
         tours.into_iter().map(|tour| instance.path(tour)).collect()
     }
 
     /// Deals with the whole instance if the census can, and returns whether it did.
     pub fn settle(&self, instance: &Instance, cx: &mut Context) -> bool {
-        if instance.length < MIN_NODES_FOR_HEURISTICS {
+        if Self::is_small(instance) {
             return false;
         }
         let reduction = self.reduction(instance);
@@ -87,9 +90,10 @@ impl Solver {
         &self,
         instance: &Instance,
         assumed: &[Assumption],
+        splits_at_once: bool,
         cx: &mut Context,
     ) -> Option<Remainder> {
-        listing::search(instance, self.reduction(instance), assumed, cx)
+        listing::search(instance, self.reduction(instance), assumed, splits_at_once, cx)
     }
 
     /// [`settle`](Self::settle) as a kernel.
@@ -126,7 +130,7 @@ impl Kernel for SearchKernel {
         if !assumed.iter().all(is_own) {
             return declined();
         }
-        if let Some(remainder) = self.0.search(instance, assumed, cx) {
+        if let Some(remainder) = self.0.search(instance, assumed, false, cx) {
             remainder.hand_back(cx);
         }
         Vec::new()

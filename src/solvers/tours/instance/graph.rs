@@ -12,7 +12,7 @@ index_type! {
     pub(crate) struct Vertex = u16;
 }
 
-/// Room for the vertices of any board.
+/// Room for the vertices of any board that is not [large](Tour::is_large).
 pub(crate) type VertexSet = Bits<16, Vertex>;
 
 /// ```text

@@ -15,9 +15,9 @@ use crate::solvers::tours::instance::{Candidates, Clue, Graph, Instance, Number,
 
 /// With more edges for each vertex, cuts and flows are slow to find, and all but never matter.
 const MAX_EDGES_PER_VERTEX: usize = 16;
-/// Each search for an augmenting path may look at every possible end, so with more than this the flow
-/// takes too long.
-const MAX_FLOW_ENDS: usize = 4096;
+/// Each search for an augmenting path may look at all the edges of one vertex, or at every possible
+/// end, so with more than this many the flow takes too long.
+const MAX_FLOW_DEGREE: usize = 2048;
 
 /// The first argument that applies, in the puzzle's own names for its squares. A constraint that an
 /// argument ignores only takes more solutions away.
@@ -58,7 +58,7 @@ impl Arguments<'_> {
             return self.distant_givens(&reach::candidates(instance));
         }
         self.disconnection().or_else(|| self.colour_count()).or_else(|| {
-            if graph.len() > Tour::MAX_SQUARES {
+            if self.puzzle.is_large() {
                 return self.cuts_and_flows(self.given_ends());
             }
             let candidates = reach::candidates(instance);
@@ -80,8 +80,9 @@ impl Arguments<'_> {
         let graph = self.graph;
         (graph.edge_count() <= MAX_EDGES_PER_VERTEX * graph.len()).then_some(())?;
         let ends = (!self.instance.is_closed()).then_some(&ends);
-        let has_few_ends = ends.into_iter().flatten().all(|it| it.len() <= MAX_FLOW_ENDS);
-        self.end_blocks(ends).or_else(|| has_few_ends.then(|| self.two_factor(ends))?)
+        let degree = ends.into_iter().flatten().map(Vec::len).fold(graph.max_degree(), usize::max);
+        self.end_blocks(ends)
+            .or_else(|| (degree <= MAX_FLOW_DEGREE).then(|| self.two_factor(ends))?)
     }
 
     fn disconnection(&self) -> Option<String> {
