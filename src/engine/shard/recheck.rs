@@ -108,7 +108,7 @@ impl<F: Clone + Sync, S> Merged<F, S> {
         options: &Options,
     ) -> SpotChecks {
         let sample = self.sample(percent, seed);
-        let units: Vec<_> = sample.iter().map(|finished| &finished.unit.facts[..]).collect();
+        let units: Vec<_> = sample.iter().map(|it| (&it.unit.facts[..], it.record.nodes)).collect();
         let checks = SpotChecks::make([search, reference], &units, seed, options);
         self.is_disputed |= checks.differed > 0;
         checks

@@ -21,8 +21,12 @@ use crate::engine::api::context::Terms;
 use crate::engine::run::runner::Runner;
 use crate::engine::{Count, Options, Problem, Stop, ThreadPool, Workers};
 
-/// There is a walk for each unit, within these bounds, and a quarter as many from the roots.
-const WALKS: [usize; 2] = [128, 1024];
+/// The walks for each second that the units take at the search's nominal speed, and their bounds.
+const WALKS_PER_SECOND: f64 = 10.0;
+const MIN_WALKS: u64 = 200;
+const MAX_WALKS: u64 = 2000;
+/// The share of walks that start at a root, since the search pruned on its way to the units too.
+const ROOT_SHARE: f64 = 0.2;
 /// What the reference may spend on one spot, at its nominal speed.
 const REFERENCE_TIME: Duration = Duration::from_millis(10);
 /// What the search may spend on looking for solutions in one branch of a walk.
@@ -53,10 +57,11 @@ struct Step<F> {
 type Spot<F> = (Vec<F>, [Count; 2]);
 
 impl SpotChecks {
+    /// Each unit comes with its nodes, and a larger one gets more walks.
     /// The same seed gives the same spots, unless the time limit of `options` comes first.
     pub(super) fn make<P: Problem + ?Sized>(
         problems: [&P; 2],
-        units: &[&[P::Fact]],
+        units: &[(&[P::Fact], u64)],
         seed: u64,
         options: &Options,
     ) -> Self {
@@ -64,14 +69,20 @@ impl SpotChecks {
         let [search, reference] =
             problems.map(|problem| Runner::new(problem, Workers::alone(&stop)));
         let checker = Checker { search, reference };
-        // Some walks start at a root, since the search pruned on its way to the units too.
+        let nodes: f64 = units.iter().map(|&(_, nodes)| nodes as f64).sum();
+        let seconds = nodes / checker.search.tuning.nodes_per_second as f64;
+        let walks = ((seconds * WALKS_PER_SECOND) as u64).clamp(MIN_WALKS, MAX_WALKS);
         let roots = problems[0].roots();
-        let count = if units.is_empty() { 0 } else { units.len().clamp(WALKS[0], WALKS[1]) };
-        let from_roots = roots.iter().map(|root| &root.facts[..]).cycle().take(count / 4);
-        let walks = units.iter().copied().cycle().take(count).chain(from_roots).zip(0..);
-        let spots = ThreadPool::new(options).map(walks.collect(), |(unit, turn)| {
+        let spots = ThreadPool::new(options).map((0..walks).collect(), |turn| {
             let mut random = ChaCha8Rng::seed_from_u64(seed);
             random.set_stream(turn);
+            let Ok(&(unit, _)) =
+                units.choose_weighted(&mut random, |&(_, nodes)| nodes as f64 + 1.0)
+            else {
+                return [None, None];
+            };
+            let root = roots.choose(&mut random).filter(|_| random.random_bool(ROOT_SHARE));
+            let unit = root.map_or(unit, |root| &root.facts);
             let steps = checker.walk(unit, &mut random);
             let testable: Vec<_> =
                 (0..steps.len()).filter(|&it| steps[it].tests_the_search).collect();
@@ -256,7 +267,7 @@ mod tests {
     fn unsound_pruning_and_unsound_branching_are_both_caught() {
         for fault in [Fault::None, Fault::Pruning, Fault::Branching] {
             let problems = [&Derangements(fault), &Derangements(Fault::None)];
-            let checks = SpotChecks::make(problems, &[&[]], 0, &Options::default());
+            let checks = SpotChecks::make(problems, &[(&[], 1)], 0, &Options::default());
             assert!(checks.agreed > 100, "{checks:?}");
             assert_eq!(checks.differed > 0, fault != Fault::None, "{checks:?}");
         }
