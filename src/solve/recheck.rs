@@ -138,7 +138,9 @@ mod tests {
 
         let folder = tempfile::tempdir().unwrap();
         let journal = folder.path().join("journal");
-        let recorded = Options { journal: Some(journal.clone()), ..Options::default() };
+        // Without a split, every solution that the rule loses lies in some unit.
+        let recorded =
+            Options { journal: Some(journal.clone()), split_depth: Some(0), ..Options::default() };
         assert!(engine::count(&unsound, &recorded).unwrap().count() < routes.len() as u128);
         let mut merged = engine::merge(&unsound, &[journal]).unwrap();
         let searches = [&unsound, &reference, &unsound];

@@ -1,16 +1,16 @@
 //! Tests a search's pruning and branching against a reference that is far too slow for whole units.
 //!
 //! A random walk goes down from a unit to a leaf, mostly towards solutions, since an unsound rule
-//! shows only where there are some. Each walk gives two *spots*, which both searches count:
+//! shows only where there are some. Each walk gives up to three *spots*, which both searches count:
 //!
 //! - the highest node of the walk that the reference can finish, which tests the pruning below it;
-//! - the same with one branching of the walk left open. The search must find the spot's solutions
-//!   among the branches that it made there, so this asks the reference about those it discarded.
+//! - a branch beside the walk that the search refutes at once, which tests the pruning higher up;
+//! - the first kind with one branching of the walk left open. The search must find the spot's
+//!   solutions among the branches that it made there, so this tests those that it left out.
 //!
-//! The second needs facts that keep their meaning when others are left out, as a puzzle's do.
+//! The last needs facts that keep their meaning when others are left out, as a puzzle's do.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
@@ -25,12 +25,12 @@ use crate::engine::{Count, Options, Problem, Stop, ThreadPool, Workers};
 const WALKS_PER_SECOND: f64 = 10.0;
 const MIN_WALKS: u64 = 200;
 const MAX_WALKS: u64 = 2000;
-/// The share of walks that start at a root, since the search pruned on its way to the units too.
-const ROOT_SHARE: f64 = 0.2;
+/// One walk in so many starts at a root, since the search pruned on its way to the units too.
+const ROOT_TURN: u64 = 5;
 /// What the reference may spend on one spot, at its nominal speed.
-const REFERENCE_TIME: Duration = Duration::from_millis(10);
+const REFERENCE_SECONDS: f64 = 10e-3;
 /// What the search may spend on looking for solutions in one branch of a walk.
-const LOOKAHEAD_TIME: Duration = Duration::from_micros(200);
+const LOOKAHEAD_SECONDS: f64 = 200e-6;
 /// The share of walks that choose blindly, and so can go where the search sees no solution.
 const BLIND_SHARE: f64 = 0.25;
 
@@ -68,26 +68,40 @@ impl SpotChecks {
         let stop = Stop::new(options);
         let [search, reference] =
             problems.map(|problem| Runner::new(problem, Workers::alone(&stop)));
-        let checker = Checker { search, reference };
+        let checker = Checker {
+            lookahead_budget: search.tuning.nodes_in(LOOKAHEAD_SECONDS).max(2),
+            reference_budget: reference.tuning.nodes_in(REFERENCE_SECONDS),
+            search,
+            reference,
+        };
         let nodes: f64 = units.iter().map(|&(_, nodes)| nodes as f64).sum();
         let seconds = nodes / checker.search.tuning.nodes_per_second as f64;
         let walks = ((seconds * WALKS_PER_SECOND) as u64).clamp(MIN_WALKS, MAX_WALKS);
-        let roots = problems[0].roots();
+        let mut roots = problems[0].roots();
+        roots.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
         let spots = ThreadPool::new(options).map((0..walks).collect(), |turn| {
             let mut random = ChaCha8Rng::seed_from_u64(seed);
             random.set_stream(turn);
             let Ok(&(unit, _)) =
                 units.choose_weighted(&mut random, |&(_, nodes)| nodes as f64 + 1.0)
             else {
-                return [None, None];
+                return [None, None, None];
             };
-            let root = roots.choose(&mut random).filter(|_| random.random_bool(ROOT_SHARE));
+            let root = roots
+                .iter()
+                .cycle()
+                .nth((turn / ROOT_TURN) as usize)
+                .filter(|_| turn % ROOT_TURN == 0);
             let unit = root.map_or(unit, |root| &root.facts);
             let steps = checker.walk(unit, &mut random);
             let testable: Vec<_> =
                 (0..steps.len()).filter(|&it| steps[it].tests_the_search).collect();
             let open = testable.choose(&mut random).copied();
-            [checker.spot(unit, &steps, None), open.and_then(|_| checker.spot(unit, &steps, open))]
+            [
+                checker.spot(unit, &steps, None),
+                checker.refuted_spot(unit, &steps, &mut random),
+                open.and_then(|_| checker.spot(unit, &steps, open)),
+            ]
         });
 
         // Walks through a small unit meet the same spots, which count once.
@@ -113,6 +127,8 @@ impl SpotChecks {
 struct Checker<'a, P: ?Sized> {
     search: Runner<'a, P>,
     reference: Runner<'a, P>,
+    lookahead_budget: u64,
+    reference_budget: u64,
 }
 
 impl<P: Problem + ?Sized> Checker<'_, P> {
@@ -142,7 +158,7 @@ impl<P: Problem + ?Sized> Checker<'_, P> {
     /// The first branch in which the search soon finds a solution, or else the first that it
     /// cannot soon refute.
     fn most_promising(&self, facts: &[P::Fact], branches: &[Vec<P::Fact>]) -> usize {
-        let budget = self.search.tuning.nodes_in(LOOKAHEAD_TIME.as_secs_f64()).max(2);
+        let budget = self.lookahead_budget;
         let mut first_open = None;
         for (index, branch) in branches.iter().enumerate() {
             let lookahead = self.search.run(&[facts, branch].concat(), Terms::budget(budget));
@@ -154,6 +170,30 @@ impl<P: Problem + ?Sized> Checker<'_, P> {
         first_open.unwrap_or(0)
     }
 
+    /// A random branch beside the walk, or its start, that the search soon refutes. The reference need not finish
+    /// it: one solution is a difference.
+    fn refuted_spot(
+        &self,
+        unit: &[P::Fact],
+        steps: &[Step<P::Fact>],
+        random: &mut ChaCha8Rng,
+    ) -> Option<Spot<P::Fact>> {
+        let mut above = unit.to_vec();
+        let mut siblings = vec![above.clone()];
+        for step in steps.iter().take_while(|step| step.tests_the_search) {
+            siblings.extend(step.branches.iter().map(|branch| [&above[..], branch].concat()));
+            above.extend_from_slice(&step.branches[step.taken]);
+        }
+        siblings.shuffle(random);
+        let is_refuted = |facts: &Vec<_>| {
+            count_within(&self.search, facts, self.lookahead_budget).is_some_and(|count| count == 0)
+        };
+        let facts = siblings.into_iter().find(is_refuted)?;
+        let results = self.reference.run(&facts, Terms::budget(self.reference_budget));
+        let expected = results.count(1);
+        (results.branches.is_empty() || expected > 0).then(|| (facts, [Count::default(), expected]))
+    }
+
     /// The largest spot on the walk that the reference can finish, with the branching of the step
     /// `open` left out.
     fn spot(
@@ -162,12 +202,11 @@ impl<P: Problem + ?Sized> Checker<'_, P> {
         steps: &[Step<P::Fact>],
         open: Option<usize>,
     ) -> Option<Spot<P::Fact>> {
-        let budget = self.reference.tuning.nodes_in(REFERENCE_TIME.as_secs_f64());
         let by_reference = |depth: usize| {
             let kept = (0..depth).filter(|&step| Some(step) != open).map(|step| &steps[step]);
             let added = kept.flat_map(|step| &step.branches[step.taken]);
             let facts: Vec<_> = unit.iter().chain(added).cloned().collect();
-            let count = count_within(&self.reference, &facts, budget)?;
+            let count = count_within(&self.reference, &facts, self.reference_budget)?;
             Some((facts, count))
         };
         // A shallower node holds a deeper one, so bisection finds where the reference gives up.
