@@ -192,8 +192,9 @@ impl<const W: usize, T: Member> Bits<W, T> {
         words!(|to| self.word(to + skip) >> bits | self.word(to + skip + 1) << 1 << (63 - bits))
     }
 
+    /// Members `64 * index` and up. Past the end there are none.
     #[inline(always)]
-    fn word(&self, index: usize) -> u64 {
+    pub fn word(&self, index: usize) -> u64 {
         if index < W { self.0[index] } else { 0 }
     }
 }

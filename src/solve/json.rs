@@ -28,6 +28,7 @@ impl Serialize for Report {
         map.serialize_entry("method", &self.method())?;
         map.serialize_entry("nodes", &self.nodes())?;
         map.serialize_entry("subproblems", &outcome.subproblems())?;
+        optional(&mut map, "statistics", Some(&outcome.statistics).filter(|it| !it.is_empty()))?;
         map.serialize_entry("split_depth", &outcome.split_depth)?;
         map.serialize_entry("threads", &self.threads.map_or_else(cores, NonZeroUsize::get))?;
         map.serialize_entry("search_seconds", &outcome.elapsed.as_secs_f64())?;

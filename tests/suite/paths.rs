@@ -14,7 +14,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 
-use crate::support::{fast, parse, seeded, settings};
+use crate::support::{config, fast, parse, seeded, settings};
 
 pub fn tour(puzzle: &Puzzle) -> &Tour {
     let Rules::Tour(tour) = &puzzle.rules else { panic!("not a tour") };
@@ -284,4 +284,18 @@ fn arithmetic_rules_out_lengths_and_says_why() {
     let report =
         solve(&parse(&format!("{board}\nrow_sums = [1, 2, 4]")), Some(2), &fast()).unwrap();
     assert_eq!(report.reason(), Some("the row sums add up to 7, which is not 1 + … + N"));
+}
+
+#[test]
+fn the_report_has_the_statistics_of_a_search_that_learns() {
+    let report = |strategy| {
+        let report = solve(&config("zip-6x6"), Some(2), &settings(strategy, 1, None)).unwrap();
+        serde_json::to_value(report).unwrap()
+    };
+    let learning = report(Strategy::Fast);
+    let figure = |key: &str| learning["statistics"][key].as_u64().unwrap();
+    assert!(figure("conflicts") <= figure("learnt_literals"));
+    assert!(figure("conflicts") < learning["nodes"].as_u64().unwrap());
+    assert!(figure("decisions") < figure("propagations"));
+    assert_eq!(report(Strategy::Reference).get("statistics"), None);
 }

@@ -33,6 +33,7 @@ pub(crate) struct Results<F, S> {
     /// The facts that narrow the subproblem to the solution at its root, if that was deferred.
     pub deferred: Option<Vec<F>>,
     pub hint: Option<f64>,
+    pub statistics: Vec<(&'static str, u64)>,
 }
 
 impl<F, S> Results<F, S> {
@@ -46,6 +47,7 @@ impl<F, S> Results<F, S> {
             bundles: Vec::new(),
             deferred: None,
             hint: None,
+            statistics: Vec::new(),
         }
     }
 
@@ -157,6 +159,14 @@ impl<'a, F, S> Context<'a, F, S> {
     #[inline(always)]
     pub fn add_nodes(&mut self, nodes: u64) {
         self.results.nodes += nodes;
+    }
+
+    /// Adds to a counter of the search's own, such as its conflicts. The sums over all subproblems
+    /// are the outcome's [`statistics`](crate::engine::Outcome::statistics).
+    pub fn add_statistic(&mut self, name: &'static str, count: u64) {
+        if count > 0 {
+            self.results.statistics.push((name, count));
+        }
     }
 
     /// Whether the remaining branches of the node entered at `mark` must be

@@ -1,5 +1,6 @@
 //! What a search found, and what may be concluded from it.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
@@ -50,6 +51,9 @@ pub struct Outcome<S> {
     pub threads: usize,
     /// The time taken by this run, earlier ones aside.
     pub elapsed: Duration,
+    /// The search's [own counters](crate::engine::Context::add_statistic) that are above zero, for
+    /// this run alone: journals do not keep them.
+    pub statistics: BTreeMap<&'static str, u64>,
 }
 
 impl<S> Outcome<S> {
@@ -119,6 +123,7 @@ impl<S> Outcome<S> {
             split_depth: 0,
             threads: 1,
             elapsed: Duration::ZERO,
+            statistics: BTreeMap::new(),
         }
     }
 
@@ -156,6 +161,7 @@ impl<S> Outcome<S> {
             split_depth: self.split_depth,
             threads: self.threads,
             elapsed: self.elapsed,
+            statistics: self.statistics,
         };
         (self.solutions, outcome)
     }

@@ -1,6 +1,6 @@
 //! The scheduler: runs tasks on the calling thread or on rayon's, and tallies their results.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::time::Instant;
@@ -35,6 +35,7 @@ pub(super) struct WorkerTally {
     running_group: AtomicUsize,
     running_nodes: AtomicU64,
     deepest_split: AtomicUsize,
+    statistics: Mutex<BTreeMap<&'static str, u64>>,
 }
 
 pub(super) struct Pool<'a, P: Problem + ?Sized> {
@@ -99,6 +100,9 @@ impl<P: Problem + ?Sized> Pool<'_, P> {
             return Vec::new();
         }
 
+        for &(name, count) in &results.statistics {
+            *own.statistics.lock().entry(name).or_default() += count;
+        }
         let count = results.count(task.weight);
         let children = task.children(results.branches, results.bundles, is_split);
         let tally = Tally {
@@ -196,6 +200,14 @@ impl<P: Problem + ?Sized> Pool<'_, P> {
         }
         tallies.iter_mut().zip(&running).for_each(|(tally, nodes)| tally.nodes += nodes);
         (tallies, running)
+    }
+
+    pub fn statistics(&self) -> BTreeMap<&'static str, u64> {
+        let mut sums = BTreeMap::new();
+        for (name, count) in self.workers.iter().flat_map(|it| it.statistics.lock().clone()) {
+            *sums.entry(name).or_default() += count;
+        }
+        sums
     }
 
     pub fn depth_reached(&self) -> usize {

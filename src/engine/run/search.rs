@@ -183,6 +183,7 @@ pub(crate) fn search<P: Problem + ?Sized>(
     pool.record();
     let (groups, _) = pool.tallies();
     let split_depth = depth.max(pool.depth_reached());
+    let statistics = pool.statistics();
     drop(pool);
     recorder.map(|recorder| recorder.close()).transpose()?;
     // A stream stores only the solutions that came after its limit, and those are dropped.
@@ -193,6 +194,7 @@ pub(crate) fn search<P: Problem + ?Sized>(
         resumed: options.journal.is_some().then_some(resumed.subproblems),
         split_depth,
         threads: threads.used(),
+        statistics,
         elapsed: started.elapsed(),
         ..Outcome::conclude(groups, collector, max_stored, stop.reason())
     })

@@ -16,6 +16,7 @@ pub(crate) mod instance;
 mod kernel;
 mod large;
 mod lengths;
+mod local_search;
 mod options;
 mod roots;
 mod rotation;

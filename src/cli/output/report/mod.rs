@@ -156,7 +156,15 @@ fn statistics(out: &mut String, report: &Report) -> fmt::Result {
         write!(out, ", with no need to split the work")?;
     }
     let time = duration(report.elapsed().as_secs_f64());
-    writeln!(out, "; {time} on {}", counted(outcome.threads, "thread"))
+    writeln!(out, "; {time} on {}", counted(outcome.threads, "thread"))?;
+    let shown = [
+        ("conflicts", "conflict"),
+        ("restarts", "restart"),
+        ("local_search_rounds", "local search round"),
+    ];
+    let figure = |(key, noun)| outcome.statistics.get(key).map(|&count| counted(count, noun));
+    let figures: Vec<_> = shown.into_iter().filter_map(figure).collect();
+    if figures.is_empty() { Ok(()) } else { writeln!(out, "Solver: {}", figures.join(", ")) }
 }
 
 fn remainder(out: &mut String, remainder: &Remainder) -> fmt::Result {

@@ -1,7 +1,7 @@
 //! A proof checker for debug builds: it derives every reason and learnt clause again by propagation
 //! from the root domains, and panics if one does not follow.
 
-use super::clauses::Database;
+use super::database::Database;
 use super::model::Literal;
 use super::propagator::Propagators;
 use super::trail::{ClauseId, Conflict, Reason, State};

@@ -1,13 +1,17 @@
-//! The decision heuristic: VSIDS activities, with phase saving.
+//! The decision heuristic: VSIDS activities, with impacts (Refalo, 2004) or phase saving.
 //!
 //! It chooses the placement or edge with the most activity in recent conflicts. A placement's is
-//! divided by the square of its number of alternatives. An edge is first tried as the last
+//! divided by the square of its number of alternatives, and multiplied by the square of its impact:
+//! how many numbers it removed when it was decided before. An edge is first tried as the last
 //! two-factor has it.
 
 use index_vec::{IndexVec, index_vec};
 
 use super::model::{Literal, Model, UNUSED, USED, Values, Variable};
-use super::options::{ACTIVITY_GROWTH, MAX_ALTERNATIVES};
+use super::options::{
+    ACTIVITY_GROWTH, ACTIVITY_GROWTH_WITH_IMPACTS, CONFLICT_IMPACT, IMPACT_SMOOTHING,
+    MAX_ALTERNATIVES,
+};
 use super::trail::State;
 use crate::board::Bits;
 use crate::solvers::tours::instance::{Assumption, Number, Vertex};
@@ -57,6 +61,12 @@ impl Decision {
         std::cmp::min_by_key(by_vertex.collect(), by_number.collect(), Vec::len)
     }
 
+    /// Whether it is neither true nor false yet.
+    pub fn is_open<const W: usize>(self, state: &State<W>) -> bool {
+        let values = &state.domains[self.variable];
+        values.contains(self.value) && values.has_several()
+    }
+
     pub fn negated(self) -> Self {
         Self { holds: !self.holds, ..self }
     }
@@ -77,7 +87,9 @@ pub(super) struct Activities {
     vertices: usize,
     /// By vertex, then by number.
     activity: Vec<f32>,
-    /// Each vertex's highest activity, and each edge's own.
+    /// In the same order. Empty if they are not measured, when all count as 1.
+    impacts: Vec<f32>,
+    /// For each vertex, a bound on the weighted activity of its placements; and each edge's activity.
     peaks: Vec<f32>,
     /// Grows with each conflict, so that older ones count for less.
     bump: f32,
@@ -86,12 +98,39 @@ pub(super) struct Activities {
 }
 
 impl Activities {
-    pub fn new<const W: usize>(model: &Model<W>) -> Self {
+    pub fn new<const W: usize>(model: &Model<W>, measures_impacts: bool) -> Self {
         let vertices = model.numbers.len();
         let variables = model.variables();
         let activity = vec![1.0; vertices * vertices];
         let peaks = vec![1.0; variables];
-        Self { vertices, activity, peaks, bump: 1.0, phases: index_vec![None; variables] }
+        let impacts = if measures_impacts { activity.clone() } else { Vec::new() };
+        Self { vertices, activity, impacts, peaks, bump: 1.0, phases: index_vec![None; variables] }
+    }
+
+    /// A placement's activity, weighted by its impact.
+    #[inline(always)]
+    fn weighted(&self, placement: usize) -> f32 {
+        let impact = self.impacts.get(placement).map_or(1.0, |&impact| impact);
+        self.activity[placement] * impact * impact
+    }
+
+    /// Notes what followed from `decision`, which began the last level and has been propagated.
+    pub fn measure_impact<const W: usize>(
+        &mut self,
+        decision: Decision,
+        state: &State<W>,
+        is_conflict: bool,
+    ) {
+        let row = decision.variable.index();
+        let placement = row * self.vertices + decision.value.index();
+        if let Some((impact, &start)) = self.impacts.get_mut(placement).zip(state.levels.last()) {
+            let events = state.trail[start..].iter().filter(|it| it.variable < self.vertices);
+            let removed = || events.map(|event| event.removed.len()).sum::<usize>() as f32;
+            let measured =
+                if is_conflict { CONFLICT_IMPACT } else { removed() / self.vertices as f32 };
+            *impact += IMPACT_SMOOTHING * (measured - *impact);
+            self.peaks[row] = self.peaks[row].max(self.weighted(placement));
+        }
     }
 
     /// Remembers the values that going back to `level` will undo.
@@ -106,21 +145,24 @@ impl Activities {
     }
 
     /// Notes that these values of a variable took part in a conflict.
+    #[inline(always)]
     pub fn bump<const W: usize>(&mut self, variable: Variable, values: Values<W>, weight: f32) {
-        let row = variable.index() * self.vertices;
-        let peak = &mut self.peaks[variable.index()];
+        let row = variable.index();
         if variable >= self.vertices {
-            return *peak += self.bump * weight;
+            return self.peaks[row] += self.bump * weight;
         }
+        let mut peak = self.peaks[row];
         for number in values {
-            let activity = &mut self.activity[row + number.index()];
-            *activity += self.bump * weight;
-            *peak = peak.max(*activity);
+            let placement = row * self.vertices + number.index();
+            self.activity[placement] += self.bump * weight;
+            peak = peak.max(self.weighted(placement));
         }
+        self.peaks[row] = peak;
     }
 
     pub fn decay(&mut self) {
-        self.bump *= ACTIVITY_GROWTH;
+        let has_impacts = !self.impacts.is_empty();
+        self.bump *= if has_impacts { ACTIVITY_GROWTH_WITH_IMPACTS } else { ACTIVITY_GROWTH };
         if self.bump > 1e20 {
             let activities = self.activity.iter_mut().chain(&mut self.peaks);
             activities.for_each(|activity| *activity = (*activity / self.bump).max(1e-20));
@@ -170,7 +212,7 @@ pub(super) fn choose<const W: usize>(
         for alternatives in 2..=most {
             let with_more = if alternatives < most { crowded[alternatives] } else { Bits::EMPTY };
             for number in (numbers & crowded[alternatives - 1]) - with_more {
-                let score = activities.activity[row * domains.len() + number.index()]
+                let score = activities.weighted(row * domains.len() + number.index())
                     / (alternatives * alternatives) as f32;
                 if score > best_score {
                     best = Some(Decision::placing(Vertex::new(row), number));

@@ -16,7 +16,7 @@ use crate::solvers::tours::instance::{Number, Vertex};
 /// Keeps every weight positive and finite.
 const TINY: f32 = 1e-6;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Marginals {
     /// By vertex, then by number.
     weights: Vec<f32>,

@@ -6,26 +6,34 @@
 //! used or not. `propagators` remove values, which the `trail` records. At a conflict, `analyse`
 //! asks them for reasons and resolves those to a clause: "this vertex holds one of these numbers,
 //! or that edge is used, or ...". `clauses` propagates these, and `search` is the main loop, which
-//! lists every solution. In debug builds, `audit` derives every reason and clause again.
+//! lists every solution. `solver` joins it to the engine, alone or in a `portfolio` with local
+//! search. In debug builds, `audit` derives every reason and clause again.
 
 mod analyse;
 mod audit;
 mod clauses;
+mod database;
 mod decide;
 mod marginals;
+mod minimise;
 mod model;
 mod options;
 mod poll;
+mod portfolio;
 mod propagator;
 mod propagators;
+mod reasons;
+mod reduce;
 mod restart;
 mod search;
+mod solver;
+mod statistics;
 mod trail;
 
 pub(super) use self::options::Limits;
-use self::options::{NODE_BUDGET, RESTARTING_BUDGET};
+use self::options::{NODE_BUDGET, PORTFOLIO_BUDGET, VERDICT_BUDGET};
 use self::restart::is_underconstrained;
-use self::search::Solver;
+use self::solver::Solver;
 use super::kernel::Kernel;
 use crate::engine::{SearchKind, Tuning};
 use crate::solvers::tours::instance::{Clue, Constraint, Instance};
@@ -49,10 +57,13 @@ pub(super) fn tune(tuning: &mut Tuning, instance: &Instance, wants_few: bool) {
     // Journals keep no learnt clauses, so the fewer subproblems the better.
     tuning.kind = SearchKind::Learning;
     tuning.split_depth = 0;
-    let restarts = wants_few && is_underconstrained(instance);
-    tuning.node_budget = if restarts { RESTARTING_BUDGET } else { NODE_BUDGET };
+    tuning.node_budget = match wants_few {
+        false => NODE_BUDGET,
+        true if is_underconstrained(instance) => PORTFOLIO_BUDGET,
+        true => VERDICT_BUDGET,
+    };
     let placements = (instance.length * instance.graph.len()) as u64;
-    tuning.nodes_per_second = (2_000_000_000 / placements).min(1_000_000);
+    tuning.nodes_per_second = (1_500_000_000 / placements).min(750_000);
 }
 
 pub(super) fn with_limits(instance: &Instance, limits: Limits) -> Option<Box<dyn Kernel>> {

@@ -8,11 +8,21 @@ pub struct Limits {
     pub clause_bytes: usize,
     /// The trail events that are made or explained between two polls for a stop.
     pub events_per_poll: usize,
+    /// The effort without a solution after which a portfolio takes over from a lone search.
+    pub solo_effort: u64,
+    /// In a portfolio, the effort of a CDCL search's turn, between two exchanges of clauses.
+    pub turn_effort: u64,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { clauses: 4000, clause_bytes: 24 << 20, events_per_poll: 256 }
+        Self {
+            clauses: 4000,
+            clause_bytes: 24 << 20,
+            events_per_poll: 256,
+            solo_effort: 50_000,
+            turn_effort: 40_000,
+        }
     }
 }
 
@@ -24,23 +34,49 @@ pub const MAX_EVENTS_PER_CALL: usize = 4096;
 /// A subproblem's nodes before it hands back its branches. It must exceed the bitboard kernel's
 /// `BITBOARD_MAX_IDLE_NODES`, or CDCL would never start.
 pub const NODE_BUDGET: u64 = 1 << 12;
-/// The same in a search for a few tours of an under-constrained board, where restarts do better
-/// than branches that share no clauses.
-pub const RESTARTING_BUDGET: u64 = 1 << 15;
+/// The same in a search for a few tours. Branches share no clauses, so a verdict that is split
+/// sooner takes a third more work.
+pub const VERDICT_BUDGET: u64 = 1 << 14;
+/// The same on an under-constrained board, where a portfolio uses the threads until then.
+pub const PORTFOLIO_BUDGET: u64 = 1 << 15;
 
 // Decisions.
 
-/// Each conflict adds this much more activity than the one before.
+/// Each conflict adds this much more activity than the one before: where impacts are measured, and
+/// elsewhere.
+pub const ACTIVITY_GROWTH_WITH_IMPACTS: f32 = 1.03;
 pub const ACTIVITY_GROWTH: f32 = 1.1;
 /// What a value gains for being in a learnt clause. One that is resolved away gains 1.
 pub const CLAUSE_BUMP: f32 = 0.5;
+/// A placement's impact moves this far towards each new measurement.
+pub const IMPACT_SMOOTHING: f32 = 0.15;
+/// The impact of one that leads straight to a conflict. Impacts start at 1, which is one number
+/// removed for each vertex.
+pub const CONFLICT_IMPACT: f32 = 1.7;
 /// A placement's alternatives are counted up to this many.
 pub const MAX_ALTERNATIVES: usize = 6;
 
-// Reduction.
+// Learnt clauses.
 
 /// Clauses with no more glue than this are the last to be deleted.
 pub const CORE_GLUE: u16 = 2;
+/// Next come those with no more than this, unless they have gone unused for more reductions.
+pub const MIDDLE_GLUE: u16 = 6;
+pub const MIDDLE_IDLE_REDUCTIONS: u8 = 1;
+
+// The portfolio. Effort is counted in trail events, of which a thread makes some millions a second.
+
+/// From which round on it has how many members. On one thread, each more slows down the rest.
+pub const PORTFOLIO_SIZES: [(usize, usize); 2] = [(0, 2), (48, 4)];
+/// Clauses with no more glue than this go to the other members.
+pub const SHARED_GLUE: u16 = 8;
+/// In its turn, a local search tries this many steps for each event of a CDCL search's. That takes
+/// about twice as long, since it is the likelier to succeed.
+pub const LOCAL_STEPS_PER_EVENT: usize = 50;
+/// A global propagator's call is charged one event for every so many variables, and belief
+/// propagation one for every so many updates.
+pub const VARIABLES_PER_EVENT: usize = 48;
+pub const UPDATES_PER_EVENT: usize = 4;
 
 // Restarts.
 

@@ -26,6 +26,12 @@ pub(super) trait Propagator<const W: usize>: Send + Sync {
     /// those that it did. The fewer, the stronger the clause. It may name values that a variable
     /// never had. `payload` is what `propagate` stored with the event.
     fn explain(&self, past: &mut Past<W>, values: Values<W>, payload: u16);
+
+    /// Whether it reads all the edges, and only finds sooner what the others would find in the end.
+    /// It is then woken only when an edge changes.
+    fn is_global(&self) -> bool {
+        false
+    }
 }
 
 /// Cheap ones first.
@@ -36,24 +42,32 @@ pub(super) struct Past<'s, const W: usize> {
     pub state: &'s State<'s, W>,
     /// The event's position on the trail.
     pub position: usize,
+    /// Other values that the event's variable has lost, and that analysis would gladly have
+    /// explained too. An explanation puts in `also_refuted` any that it rules out at no extra cost.
+    pub wanted: Values<W>,
+    pub also_refuted: Values<W>,
     pub lost: &'s mut Vec<Literal<W>>,
 }
 
 impl<const W: usize> Past<'_, W> {
+    #[inline(always)]
     pub fn event(&self) -> &Event<W> {
         &self.state.trail[self.position]
     }
 
     /// The variable's domain just before the event.
-    #[inline]
+    #[inline(always)]
     pub fn domain(&self, variable: impl Into<Variable>) -> Values<W> {
         let variable = variable.into();
-        let later = self.state.history(variable).take_while(|&(at, _)| at >= self.position);
-        later.fold(self.state.domains[variable], |values, (_, event)| values | event.removed)
+        let mut values = self.state.domains[variable];
+        for (_, event) in self.state.history(variable).take_while(|&(at, _)| at >= self.position) {
+            values |= event.removed;
+        }
+        values
     }
 
     /// Makes the earlier removal of these values part of the explanation.
-    #[inline]
+    #[inline(always)]
     pub fn add_reason(&mut self, variable: impl Into<Variable>, values: Values<W>) {
         let variable = variable.into();
         debug_assert!(!values.meets(self.domain(variable)), "a reason must come before its event");
@@ -64,6 +78,7 @@ impl<const W: usize> Past<'_, W> {
     }
 
     /// The reason of [`NotConsecutive`](super::trail::Reason).
+    #[inline(always)]
     pub fn explain_not_consecutive(&mut self) {
         let model = self.state.model;
         let [a, b] =

@@ -58,6 +58,12 @@ impl Restarts {
         })
     }
 
+    /// Ends this run, and moves `index` runs further on, to another policy and length of run.
+    pub fn diversify(&mut self, index: usize) {
+        self.runs += index as u64 - 1;
+        self.conflicts_left = 0;
+    }
+
     pub fn count_conflict(&mut self) {
         self.conflicts_left = self.conflicts_left.saturating_sub(1);
         self.guided_conflicts = self.guided_conflicts.saturating_sub(1);

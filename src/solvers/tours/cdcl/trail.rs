@@ -4,7 +4,7 @@ use index_vec::{IndexVec, index_vec};
 
 use super::model::{Literal, Model, UNUSED, USED, Values, Variable};
 use crate::board::{Bits, index_type};
-use crate::solvers::tours::instance::Vertex;
+use crate::solvers::tours::instance::{Candidates, Vertex};
 
 index_type! {
     pub(super) struct PropagatorId = u8;
@@ -107,7 +107,17 @@ impl<'a, const W: usize> State<'a, W> {
         self.domains[Variable::from(vertex)]
     }
 
+    /// The vertices that each number may be on before any decision.
+    pub fn candidates(&self) -> Candidates<16> {
+        let mut candidates: Candidates<16> = index_vec![Bits::EMPTY; self.model.candidates.len()];
+        for (vertex, &numbers) in self.slots.indices().zip(&self.roots) {
+            (numbers & self.model.all).into_iter().for_each(|it| candidates[it].insert(vertex));
+        }
+        candidates
+    }
+
     /// Makes a literal true.
+    #[inline(always)]
     pub fn restrict(&mut self, literal: Literal<W>, reason: Reason) -> Result<(), Conflict<W>> {
         let removed = self.domains[literal.variable] - literal.values;
         match self.model.vertex(literal.variable) {
@@ -190,6 +200,7 @@ impl<'a, const W: usize> State<'a, W> {
     }
 
     /// A variable's events with their positions on the trail, latest first.
+    #[inline(always)]
     pub fn history(&self, variable: Variable) -> impl Iterator<Item = (usize, &Event<W>)> {
         let mut next = self.last_events[variable] as usize;
         std::iter::from_fn(move || {

@@ -48,6 +48,7 @@ impl<const W: usize> Propagator<W> for Cover {
     fn explain(&self, past: &mut Past<W>, _: Values<W>, number: u16) {
         let number = Number::from_raw(number);
         let holder = past.event().variable;
+        past.also_refuted = Bits::FULL - Bits::single(number);
         for other in past.state.model.candidates[number] {
             if holder != other.index() {
                 past.add_reason(other, Bits::single(number));

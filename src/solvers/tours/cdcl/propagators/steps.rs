@@ -100,11 +100,13 @@ fn revise<const W: usize>(
     Ok(())
 }
 
+#[inline(always)]
 fn lacked<const W: usize>(past: &Past<W>, link: &Link, value: Number) -> bool {
     !past.state.domains[link.edge].contains(value) && !past.domain(link.edge).contains(value)
 }
 
 /// Gives as reasons the first `most` edges that lacked `value`, and returns how many that was.
+#[inline(always)]
 fn add_edge_reasons<const W: usize>(
     past: &mut Past<W>,
     links: &[Link],
@@ -121,6 +123,10 @@ fn add_edge_reasons<const W: usize>(
     added
 }
 
+#[cfg_attr(
+    not(debug_assertions),
+    multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))
+)]
 fn explain_unsupported<const W: usize>(past: &mut Past<W>, vertex: Vertex, mut numbers: Values<W>) {
     let model = past.state.model;
     let mut used = 0;
@@ -129,7 +135,10 @@ fn explain_unsupported<const W: usize>(past: &mut Past<W>, vertex: Vertex, mut n
     // A used edge gives the shortest reason, so it goes first.
     for link in past.state.slots[vertex].forced.into_iter().map(|slot| &links[slot]) {
         if lacked(past, link, UNUSED) {
-            let barred = numbers - model.beside(past.domain(link.to));
+            let supported = model.beside(past.domain(link.to));
+            let mut barred = numbers - supported;
+            barred |= (past.wanted - supported - past.also_refuted).when(!barred.is_empty());
+            past.also_refuted |= barred;
             past.add_reason(link.edge, Bits::single(UNUSED).when(!barred.is_empty()));
             past.add_reason(link.to, model.beside(barred));
             (numbers, used) = (numbers - barred, used + 1);

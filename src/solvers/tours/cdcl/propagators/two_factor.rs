@@ -75,6 +75,10 @@ impl<const W: usize> Propagator<W> for TwoFactor {
         Err(Conflict::Violated(literals))
     }
 
+    fn is_global(&self) -> bool {
+        true
+    }
+
     fn explain(&self, _: &mut Past<W>, _: Values<W>, _: u16) {
         unreachable!("it removes no value")
     }

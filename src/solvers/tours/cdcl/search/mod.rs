@@ -1,40 +1,35 @@
-//! The CDCL main loop, which lists every solution exactly once without blocking clauses.
-//!
-//! It looks for any solution under a *cube*, a list of decisions. When it finds one, the decisions
-//! that led there join the cube. The cube then moves on like a depth-first search's stack: its last
-//! decision with an untried negation is flipped. So what is done and what is left can always be
-//! said in facts, however far a conflict jumps back.
+//! The CDCL main loop, one node at a time: propagate, then learn from a conflict, or else reduce,
+//! restart or decide.
 
-use std::convert::Infallible;
+mod cube;
+mod sharing;
+#[cfg(test)]
+mod tests;
+
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::sync::{Arc, OnceLock};
 
 use index_vec::{IndexVec, index_vec};
 
-use super::analyse::{Analysed, Analysis};
-use super::clauses::{Clauses, Database};
+use super::analyse::{Analysed, Analysis, analyse};
+use super::clauses::Clauses;
+use super::database::{Database, Merit};
 use super::decide::{Activities, Decision, choose};
 use super::marginals::Marginals;
 use super::model::{Literal, Model, USED, Values, Variable};
-use super::options::Limits;
+use super::options::{Limits, SHARED_GLUE, UPDATES_PER_EVENT, VARIABLES_PER_EVENT};
 use super::poll::Poll;
 use super::propagator::Propagators;
-use super::propagators;
+use super::reasons::Reasons;
 use super::restart::Restarts;
+use super::statistics::Statistics;
 use super::trail::{Conflict, PropagatorId, Reason, State};
+use super::{propagators, reduce};
 use crate::board::Bits;
 use crate::engine::Workers;
-use crate::solvers::tours::instance::{Assumption, Fact, Instance, Number, Path, Vertex};
-use crate::solvers::tours::kernel::{Context, Kernel, Leftovers, report};
-
-pub(super) struct Solver<const W: usize> {
-    /// Made on demand: most published puzzles are solved without it, and sooner.
-    model: OnceLock<(Model<W>, Propagators<W>)>,
-    limits: Limits,
-}
+use crate::solvers::tours::instance::{Assumption, Instance, Number, Path, Vertex};
 
 /// What a subproblem passes on to its branches. It follows from the facts that they share.
-struct Inheritance<const W: usize> {
+pub(super) struct Inheritance<const W: usize> {
     roots: IndexVec<Variable, Values<W>>,
     database: Database<W>,
     activities: Activities,
@@ -43,7 +38,7 @@ struct Inheritance<const W: usize> {
 
 /// The only ways in which a subproblem ends. A conflict is none of them until it is shown to
 /// depend on no decision.
-enum End {
+pub(super) enum End {
     /// The subproblem's facts alone leave no solution.
     Refuted,
     /// Both sides of every decision in the cube are done.
@@ -53,12 +48,14 @@ enum End {
     Stopped,
 }
 
-struct Search<'a, const W: usize> {
-    instance: &'a Instance,
+#[derive(Clone)]
+pub(super) struct Search<'a, const W: usize> {
+    pub instance: &'a Instance,
+    pub state: State<'a, W>,
+    pub statistics: Statistics,
     propagators: &'a Propagators<W>,
-    limits: Limits,
+    pub limits: Limits,
     poll: Poll<'a>,
-    state: State<'a, W>,
     clauses: Clauses<W>,
     activities: Activities,
     analysis: Analysis<W>,
@@ -68,59 +65,65 @@ struct Search<'a, const W: usize> {
     cube: Vec<(Decision, bool)>,
     /// One for each level: those of the cube, and then free ones.
     decisions: Vec<Decision>,
+    /// The heuristic's last choice, until it has been propagated.
+    unmeasured: Option<Decision>,
+    /// The trail's length at the last fixpoint.
+    settled: usize,
+    /// The placements of a known tour that are yet to be decided, the next one last.
+    guide: Vec<Decision>,
+    /// In a portfolio, the clauses to offer to the others.
+    outbox: Option<Database<W>>,
+    /// Their clauses, which are added at the next restart.
+    inbox: Database<W>,
 }
 
-impl<const W: usize> Solver<W> {
-    pub fn new(limits: Limits) -> Self {
-        Self { model: OnceLock::new(), limits }
-    }
-
-    fn prepare<'a>(&'a self, instance: &'a Instance, workers: Workers<'a>) -> Search<'a, W> {
-        let (model, propagators) = self.model.get_or_init(|| {
-            let model = Model::new(instance);
-            let propagators = propagators::of(instance, &model);
-            (model, propagators)
-        });
-        Search {
+impl<'a, const W: usize> Search<'a, W> {
+    pub fn new(
+        instance: &'a Instance,
+        model: &'a Model<W>,
+        propagators: &'a Propagators<W>,
+        limits: Limits,
+        workers: Workers<'a>,
+    ) -> Self {
+        let restarts = Restarts::new(instance);
+        Self {
             instance,
-            propagators,
-            limits: self.limits,
-            poll: Poll::new(workers, self.limits.events_per_poll),
             state: State::new(model),
+            statistics: Statistics::default(),
+            propagators,
+            limits,
+            poll: Poll::new(workers, limits.events_per_poll),
             clauses: Clauses::default(),
-            activities: Activities::new(model),
+            activities: Activities::new(model, restarts.is_none()),
             analysis: Analysis::default(),
             marginals: Marginals::default(),
-            restarts: Restarts::new(instance),
+            restarts,
             cube: Vec::new(),
             decisions: Vec::new(),
+            guide: Vec::new(),
+            outbox: None,
+            inbox: Database::default(),
+            unmeasured: None,
+            settled: 0,
         }
     }
-}
 
-impl<const W: usize> Kernel for Solver<W> {
-    fn search(&self, instance: &Instance, assumed: &[Assumption], cx: &mut Context) -> Leftovers {
-        let mut search = self.prepare(instance, cx.workers());
-        let Break(end) = search.run(assumed, cx);
-        if matches!(end, End::Stopped) {
-            search.hand_back_cube(&mut |facts| cx.hand_back(facts));
-        }
-        Vec::new()
-    }
-}
-
-impl<const W: usize> Search<'_, W> {
-    fn run(&mut self, assumed: &[Assumption], cx: &mut Context) -> ControlFlow<End, Infallible> {
-        cx.enter();
+    /// Takes in the subproblem's facts, and what its parent learnt.
+    pub fn start(
+        &mut self,
+        assumed: &[Assumption],
+        inheritance: Option<&Inheritance<W>>,
+    ) -> ControlFlow<End> {
         let assumed = self.assume(assumed);
         self.at_root(assumed)?;
-        if let Some(inheritance) = cx.inherited() {
-            self.inherit(inheritance)?;
-        }
-        loop {
-            self.step(cx)?;
-            cx.enter();
-        }
+        let Some(inheritance) = inheritance else { return Continue(()) };
+        self.activities.clone_from(&inheritance.activities);
+        self.restarts.clone_from(&inheritance.restarts);
+        let restricted = inheritance.roots.iter_enumerated().try_for_each(|(variable, &values)| {
+            self.state.restrict(Literal { variable, values }, Reason::Assumed)
+        });
+        self.at_root(restricted)?;
+        self.load(&inheritance.database)
     }
 
     fn assume(&mut self, assumed: &[Assumption]) -> Result<(), Conflict<W>> {
@@ -144,18 +147,34 @@ impl<const W: usize> Search<'_, W> {
         Ok(())
     }
 
-    fn inherit(&mut self, inheritance: &Inheritance<W>) -> ControlFlow<End> {
-        self.activities.clone_from(&inheritance.activities);
-        self.restarts.clone_from(&inheritance.restarts);
-        let restricted = inheritance.roots.iter_enumerated().try_for_each(|(variable, &values)| {
-            self.state.restrict(Literal { variable, values }, Reason::Assumed)
-        });
-        self.at_root(restricted)?;
+    pub fn inheritance(&self) -> Inheritance<W> {
+        Inheritance {
+            roots: self.state.roots.clone(),
+            database: self.clauses.database.clone(),
+            activities: self.activities.clone(),
+            restarts: self.restarts.clone(),
+        }
+    }
+
+    /// Goes back to level 0, and adds clauses that follow from the subproblem's facts.
+    fn load(&mut self, database: &Database<W>) -> ControlFlow<End> {
+        self.backtrack(0);
         let propagated = self.propagate()?;
         self.at_root(propagated)?;
-        self.state.commit_roots();
-        let loaded = self.clauses.load(&inheritance.database, &mut self.state);
+        self.commit_roots();
+        let loaded = self.clauses.load(database, &mut self.state);
         self.at_root(loaded)
+    }
+
+    fn commit_roots(&mut self) {
+        self.state.commit_roots();
+        self.clauses.seen = 0;
+        self.settled = 0;
+    }
+
+    /// Whether the first propagation is done.
+    pub fn has_roots(&self) -> bool {
+        !self.state.roots.is_empty()
     }
 
     /// Where no decision stands, a conflict refutes the whole subproblem.
@@ -164,20 +183,38 @@ impl<const W: usize> Search<'_, W> {
         if result.is_ok() { Continue(()) } else { Break(End::Refuted) }
     }
 
+    /// The work so far, in trail events made or explained. It stands in for time.
+    pub fn effort(&self) -> u64 {
+        self.poll.effort
+    }
+
+    /// One node. Returns whether the search stands at a solution.
+    pub fn step(&mut self) -> ControlFlow<End, bool> {
+        if self.settle()? { self.branch() } else { Continue(false) }
+    }
+
     /// Propagates to a fixpoint or a conflict. After any change the cheapest propagator runs again.
     fn propagate(&mut self) -> ControlFlow<End, Result<(), Conflict<W>>> {
-        let state = &mut self.state;
         let mut stage = 0;
         while stage <= self.propagators.len() {
-            let before = state.trail.len();
+            let before = self.state.trail.len();
             let result = if stage == propagators::BEFORE_CLAUSES {
-                self.clauses.propagate(state)
+                self.clauses.propagate(&mut self.state)
             } else {
                 let id =
                     PropagatorId::new(stage - usize::from(stage > propagators::BEFORE_CLAUSES));
-                self.propagators[id].propagate(state, id)
+                let propagator = &self.propagators[id];
+                if propagator.is_global() {
+                    if !self.wakes_global_propagators() {
+                        stage += 1;
+                        continue;
+                    }
+                    self.poll.effort += (self.state.domains.len() / VARIABLES_PER_EVENT) as u64;
+                }
+                propagator.propagate(&mut self.state, id)
             };
-            let events = state.trail.len() - before;
+            let events = self.state.trail.len() - before;
+            self.statistics.propagations += events as u64;
             if self.poll.is_stopping_after(events) {
                 return Break(End::Stopped);
             } else if result.is_err() {
@@ -185,94 +222,100 @@ impl<const W: usize> Search<'_, W> {
             }
             stage = if events > 0 { 0 } else { stage + 1 };
         }
+        self.settled = self.state.trail.len();
         Continue(Ok(()))
     }
 
-    /// One node: propagate, then learn from a conflict or make the next decision.
-    fn step(&mut self, cx: &mut Context) -> ControlFlow<End> {
-        if let Err(conflict) = self.propagate()? {
-            let Self { analysis, state, propagators, clauses, activities, poll, .. } = self;
-            let database = &mut clauses.database;
-            let learnt =
-                match analysis.learn(conflict, state, propagators, database, activities, poll) {
-                    Analysed::Learnt(learnt) => learnt,
-                    Analysed::Refuted => return Break(End::Refuted),
-                    Analysed::Stopped => return Break(End::Stopped),
-                };
-            self.activities.decay();
-            self.backtrack(learnt.level);
-            let reason = self.clauses.add(&learnt, &self.state);
-            self.assign(learnt.literals[0], reason);
-            self.restarts.iter_mut().for_each(Restarts::count_conflict);
-            return Continue(());
-        }
-        if self.state.levels.is_empty() {
-            self.state.commit_roots();
-            self.clauses.seen = 0;
-        }
-        // With no cube and no decision left, the branch would be the subproblem itself.
-        if cx.must_hand_back(0) && (!self.cube.is_empty() || self.most_active().is_some()) {
-            self.hand_back(cx);
-            return Break(End::HandedBack);
-        }
-        let database = &self.clauses.database;
-        if database.len() > self.limits.clauses || database.bytes() > self.limits.clause_bytes {
-            self.backtrack(0);
-            // A growing limit guarantees termination.
-            self.limits.clauses += 1;
-            let reduced = self.clauses.reduce(&mut self.state);
-            return self.at_root(reduced);
-        }
-        if self.restarts.as_mut().is_some_and(Restarts::is_due) {
-            self.backtrack(self.cube.len());
-            return Continue(());
-        }
-        if self.follow_cube()? {
-            return Continue(());
-        }
-        let Some(decision) = self.most_likely().or_else(|| self.most_active()) else {
-            // A count never builds its solutions, so the verifier would not catch a partial one.
-            let is_single = |values: &Values<W>| !values.has_several();
-            assert!(
-                self.state.domains.iter().all(is_single),
-                "no decision is left, yet a domain is open"
-            );
-            report(self.instance, cx, || self.solution());
-            self.cube.extend(self.decisions[self.cube.len()..].iter().map(|&free| (free, false)));
-            return self.advance_cube();
-        };
-        self.decide(decision);
-        Continue(())
+    /// They have nothing to add if no edge has changed, or on the way to a known tour.
+    fn wakes_global_propagators(&self) -> bool {
+        let State { model, trail, levels, .. } = &self.state;
+        let has_edge =
+            || trail[self.settled..].iter().any(|it| model.vertex(it.variable).is_none());
+        levels.is_empty() || !self.is_following() && has_edge()
     }
 
-    /// Makes the cube's decisions until one changes something. Returns whether one did.
-    fn follow_cube(&mut self) -> ControlFlow<End, bool> {
-        while let Some(&(decision, _)) = self.cube.get(self.state.levels.len()) {
-            let Literal { variable, values } = decision.literal();
-            let before = self.state.domains[variable];
-            if before.meets(values) {
-                self.decide(decision);
-                if !(before - values).is_empty() {
-                    return Continue(true);
+    /// Propagates, and returns true at a fixpoint. At a conflict it learns and jumps back.
+    pub fn settle(&mut self) -> ControlFlow<End, bool> {
+        let propagated = self.propagate()?;
+        if let Some(decision) = self.unmeasured.take() {
+            self.activities.measure_impact(decision, &self.state, propagated.is_err());
+        }
+        let conflict = match propagated {
+            Err(_) if self.state.levels.is_empty() => return Break(End::Refuted),
+            Err(conflict) => conflict,
+            Ok(()) => {
+                if self.state.levels.is_empty() {
+                    self.commit_roots();
                 }
-            } else {
-                self.cube.truncate(self.state.levels.len() + 1);
-                self.advance_cube()?;
+                return Continue(true);
             }
+        };
+        let Self { analysis, state, propagators, clauses, activities, poll, .. } = self;
+        let mut reasons = Reasons::new(state, propagators, &clauses.database);
+        let (learnt, dropped) = match analyse(analysis, conflict, &mut reasons, activities, poll) {
+            Analysed::Learnt(learnt, dropped) => (learnt, dropped),
+            Analysed::Refuted => return Break(End::Refuted),
+            Analysed::Stopped => return Break(End::Stopped),
+        };
+        for clause in reasons.antecedents {
+            clauses.database.merits[clause].idle_reductions = 0;
+        }
+        self.statistics.conflicts += 1;
+        self.statistics.learnt_literals += learnt.literals.len() as u64;
+        self.statistics.minimised_literals += dropped as u64;
+        if let Some(outbox) = self.outbox.as_mut().filter(|_| learnt.glue <= SHARED_GLUE) {
+            outbox.push(&learnt.literals, Merit::new(learnt.glue));
+        }
+        self.activities.decay();
+        self.backtrack(learnt.level);
+        let reason = self.clauses.add(&learnt, &self.state);
+        self.assign(learnt.literals[0], reason);
+        self.restarts.iter_mut().for_each(Restarts::count_conflict);
+        Continue(false)
+    }
+
+    /// At a fixpoint: reduces, restarts or decides. Returns true if there is nothing to decide.
+    pub fn branch(&mut self) -> ControlFlow<End, bool> {
+        let database = &self.clauses.database;
+        if database.len() > self.limits.clauses || database.bytes() > self.limits.clause_bytes {
+            self.reduce()?;
+        } else if !self.is_following() && self.restarts.as_mut().is_some_and(Restarts::is_due) {
+            self.statistics.restarts += 1;
+            self.restart()?;
+        } else if !self.follow_cube()? {
+            let guided = std::iter::from_fn(|| self.guide.pop()).find(|it| it.is_open(&self.state));
+            let Some(decision) =
+                guided.or_else(|| self.most_likely()).or_else(|| self.most_active())
+            else {
+                // A count never builds its solutions, so the verifier would not catch a partial one.
+                let is_single = |values: &Values<W>| !values.has_several();
+                assert!(
+                    self.state.domains.iter().all(is_single),
+                    "no decision is left, yet a domain is open"
+                );
+                return Continue(true);
+            };
+            self.decide(decision);
+            self.unmeasured = Some(decision);
         }
         Continue(false)
     }
 
-    /// Everything under the cube is done: flips its last decision that can be.
-    fn advance_cube(&mut self) -> ControlFlow<End> {
-        while let Some((decision, is_negation_done)) = self.cube.pop() {
-            if !is_negation_done {
-                self.backtrack(self.cube.len());
-                self.cube.push((decision.negated(), true));
-                return Continue(());
-            }
-        }
-        Break(End::Enumerated)
+    fn reduce(&mut self) -> ControlFlow<End> {
+        let survivors = reduce::survivors(&self.clauses.database);
+        self.statistics.reductions += 1;
+        self.statistics.deleted_clauses += (self.clauses.database.len() - survivors.len()) as u64;
+        // A growing limit guarantees termination.
+        self.limits.clauses += 1;
+        self.backtrack(0);
+        self.clauses.clear();
+        self.load(&survivors)
+    }
+
+    fn restart(&mut self) -> ControlFlow<End> {
+        self.backtrack(self.cube.len());
+        let received = std::mem::take(&mut self.inbox);
+        if received.len() == 0 { Continue(()) } else { self.load(&received) }
     }
 
     fn most_active(&self) -> Option<Decision> {
@@ -283,11 +326,13 @@ impl<const W: usize> Search<'_, W> {
     fn most_likely(&mut self) -> Option<Decision> {
         let restarts = self.restarts.as_mut().filter(|restarts| restarts.follows_marginals())?;
         let decision = self.marginals.choose(&self.state, &mut self.poll);
+        self.poll.effort += (self.marginals.updates / UPDATES_PER_EVENT) as u64;
         restarts.charge(std::mem::take(&mut self.marginals.updates));
         decision
     }
 
     fn decide(&mut self, decision: Decision) {
+        self.statistics.decisions += 1;
         self.state.levels.push(self.state.trail.len());
         self.decisions.push(decision);
         self.assign(decision.literal(), Reason::Assumed);
@@ -307,9 +352,10 @@ impl<const W: usize> Search<'_, W> {
         self.state.backtrack(level);
         self.decisions.truncate(level);
         self.clauses.seen = self.clauses.seen.min(self.state.trail.len());
+        self.settled = self.settled.min(self.state.trail.len());
     }
 
-    fn solution(&self) -> Path {
+    pub fn solution(&self) -> Path {
         let mut vertices: IndexVec<Number, _> = index_vec![Vertex::new(0); self.instance.length];
         for vertex in self.instance.graph.vertices() {
             let number = (self.state.numbers(vertex) & self.state.model.all).first();
@@ -317,37 +363,4 @@ impl<const W: usize> Search<'_, W> {
         }
         self.instance.path(vertices)
     }
-
-    /// Hands back all that is left, with one more decision to split it, and passes on what was
-    /// learnt.
-    fn hand_back(&mut self, cx: &mut Context) {
-        self.backtrack(self.cube.len());
-        // One branch for each alternative to the next decision gives parts of like size.
-        let alternatives = self.most_active().map(|next| next.alternatives(&self.state));
-        self.cube
-            .extend(alternatives.iter().flatten().skip(1).map(|other| (other.negated(), false)));
-
-        let roots = self.state.roots.clone();
-        let database = self.clauses.database.clone();
-        let activities = self.activities.clone();
-        let restarts = self.restarts.clone();
-        let inheritance = Arc::new(Inheritance { roots, database, activities, restarts });
-        self.hand_back_cube(&mut |facts| cx.hand_back_with(facts, Arc::clone(&inheritance)));
-    }
-
-    /// Gives `branch` the facts of all that is left: each untried negation, and the cube itself.
-    fn hand_back_cube(&self, branch: &mut dyn FnMut(Vec<Fact>)) {
-        let fact = |decision: Decision| self.instance.fact(decision.assumption(self.state.model));
-        let mut facts = Vec::new();
-        for &(decision, is_negation_done) in &self.cube {
-            if !is_negation_done {
-                branch([&facts[..], &[fact(decision.negated())]].concat());
-            }
-            facts.push(fact(decision));
-        }
-        branch(facts);
-    }
 }
-
-#[cfg(test)]
-mod tests;

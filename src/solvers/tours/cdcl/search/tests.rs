@@ -3,15 +3,19 @@
 use super::*;
 use crate::engine::testing::with_context;
 use crate::puzzle::{Step, Tour};
+use crate::solvers::tours::cdcl::solver::Solver;
 use crate::solvers::tours::tests::{planted, solutions};
 
 /// Gives `inspect` the search after each node, with whether that was the last.
 fn trace(puzzle: &Tour, limits: Limits, mut inspect: impl FnMut(&Search<2>, bool)) {
     let instance = Instance::new(puzzle);
     let solver = Solver::new(limits);
-    with_context(|cx| {
+    with_context::<(), ()>(|cx| {
         let mut search = solver.prepare(&instance, cx.workers());
-        while search.step(cx).is_continue() {
+        while let Continue(is_solved) = search.step() {
+            if is_solved && search.pass_solution().is_break() {
+                break;
+            }
             inspect(&search, false);
         }
         inspect(&search, true);
@@ -45,7 +49,7 @@ fn no_learnt_clause_excludes_a_solution() {
                 assert!(
                     search.state.roots.iter().zip(&values).all(|(root, &it)| root.contains(it))
                 );
-                for clause in (0..database.len()).map(|id| database.literals(id.into())) {
+                for (clause, _) in database.clauses() {
                     assert!(clause.iter().any(|it| it.values.contains(values[it.variable])));
                     checked += 1;
                 }
@@ -59,10 +63,10 @@ fn no_learnt_clause_excludes_a_solution() {
 fn a_sparse_board_gets_a_restart_and_then_decisions_by_marginals() {
     let instance = Instance::new(&planted(Step::Hidato, "12x12", false, 15, 0));
     let solver = Solver::<4>::new(Limits::default());
-    with_context(|cx| {
+    with_context::<(), ()>(|cx| {
         let mut search = solver.prepare(&instance, cx.workers());
         for _ in 0..5000 {
-            assert!(search.step(cx).is_continue());
+            assert!(matches!(search.step(), Continue(false)));
             if !search.marginals.ranked.is_empty() {
                 // The first run never follows them.
                 return assert!(search.restarts.unwrap().follows_marginals());
