@@ -5,6 +5,7 @@
 use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
 use unicode_normalization::UnicodeNormalization;
 
 use super::listing::Listing;
@@ -183,10 +184,8 @@ impl Graph<'_> {
 
     /// An undirected list gives every edge once, or every edge both ways.
     fn one_way_edges(&self) -> Option<Ambiguity> {
-        let size = self.names.len();
-        let mut is_listed = vec![false; size * size];
-        self.edges.iter().for_each(|&[a, b]| is_listed[a * size + b] = true);
-        let has_reverse = |&[a, b]: &[usize; 2]| is_listed[b * size + a];
+        let listed = FxHashSet::from_iter(&self.edges);
+        let has_reverse = |&[a, b]: &[usize; 2]| listed.contains(&[b, a]);
         let index = self.edges.iter().rposition(|edge| edge[0] != edge[1] && has_reverse(edge))?;
         let record = self.records.iter().filter(|record| record.fields.len() > 1).nth(index)?;
         let text = "this edge is listed both ways and others are not, as in a directed graph, but each is read as going both ways; if they do, delete the repeats";
