@@ -77,7 +77,8 @@ impl Problem for Large<'_> {
     }
 
     fn scout(&self, wanted: usize, cx: &mut Context) -> Vec<Path> {
-        if wanted > MAX_HEURISTIC_TOURS || self.obstacle().is_some() {
+        // The other arguments can take longer than finding a tour.
+        if wanted > MAX_HEURISTIC_TOURS || obstacle::is_evident(self.puzzle, &self.instance) {
             return Vec::new();
         }
         self.solver.find(&self.instance, wanted, cx)

@@ -72,10 +72,12 @@ impl<'a> Cover<'a> {
         SPLICE_PATIENCE * graph.len() as u64
     }
 
-    /// Looks for a Hamiltonian cycle, starting from as many `preferred` edges as fit.
+    /// Looks for a Hamiltonian cycle, starting from as many `preferred` edges as fit. Exchanges
+    /// end once `budget` ticks are spent.
     pub fn search(
         &mut self,
         preferred: impl Fn(Edge) -> bool,
+        budget: u64,
         should_stop: &mut dyn FnMut() -> bool,
     ) -> Option<Cycle> {
         for (edge, ends) in self.graph.ends.iter_enumerated() {
@@ -93,7 +95,7 @@ impl<'a> Cover<'a> {
         while self.cycles.len() > 1 {
             if self.cycles.len() < fewest {
                 fewest = self.cycles.len();
-                deadline = self.ticks + Self::patience(self.graph);
+                deadline = budget.min(self.ticks + Self::patience(self.graph));
             }
             (self.ticks < deadline && !should_stop()).then_some(())?;
             self.perturb();

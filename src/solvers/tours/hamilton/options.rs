@@ -41,6 +41,8 @@ pub const INNER_EDGE_ODDS: u32 = 4;
 pub const UPHILL_ODDS: u32 = 50;
 /// Splicing ends after this many ticks for each node without fewer cycles than ever.
 pub const SPLICE_PATIENCE: u64 = 300;
+/// Its first try also ends at this many for each node, since another method may suit the graph better.
+pub const FIRST_SPLICE_TICKS: u64 = 1000;
 /// After its first try, splicing gets one tick for this many of clause learning.
 pub const SEARCH_TICKS_PER_SPLICE_TICK: u64 = 8;
 

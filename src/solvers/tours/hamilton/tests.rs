@@ -152,7 +152,7 @@ fn splicing_alone_finds_tours_of_open_boards() {
     ] {
         let graph = Reduction::new(&Instance::new(&empty(step, size, closed))).graph;
         let mut cover = Cover::new(&graph, &graph.per_edge(None), 0);
-        assert_hamiltonian(&graph, &cover.search(|_| false, &mut || false).expect(size));
+        assert_hamiltonian(&graph, &cover.search(|_| false, u64::MAX, &mut || false).expect(size));
     }
 }
 

@@ -30,6 +30,8 @@ pub struct Rules<'a> {
     /// Scratch space for explanations.
     fragment: Vec<Node>,
     is_inside: IndexVec<Node, bool>,
+    /// The work of walking along fragments.
+    pub ticks: u64,
 }
 
 impl<'a> Rules<'a> {
@@ -39,7 +41,14 @@ impl<'a> Rules<'a> {
             Degree { open, used: 0, links: [Edge::new(0); 2], mate: node }
         };
         let nodes = graph.nodes().map(degree).collect();
-        Self { graph, nodes, used: 0, fragment: Vec::new(), is_inside: graph.per_node(false) }
+        Self {
+            graph,
+            nodes,
+            used: 0,
+            fragment: Vec::new(),
+            is_inside: graph.per_node(false),
+            ticks: 0,
+        }
     }
 
     /// What follows from the graph alone. Returns whether every node can have two edges.
@@ -156,6 +165,7 @@ impl<'a> Rules<'a> {
             let links = self.nodes[node].links;
             edge = links[usize::from(links[0] == edge)];
         }
+        self.ticks += 8 * self.fragment.len() as u64;
         self.fragment.iter().for_each(|&node| self.is_inside[node] = true);
         for &node in &self.fragment[1..self.fragment.len() - 1] {
             let arcs = self.graph.arcs(node);

@@ -16,8 +16,8 @@ use super::trail::{Conflict, Literal, Reason, Trail};
 use crate::solvers::tours::hamilton::cover::Cover;
 use crate::solvers::tours::hamilton::graph::{Cycle, Edge, Fixed, Graph};
 use crate::solvers::tours::hamilton::options::{
-    MAX_CLAUSE_WORDS, MIN_NODES_FOR_HEURISTICS, REDUCTION_INTERVAL, RESTART_UNIT,
-    SEARCH_TICKS_PER_SPLICE_TICK,
+    FIRST_SPLICE_TICKS, MAX_CLAUSE_WORDS, MIN_NODES_FOR_HEURISTICS, REDUCTION_INTERVAL,
+    RESTART_UNIT, SEARCH_TICKS_PER_SPLICE_TICK,
 };
 
 /// What came of one node.
@@ -119,7 +119,7 @@ impl<'a> Search<'a> {
     }
 
     pub fn ticks(&self) -> u64 {
-        self.ticks + self.clauses.ticks + self.analysis.ticks
+        self.ticks + self.rules.ticks + self.clauses.ticks + self.analysis.ticks
     }
 
     /// One node: propagate, then learn from a conflict or make the next decision. If it
@@ -265,7 +265,9 @@ impl<'a> Search<'a> {
     fn splice(&mut self, should_stop: &mut dyn FnMut() -> bool) -> Option<Cycle> {
         (self.ticks() >= self.next_splice).then_some(())?;
         let mut cover = Cover::new(self.graph, &self.fixed(), self.restarts);
-        let cycle = cover.search(|edge| self.conflicts > 0 && self.order.phases[edge], should_stop);
+        let is_first = self.conflicts == 0;
+        let budget = if is_first { FIRST_SPLICE_TICKS * self.graph.len() as u64 } else { u64::MAX };
+        let cycle = cover.search(|edge| !is_first && self.order.phases[edge], budget, should_stop);
         self.next_splice = self.ticks() + SEARCH_TICKS_PER_SPLICE_TICK * cover.ticks;
         cycle
     }

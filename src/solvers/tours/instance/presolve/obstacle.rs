@@ -22,8 +22,14 @@ const MAX_FLOW_DEGREE: usize = 2048;
 /// The first argument that applies, in the puzzle's own names for its squares. A constraint that an
 /// argument ignores only takes more solutions away.
 pub(crate) fn find(puzzle: &Tour, instance: &Instance) -> Option<String> {
-    let squares = if matches!(puzzle.step(), Step::Graph(_)) { "vertices" } else { "squares" };
-    Arguments { puzzle, instance, graph: &instance.graph, squares }.first()
+    Arguments::new(puzzle, instance).first()
+}
+
+/// Whether one of the arguments that take linear time rules out a path through every square.
+pub(crate) fn is_evident(puzzle: &Tour, instance: &Instance) -> bool {
+    let arguments = Arguments::new(puzzle, instance);
+    instance.unmet().is_some()
+        || arguments.disconnection().or_else(|| arguments.colour_count()).is_some()
 }
 
 struct Arguments<'a> {
@@ -34,7 +40,12 @@ struct Arguments<'a> {
     squares: &'static str,
 }
 
-impl Arguments<'_> {
+impl<'a> Arguments<'a> {
+    fn new(puzzle: &'a Tour, instance: &'a Instance) -> Self {
+        let squares = if matches!(puzzle.step(), Step::Graph(_)) { "vertices" } else { "squares" };
+        Self { puzzle, instance, graph: &instance.graph, squares }
+    }
+
     fn name(&self, vertex: Vertex) -> String {
         square_name(self.puzzle, self.graph.squares[vertex])
     }
