@@ -1,6 +1,8 @@
 //! Counts a series of boards, each from where the one before left off, with one journal for all.
 
 use std::path::Path;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -24,6 +26,16 @@ pub(super) const JOURNAL_KIND: &str = "a series of boards";
 pub struct Series {
     checkpoints: Checkpoints,
     journal: Mutex<Option<ResultJournal<Term>>>,
+    /// Whether some count was cut short, so that the saved layers will be needed again.
+    is_unfinished: AtomicBool,
+}
+
+impl Drop for Series {
+    fn drop(&mut self) {
+        if !*self.is_unfinished.get_mut() {
+            self.checkpoints.remove_saved();
+        }
+    }
 }
 
 /// A finished count. Journals store this form.
@@ -54,7 +66,9 @@ impl Series {
         }
 
         let own = settings.with_journal_suffix(&key[..8]);
-        let report = count_from(puzzle, &own, Some(&self.checkpoints))?;
+        let report = count_from(puzzle, &own, Some(&self.checkpoints));
+        self.is_unfinished.fetch_or(!report.as_ref().is_ok_and(Report::is_exhaustive), Relaxed);
+        let report = report?;
         if report.is_exhaustive() && report.confirmed() != Some(false) {
             journal.push(Term::new(key, &report), &Stop::new(&settings.engine))?;
             let own = [own.with_journal_suffix("confirm"), own];
@@ -70,6 +84,7 @@ impl Series {
         let mut journal = self.journal.lock();
         if journal.is_none() {
             *journal = Some(ResultJournal::open(path, JOURNAL_KIND, &settings.engine)?);
+            self.checkpoints.save_beside(path, settings.engine.time_limit);
         }
         Ok(())
     }

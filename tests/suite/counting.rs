@@ -208,8 +208,8 @@ fn a_series_resumes_from_its_journal_and_gives_every_term() {
     assert!(series.count(&boards[1], &settings).unwrap().reason().is_some());
     interrupt.store(false, Relaxed);
     assert_eq!(series.count(&boards[2], &settings).unwrap().undirected(), Some(176.into()));
-    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     drop(series);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 
     let command = "count --kind knight --closed --board 3x10..3x14 --b-file --journal series";
     let (_, said) = run_in(folder.path(), command, "");

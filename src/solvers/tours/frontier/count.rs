@@ -1,13 +1,17 @@
 //! Counts one part, by advancing a layer through every stage. It starts from a layer that an earlier
 //! run saved, or that the board before it in a series passed on, if there is one.
 
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::Duration;
+
 use num_bigint::BigUint;
 use parking_lot::Mutex;
 
 use super::diagram::Diagram;
 use super::layer::Layer;
 use super::options::TAIL_WIDTHS;
-use super::saved::{LayerFile, LayerFolder, Progress};
+use super::saved::{self, LayerFolder, Progress};
 use super::schedule::Stage;
 use super::store::{Bucket, MemoryBudget, PATTERN_BYTES, Spill};
 use super::worker::{Halt, Workspace};
@@ -20,15 +24,50 @@ struct Checkpoint {
 
 /// What the boards of a series pass on to each other.
 #[derive(Default)]
-pub(crate) struct Checkpoints(Mutex<Option<Checkpoint>>);
+pub(crate) struct Checkpoints {
+    last: Mutex<Option<Checkpoint>>,
+    /// With a journal, unpruned layers are saved here, where any later board can find them.
+    pub(super) folder: OnceLock<LayerFolder>,
+}
+
+impl Checkpoints {
+    pub fn save_beside(&self, journal: &Path, time_limit: Option<Duration>) {
+        self.folder.get_or_init(|| LayerFolder::beside(journal, time_limit));
+    }
+
+    /// For when the series is finished.
+    pub fn remove_saved(&self) {
+        self.folder.get().into_iter().for_each(LayerFolder::remove);
+    }
+
+    /// The latest layer that is on the way of `stages`.
+    fn take(&self, stages: &[Stage], budget: &MemoryBudget) -> Result<Option<Progress>, Halt> {
+        let leads_here = |earlier: &Checkpoint| {
+            earlier.stages.len() <= stages.len()
+                && earlier.stages.iter().zip(stages).all(|(a, b)| a.words().eq(b.words()))
+        };
+        if let Some(Checkpoint { stages, buckets }) = self.last.lock().take().filter(leads_here) {
+            let layer = Layer { buckets, spill: Spill::default() };
+            budget.take(layer.bytes_in_memory());
+            return Ok(Some(Progress { layer, stages: stages.len(), states: 0 }));
+        }
+        let Some(folder) = self.folder.get() else { return Ok(None) };
+        let Some(file) = folder.longest_prefix(stages) else { return Ok(None) };
+        let saved = saved::load(&file, budget);
+        folder.retire(file);
+        saved
+    }
+}
 
 /// One part's count, from the stage at which it can start.
 pub(super) struct PartCount<'a> {
     stages: &'a [Stage],
     /// In a series, the stage before which nothing is pruned, and where to leave that layer.
     handover: Option<(usize, &'a Checkpoints)>,
-    pub file: Option<LayerFile<'a>>,
+    /// Where this part's own layers are saved.
+    own: Option<(&'a LayerFolder, PathBuf)>,
     pub progress: Progress,
+    pub has_saved: bool,
 }
 
 impl<'a> PartCount<'a> {
@@ -43,21 +82,30 @@ impl<'a> PartCount<'a> {
         let tail = TAIL_WIDTHS * width;
         let handover = stages.len().checked_sub(tail).filter(|&it| it >= tail).zip(checkpoints);
         let unpruned = handover.map_or(0, |(stage, _)| stage);
-        let leads_here = |earlier: &Checkpoint| {
-            earlier.stages.len() <= unpruned
-                && earlier.stages.iter().zip(stages).all(|(a, b)| a.words().eq(b.words()))
-        };
-        let passed_on = handover.and_then(|(_, it)| it.0.lock().take()).filter(leads_here);
-        let file = folder.map(|folder| folder.file(stages, unpruned));
-        let saved = file.as_ref().map(|file| file.load(budget)).transpose()?.flatten();
-        let progress = saved.unwrap_or_else(|| {
-            let (stages, layer) = passed_on.map_or((0, Layer::first()), |it| {
-                (it.stages.len(), Layer { buckets: it.buckets, spill: Spill::default() })
-            });
-            budget.take(layer.bytes_in_memory());
-            Progress { layer, stages, states: 0 }
-        });
-        Ok(Self { stages, handover, file, progress })
+        let own = folder.map(|folder| (folder, folder.file(stages, unpruned)));
+        let mut earlier = own.as_ref().map_or(Ok(None), |(_, file)| saved::load(file, budget))?;
+        if let (None, Some((_, checkpoints))) = (&earlier, handover) {
+            earlier = checkpoints.take(&stages[..unpruned], budget)?;
+        }
+        let progress = earlier.unwrap_or(Progress { layer: Layer::first(), stages: 0, states: 0 });
+        Ok(Self { stages, handover, own, progress, has_saved: false })
+    }
+
+    /// Saves the layer if that is due.
+    fn offer_layer(&mut self) -> Result<(), Halt> {
+        let at = self.progress.stages;
+        let shared = self.handover.filter(|&(unpruned, _)| (1..=unpruned).contains(&at));
+        if let Some(folder) = shared.and_then(|(_, checkpoints)| checkpoints.folder.get()) {
+            if let Some(file) =
+                folder.offer(&self.progress, || folder.file(&self.stages[..at], at))?
+            {
+                folder.retire(file);
+                self.has_saved = true;
+            }
+        } else if let Some((folder, file)) = &self.own {
+            self.has_saved |= folder.offer(&self.progress, || file.clone())?.is_some();
+        }
+        Ok(())
     }
 
     /// Counts the Hamiltonian cycles. `on_layer` hears the states of each layer that is made.
@@ -69,7 +117,7 @@ impl<'a> PartCount<'a> {
     ) -> Result<BigUint, Halt> {
         let everything = Diagram::everything();
         for (at, stage) in self.stages.iter().enumerate().skip(self.progress.stages) {
-            self.file.iter_mut().try_for_each(|file| file.offer(&self.progress))?;
+            self.offer_layer()?;
             let layer = std::mem::replace(&mut self.progress.layer, Layer::first());
             if let Some((_, checkpoints)) =
                 self.handover.filter(|it| it.0 == at && !layer.spill.is_used())
@@ -78,7 +126,8 @@ impl<'a> PartCount<'a> {
                     .take(layer.bytes_in_memory() + layer.buckets.len() * PATTERN_BYTES / 2)
             {
                 let stages = self.stages[..at].to_vec();
-                *checkpoints.0.lock() = Some(Checkpoint { stages, buckets: layer.buckets.clone() });
+                *checkpoints.last.lock() =
+                    Some(Checkpoint { stages, buckets: layer.buckets.clone() });
             }
             let is_pruned = self.handover.is_none_or(|(unpruned, _)| at >= unpruned);
             let layer = layer.advance(
@@ -90,7 +139,7 @@ impl<'a> PartCount<'a> {
             self.progress =
                 Progress { stages: at + 1, states: self.progress.states + layer.states(), layer };
         }
-        self.file.iter().for_each(LayerFile::finish);
+        self.own.take().into_iter().for_each(|(folder, file)| folder.retire(file));
         self.progress.layer.count()
     }
 }

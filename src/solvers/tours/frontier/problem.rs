@@ -188,7 +188,7 @@ impl<'a> Frontier<'a> {
             cx.add_nodes(states);
             cx.is_stopping();
         });
-        let has_saved = cycles.is_ok() || part.file.is_some_and(|file| file.has_saved);
+        let has_saved = cycles.is_ok() || part.has_saved;
         self.has_progressed.fetch_or(has_saved, Relaxed);
         cx.add_large_count(&cycles?);
         Ok(())
@@ -206,10 +206,10 @@ impl<'a> Frontier<'a> {
                 ));
                 cx.stop(Stopped::MemoryCap);
             }
-            (Halt::Save(cause), Some(layers)) => {
+            (Halt::Save(folder, cause), _) => {
                 options.warn(format_args!(
                     "{}: cannot save the count's progress ({cause}); what was saved before is intact",
-                    layers.path().display()
+                    folder.display()
                 ));
                 cx.stop(Stopped::Unfinished);
             }

@@ -8,6 +8,7 @@ use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use blake3::Hasher;
 use parking_lot::Mutex;
 
 use super::layer::Layer;
@@ -26,18 +27,14 @@ pub(super) struct LayerFolder {
     path: PathBuf,
     interval: Duration,
     max_share: f64,
-    /// The files of parts that are finished. Each stays until the next is saved, by which time the
-    /// journal holds its count.
-    finished: Mutex<Vec<PathBuf>>,
+    state: Mutex<State>,
 }
 
-/// The saving of one part's layers.
-pub(super) struct LayerFile<'a> {
-    folder: &'a LayerFolder,
-    path: PathBuf,
+struct State {
     last_saved: Instant,
     seconds_per_byte: f64,
-    pub has_saved: bool,
+    /// Files to delete once the next is saved.
+    retired: Vec<PathBuf>,
 }
 
 /// A layer, after so many stages, which made so many states in all.
@@ -53,7 +50,9 @@ impl LayerFolder {
         let interval = time_limit.map_or(SAVE_INTERVAL, |limit| SAVE_INTERVAL.min(limit / 4));
         let mut path = journal.as_os_str().to_owned();
         path.push(".layers");
-        Self { path: path.into(), interval, max_share: MAX_SAVE_SHARE, finished: Mutex::default() }
+        let seconds_per_byte = 1.0 / SAVE_BYTES_PER_SECOND;
+        let state = State { last_saved: Instant::now(), seconds_per_byte, retired: Vec::new() };
+        Self { path: path.into(), interval, max_share: MAX_SAVE_SHARE, state: state.into() }
     }
 
     #[cfg(test)]
@@ -65,70 +64,94 @@ impl LayerFolder {
         &self.path
     }
 
-    /// `unpruned` is how many of the stages keep every pattern.
-    pub fn file(&self, stages: &[Stage], unpruned: usize) -> LayerFile<'_> {
-        let mut name = blake3::Hasher::new_derive_key(FORMAT);
-        for word in stages.iter().flat_map(Stage::words).chain([unpruned as u64]) {
-            name.update(&word.to_le_bytes());
-        }
-        LayerFile {
-            folder: self,
-            path: self.path.join(format!("{}.layer", &name.finalize().to_hex()[..32])),
-            last_saved: Instant::now(),
-            seconds_per_byte: 1.0 / SAVE_BYTES_PER_SECOND,
-            has_saved: false,
-        }
+    /// The file of a count with these stages, of which so many keep every pattern.
+    pub fn file(&self, stages: &[Stage], unpruned: usize) -> PathBuf {
+        self.named(stages.iter().fold(Hasher::new_derive_key(FORMAT), with_stage), unpruned)
+    }
+
+    fn named(&self, mut stages: Hasher, unpruned: usize) -> PathBuf {
+        let hash = stages.update(&(unpruned as u64).to_le_bytes()).finalize();
+        self.path.join(format!("{}.layer", &hash.to_hex()[..32]))
+    }
+
+    /// The last file of a count that had only the first few of `stages`, and pruned nothing.
+    pub fn longest_prefix(&self, stages: &[Stage]) -> Option<PathBuf> {
+        let present: Vec<_> = self.files().collect();
+        let mut hasher = Hasher::new_derive_key(FORMAT);
+        let files = stages.iter().zip(1..).map(|(stage, length)| {
+            hasher = with_stage(std::mem::take(&mut hasher), stage);
+            self.named(hasher.clone(), length)
+        });
+        files.filter(|file| present.contains(file)).last()
+    }
+
+    fn files(&self) -> impl Iterator<Item = PathBuf> {
+        let all = fs::read_dir(&self.path).into_iter().flatten().flatten().map(|it| it.path());
+        all.filter(|file| file.extension() == Some("layer".as_ref()))
     }
 
     /// For when the journal is finished. Any other file in the folder is left alone.
     pub fn remove(&self) {
-        let files = fs::read_dir(&self.path).into_iter().flatten().flatten().map(|it| it.path());
-        for file in files.filter(|file| file.extension() == Some("layer".as_ref())) {
-            let _ = fs::remove_file(file);
-        }
+        self.files().for_each(|file| drop(fs::remove_file(file)));
         let _ = fs::remove_dir(&self.path);
+    }
+
+    /// Saves the layer if enough work has been done since the last, and then returns its file.
+    pub fn offer(
+        &self,
+        progress: &Progress,
+        file: impl FnOnce() -> PathBuf,
+    ) -> Result<Option<PathBuf>, Halt> {
+        let mut state = self.state.lock();
+        let worked = state.last_saved.elapsed();
+        if worked < self.interval {
+            return Ok(None);
+        }
+        let bytes = progress.layer.buckets.iter().map(stored_bytes).sum::<usize>() as f64;
+        if bytes * state.seconds_per_byte > self.max_share * worked.as_secs_f64() {
+            return Ok(None);
+        }
+        let began = Instant::now();
+        let file = file();
+        let draft = self.path.join("new.layer");
+        // The rename leaves the last layer intact until the new one is whole.
+        let saved = fs::create_dir_all(&self.path)
+            .and_then(|()| write(&draft, progress))
+            .and_then(|()| fs::rename(&draft, &file));
+        if let Err(cause) = saved {
+            let _ = fs::remove_file(draft);
+            return Err(Halt::Save(self.path.clone(), cause));
+        }
+        state
+            .retired
+            .drain(..)
+            .filter(|old| *old != file)
+            .for_each(|old| drop(fs::remove_file(old)));
+        // A small file's time is mostly the sync's, which says nothing of a large one.
+        state.seconds_per_byte =
+            began.elapsed().as_secs_f64() / bytes.max(SAVE_BYTES_PER_SECOND / 10.0);
+        state.last_saved = Instant::now();
+        Ok(Some(file))
+    }
+
+    /// Lets a file go at the next save. That is put off, so that the journal can first record the
+    /// count which the file led to.
+    pub fn retire(&self, file: PathBuf) {
+        let mut state = self.state.lock();
+        state.retired.push(file);
+        state.last_saved = Instant::now();
     }
 }
 
-impl LayerFile<'_> {
-    /// Saves the layer if enough work has been done since the last.
-    pub fn offer(&mut self, progress: &Progress) -> Result<(), Halt> {
-        let worked = self.last_saved.elapsed();
-        if worked < self.folder.interval {
-            return Ok(());
-        }
-        let bytes = progress.layer.buckets.iter().map(stored_bytes).sum::<usize>() as f64;
-        if bytes * self.seconds_per_byte > self.folder.max_share * worked.as_secs_f64() {
-            return Ok(());
-        }
-        let began = Instant::now();
-        let draft = self.folder.path.join("new.layer");
-        // The rename leaves the last layer intact until the new one is whole.
-        let saved = fs::create_dir_all(&self.folder.path)
-            .and_then(|()| write(&draft, progress))
-            .and_then(|()| fs::rename(&draft, &self.path));
-        if let Err(cause) = saved {
-            let _ = fs::remove_file(draft);
-            return Err(Halt::Save(cause));
-        }
-        self.folder.finished.lock().drain(..).for_each(|file| drop(fs::remove_file(file)));
-        // A small file's time is mostly the sync's, which says nothing of a large one.
-        self.seconds_per_byte =
-            began.elapsed().as_secs_f64() / bytes.max(SAVE_BYTES_PER_SECOND / 10.0);
-        self.last_saved = Instant::now();
-        self.has_saved = true;
-        Ok(())
-    }
+/// The layer in a file, if it is there and sound.
+pub(super) fn load(file: &Path, budget: &MemoryBudget) -> Result<Option<Progress>, Halt> {
+    let verified = File::open(file).and_then(verified).ok().flatten();
+    verified.map(|file| read(file, budget)).transpose().map_err(Halt::Spill)
+}
 
-    /// The last layer that was saved, if it is sound.
-    pub fn load(&self, budget: &MemoryBudget) -> Result<Option<Progress>, Halt> {
-        let verified = File::open(&self.path).and_then(verified).ok().flatten();
-        verified.map(|file| read(file, budget)).transpose().map_err(Halt::Spill)
-    }
-
-    pub fn finish(&self) {
-        self.folder.finished.lock().push(self.path.clone());
-    }
+fn with_stage(mut hasher: Hasher, stage: &Stage) -> Hasher {
+    hasher.update(&Vec::from_iter(stage.words().flat_map(u64::to_le_bytes)));
+    hasher
 }
 
 fn stored_bytes(bucket: &Bucket) -> usize {
@@ -137,7 +160,7 @@ fn stored_bytes(bucket: &Bucket) -> usize {
 
 fn write(path: &Path, Progress { layer, stages, states }: &Progress) -> io::Result<()> {
     /// Hashes what passes through.
-    struct Summed(File, blake3::Hasher);
+    struct Summed(File, Hasher);
     impl Write for Summed {
         fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
             self.0.write_all(bytes).and_then(|()| self.1.write(bytes))
@@ -148,7 +171,7 @@ fn write(path: &Path, Progress { layer, stages, states }: &Progress) -> io::Resu
         }
     }
     let mut out =
-        BufWriter::with_capacity(BUFFER_BYTES, Summed(File::create(path)?, blake3::Hasher::new()));
+        BufWriter::with_capacity(BUFFER_BYTES, Summed(File::create(path)?, Hasher::new()));
     out.write_all(
         [*stages as u64, *states, layer.buckets.len() as u64].map(u64::to_le_bytes).as_flattened(),
     )?;
@@ -166,7 +189,7 @@ fn write(path: &Path, Progress { layer, stages, states }: &Progress) -> io::Resu
 /// The file at its start, if its checksum is right.
 fn verified(mut file: File) -> io::Result<Option<File>> {
     let length = file.metadata()?.len().saturating_sub(blake3::OUT_LEN as u64);
-    let sum = blake3::Hasher::new().update_reader((&file).take(length))?.finalize();
+    let sum = Hasher::new().update_reader((&file).take(length))?.finalize();
     let mut stored = [0; blake3::OUT_LEN];
     file.read_exact(&mut stored)?;
     file.rewind()?;

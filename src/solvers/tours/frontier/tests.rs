@@ -144,3 +144,26 @@ fn a_stopped_count_goes_on_from_its_last_sound_layer() {
     assert_eq!(count_saving(&tour, &journal, u64::MAX), (None, 0, Some(Stopped::Unfinished)));
     assert_eq!(fs::read(saved).unwrap(), before);
 }
+
+#[test]
+fn a_new_run_of_a_series_starts_from_the_layer_that_a_shorter_board_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let options = &Options::default();
+    let count = |size, checkpoints: Option<&Checkpoints>| {
+        let tour = empty(Step::Numbrix, size, true);
+        let frontier =
+            Frontier::new(&tour, Resources { checkpoints, ..resources(options) }).unwrap();
+        let outcome = engine::count(&frontier, options).unwrap();
+        (outcome.count(), outcome.nodes())
+    };
+    let new_run = || {
+        let checkpoints = Checkpoints::default();
+        let eager = LayerFolder::eager(&folder.path().join("series"));
+        assert!(checkpoints.folder.set(eager).is_ok());
+        checkpoints
+    };
+    count("6x30", Some(&new_run()));
+    let (resumed, alone) = (count("6x31", Some(&new_run())), count("6x31", None));
+    assert!(resumed.0 == alone.0 && 4 * resumed.1 < alone.1, "{resumed:?} {alone:?}");
+    assert_eq!(folder.path().join("series.layers").read_dir().unwrap().count(), 1);
+}

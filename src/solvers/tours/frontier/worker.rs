@@ -20,8 +20,8 @@ use crate::engine::Workers;
 pub(super) enum Halt {
     Stopped,
     Spill(io::Error),
-    /// The layer could not be saved beside the journal.
-    Save(io::Error),
+    /// The layer could not be saved in this folder.
+    Save(std::path::PathBuf, io::Error),
 }
 
 /// What every stage of a count works with.
