@@ -17,7 +17,7 @@ pub const REFERENCE_BUDGET: u64 = 1 << 17;
 pub const EDGES_RAMP_BUDGET: u64 = 256;
 /// Its budget and ramp budget in a count. They are short, since the other threads wait for a branch
 /// that is begun late. With givens CDCL may take over, which needs longer to pay.
-pub const EDGES_COUNT_BUDGETS: (u64, u64) = (384, 384);
+pub const EDGES_COUNT_BUDGETS: (u64, u64) = (384, 128);
 pub const EDGES_COUNT_BUDGETS_WITH_GIVENS: (u64, u64) = (768, 512);
 /// The grace that keeps those short budgets from making many more subproblems.
 pub const EDGES_COUNT_GRACE: f64 = 0.5;
