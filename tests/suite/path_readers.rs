@@ -184,7 +184,7 @@ fn bad_graphs_are_refused_with_their_line() {
         ("p edge 3 2\ne 1 2\ne 0 1", "f:3: `0` is not a vertex"),
         ("p edge 3 3\ne 1 2\ne 2 3", "f:1: this line says 3 edges"),
         ("p sp 2 1\na 1 2 5", "f:1: only undirected"),
-        ("p edge 1025 0", "f:1: `1025` is not a number of vertices"),
+        ("p edge 65536 0", "f:1: `65536` is not a number of vertices"),
         ("DIMENSION : 3\nEDGE_DATA_SECTION\n1 2\n2 3", "f:4: the file is cut short"),
         ("DIMENSION : 3\nEDGE_DATA_SECTION\n1 2\n2\n-1", "f:5: `-1` is not a vertex"),
         ("NAME : x\nTYPE : TSP", "f:2: only the TYPE HCP"),

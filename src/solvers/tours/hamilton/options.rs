@@ -41,8 +41,9 @@ pub const INNER_EDGE_ODDS: u32 = 4;
 pub const UPHILL_ODDS: u32 = 50;
 /// Splicing ends after this many ticks for each node without fewer cycles than ever.
 pub const SPLICE_PATIENCE: u64 = 300;
-/// Its first try also ends at this many for each node, since another method may suit the graph better.
-pub const FIRST_SPLICE_TICKS: u64 = 1000;
+/// A try also ends at this many for each node, or at its share of the work so far if that is more.
+/// Slow progress would otherwise hold up a method that suits the graph better.
+pub const MIN_SPLICE_TICKS: u64 = 500;
 /// After its first try, splicing gets one tick for this many of clause learning.
 pub const SEARCH_TICKS_PER_SPLICE_TICK: u64 = 8;
 
@@ -58,6 +59,8 @@ pub const REDUCTION_INTERVAL: (u64, u64) = (1000, 100);
 pub const MAX_CLAUSE_WORDS: usize = 1 << 23;
 /// Clauses of at most this glue outlast all others.
 pub const CORE_GLUE: u32 = 2;
+/// The analysis of one conflict walks along fragments for no longer than this.
+pub const MAX_ANALYSIS_TICKS: u64 = 1 << 24;
 /// Minimisation follows reasons no further back than this.
 pub const MAX_MINIMISATION_DEPTH: usize = 100;
 /// In a short cycle's reason, a node with more edges is named by the two that it uses.

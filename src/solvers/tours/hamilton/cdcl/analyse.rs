@@ -2,6 +2,7 @@
 //! that the others imply (Sörensson and Biere, 2009).
 
 use index_vec::IndexVec;
+use itertools::Itertools;
 
 use super::audit::Audit;
 use super::clauses::Clauses;
@@ -9,7 +10,7 @@ use super::decide::Order;
 use super::rules::Rules;
 use super::trail::{Conflict, Literal, Reason, Trail};
 use crate::solvers::tours::hamilton::graph::{Edge, Graph};
-use crate::solvers::tours::hamilton::options::MAX_MINIMISATION_DEPTH;
+use crate::solvers::tours::hamilton::options::{MAX_ANALYSIS_TICKS, MAX_MINIMISATION_DEPTH};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mark {
@@ -52,6 +53,8 @@ pub struct Analysis {
     pub clause: Vec<Literal>,
     pub glue: u32,
     pub ticks: u64,
+    /// The rules' ticks at which this conflict has cost too much.
+    deadline: u64,
     marks: IndexVec<Edge, Mark>,
     marked: Vec<Edge>,
     causes: Vec<Literal>,
@@ -65,6 +68,7 @@ impl Analysis {
             clause: Vec::new(),
             glue: 0,
             ticks: 0,
+            deadline: 0,
             marks: graph.per_edge(Mark::Unseen),
             marked: Vec::new(),
             causes: Vec::new(),
@@ -81,6 +85,7 @@ impl Analysis {
         let mut unresolved = 0;
         self.clause.clear();
         self.causes.push(literal);
+        self.deadline = reasons.rules.ticks + MAX_ANALYSIS_TICKS;
         loop {
             reasons.explain(literal, reason, &mut self.causes);
             if let Reason::Clause(clause) = reason {
@@ -104,6 +109,8 @@ impl Analysis {
             unresolved -= 1;
             if unresolved == 0 {
                 break;
+            } else if reasons.rules.ticks > self.deadline {
+                return self.learn_decisions(trail);
             }
         }
 
@@ -122,6 +129,16 @@ impl Analysis {
         self.clause.get(1).map_or(0, level)
     }
 
+    /// Learns only that the decisions cannot all stand. One conflict may rest on thousands of long
+    /// fragments, whose cuts take quadratic time to find.
+    fn learn_decisions(&mut self, trail: &Trail) -> usize {
+        self.marked.drain(..).for_each(|edge| self.marks[edge] = Mark::Unseen);
+        let decisions = trail.decisions.iter().rev().dedup();
+        self.clause = decisions.map(|&at| !trail.literals[at]).collect();
+        self.glue = self.clause.len() as u32;
+        self.clause.get(1).map_or(0, |it| trail.levels[it.edge()] as usize)
+    }
+
     fn mark(&mut self, edge: Edge, mark: Mark) {
         self.marks[edge] = mark;
         self.marked.push(edge);
@@ -135,7 +152,8 @@ impl Analysis {
         if level == 0 || (depth > 0 && self.marks[edge] != Mark::Unseen) {
             return level == 0 || self.marks[edge] == Mark::Implied;
         }
-        if reason == Reason::Assumed || !self.has_level[level] || depth > MAX_MINIMISATION_DEPTH {
+        let is_costly = depth > MAX_MINIMISATION_DEPTH || reasons.rules.ticks > self.deadline;
+        if reason == Reason::Assumed || !self.has_level[level] || is_costly {
             return false;
         }
         let start = self.causes.len();

@@ -16,8 +16,8 @@ use super::trail::{Conflict, Literal, Reason, Trail};
 use crate::solvers::tours::hamilton::cover::Cover;
 use crate::solvers::tours::hamilton::graph::{Cycle, Edge, Fixed, Graph};
 use crate::solvers::tours::hamilton::options::{
-    FIRST_SPLICE_TICKS, MAX_CLAUSE_WORDS, MIN_NODES_FOR_HEURISTICS, REDUCTION_INTERVAL,
-    RESTART_UNIT, SEARCH_TICKS_PER_SPLICE_TICK,
+    MAX_CLAUSE_WORDS, MIN_NODES_FOR_HEURISTICS, MIN_SPLICE_TICKS, REDUCTION_INTERVAL, RESTART_UNIT,
+    SEARCH_TICKS_PER_SPLICE_TICK,
 };
 
 /// What came of one node.
@@ -265,9 +265,10 @@ impl<'a> Search<'a> {
     fn splice(&mut self, should_stop: &mut dyn FnMut() -> bool) -> Option<Cycle> {
         (self.ticks() >= self.next_splice).then_some(())?;
         let mut cover = Cover::new(self.graph, &self.fixed(), self.restarts);
-        let is_first = self.conflicts == 0;
-        let budget = if is_first { FIRST_SPLICE_TICKS * self.graph.len() as u64 } else { u64::MAX };
-        let cycle = cover.search(|edge| !is_first && self.order.phases[edge], budget, should_stop);
+        let share = self.ticks() / SEARCH_TICKS_PER_SPLICE_TICK;
+        let budget = share.max(MIN_SPLICE_TICKS * self.graph.len() as u64);
+        let preferred = |edge| self.conflicts > 0 && self.order.phases[edge];
+        let cycle = cover.search(preferred, budget, should_stop);
         self.next_splice = self.ticks() + SEARCH_TICKS_PER_SPLICE_TICK * cover.ticks;
         cycle
     }
