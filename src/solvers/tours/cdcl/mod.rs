@@ -63,8 +63,7 @@ pub(super) fn tune(tuning: &mut Tuning, instance: &Instance, wants_few: bool) {
         true => VERDICT_BUDGET,
     };
     let placements = (instance.length * instance.graph.len()) as u64;
-    // Stored shards that have no units yet depend on this figure.
-    tuning.nodes_per_second = (2_000_000_000 / placements).min(1_000_000);
+    tuning.nodes_per_second = (1_500_000_000 / placements).min(750_000);
 }
 
 pub(super) fn with_limits(instance: &Instance, limits: Limits) -> Option<Box<dyn Kernel>> {

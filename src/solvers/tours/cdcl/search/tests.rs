@@ -81,9 +81,12 @@ fn the_database_is_reduced_at_its_byte_limit() {
     let peak = |clause_bytes| {
         let mut peak = 0;
         let limits = Limits { clause_bytes, ..Limits::default() };
-        trace(&planted(Step::Knight, "6x6", false, 7, 1), limits, |search, _| {
-            peak = peak.max(search.clauses.database.bytes());
-        });
+        // The limit is tested only between conflicts, so some puzzle must learn far more than a few clauses.
+        for seed in 0..12 {
+            trace(&planted(Step::Knight, "6x6", false, 7, seed), limits, |search, _| {
+                peak = peak.max(search.clauses.database.bytes());
+            });
+        }
         peak
     };
     let unlimited = peak(usize::MAX);
