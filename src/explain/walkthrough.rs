@@ -25,7 +25,7 @@ pub(super) fn add_to(
     let instance = Compiler::new(tour).instance(length);
     let names = Names { tour, graph: &instance.graph, letters: options.letters };
     let path = instance.graph.vertices_at(&solution.path);
-    let steps = |entries: &[Square], most_numbers: usize| -> Vec<Step> {
+    let steps = |entries: &[Square], max_numbers: usize| -> Vec<Step> {
         with_width!(instance, |W| {
             let mut grid = CandidateGrid::<W>::new(&instance);
             for (number, &square) in instance.numbers().zip(&path) {
@@ -37,7 +37,7 @@ pub(super) fn add_to(
             let opening =
                 (tour.lengths().count() > 1 && !grid.is_solved()).then(|| choice_of(length));
             let mut solver = StepSolver::new(grid, &path, names, should_stop);
-            let steps = from_fn(|| solver.next_number()).take(most_numbers).flatten();
+            let steps = from_fn(|| solver.next_number()).take(max_numbers).flatten();
             opening.into_iter().chain(steps).collect()
         })
     };

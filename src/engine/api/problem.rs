@@ -14,7 +14,7 @@ use crate::engine::{Context, Tuning};
 /// must come back from JSON as they went in.
 ///
 /// For a plain tree, [`Tree`](crate::engine::Tree) is simpler and does the facts itself. Otherwise, test an
-/// implementation with [`self_check`](super::self_check).
+/// implementation with [`self_check`](crate::engine::self_check).
 ///
 /// To count by other means than you list solutions, such as by symmetry, make a value for each.
 pub trait Problem: Sync {

@@ -51,7 +51,7 @@ use super::{Budget, Options, ThreadPool, cores};
 #[non_exhaustive]
 pub struct Experiment {
     /// Thread counts. One thread is always added, as the baseline. A count above what a
-    /// [pool](ThreadPool::size) starts is lowered to that, with a warning.
+    /// search starts is lowered to that, with a warning.
     pub threads: Vec<NonZeroUsize>,
     /// Split depths. If there are none, that of the options is used.
     pub split_depths: Vec<usize>,

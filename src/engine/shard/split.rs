@@ -11,7 +11,7 @@ use crate::engine::{Error, Options, Problem, Shard, Stop, ThreadPool, Workers};
 /// Divides what `journal` has left among `1.journal`, `2.journal` and so on in `folder`, and gives
 /// their paths. Each resumes with the [shard](Options::shard) of the original, or 1/1 if it had none.
 ///
-/// The parts also hold the work that was done, so [`merge`](super::merge) takes them in place of
+/// The parts also hold the work that was done, so [`merge`](crate::engine::merge) takes them in place of
 /// the original, which is not changed. The time limit of `options` only makes them less even.
 pub fn split<P: Problem + ?Sized>(
     problem: &P,

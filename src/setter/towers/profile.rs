@@ -27,8 +27,8 @@ impl Profile {
     }
 
     /// The knight climbs only where it can soon come down again.
-    fn random_walk(moves: usize, most_towers: usize, random: &mut impl Rng) -> Option<Self> {
-        let longest_stay = random.random_range(2..=4.max(most_towers / 3));
+    fn random_walk(moves: usize, max_towers: usize, random: &mut impl Rng) -> Option<Self> {
+        let longest_stay = random.random_range(2..=4.max(max_towers / 3));
         let eagerness = random.random_range(0.2..1.0);
         let start = if random.random_ratio(1, 3) { Height::Tower } else { Height::Ground };
         let mut profile = Self { heights: vec![start], scores: vec![0] };

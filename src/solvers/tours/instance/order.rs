@@ -1,4 +1,4 @@
-//! Vertex orders for the frontier method and the narrow kernel, ranked by how small they keep the
+//! Vertex orders for the frontier method, ranked by how small they keep the
 //! frontier.
 
 use index_vec::{IndexVec, index_vec};

@@ -101,7 +101,7 @@ fn by_threads(comparison: &Comparison) -> Row {
     let has_sizes = largest > 0;
     let has_settings = comparison.results.iter().any(|result| result.by_setting().count() > 1);
     let has_projections = entries().any(|(_, entry)| entry.projections().next().is_some());
-    let most_counts = entries().map(|(_, entry)| entry.runs.len()).max().unwrap_or(0);
+    let max_counts = entries().map(|(_, entry)| entry.runs.len()).max().unwrap_or(0);
 
     let mut panels = Vec::new();
     if !has_sizes {
@@ -109,7 +109,7 @@ fn by_threads(comparison: &Comparison) -> Row {
     }
     // Beside the efficiency by size and the projection, which has the measured runs too, the
     // speed-up would add nothing.
-    if most_counts > 1 && (!has_sizes || (most_counts > 2 && !has_projections)) {
+    if max_counts > 1 && (!has_sizes || (max_counts > 2 && !has_projections)) {
         let caption = match (has_sizes, has_settings) {
             (true, _) => "Speed-up, largest puzzle",
             (false, true) => "Speed-up of each setting",
