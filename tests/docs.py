@@ -59,7 +59,7 @@ def is_printed(line, output, page):
 def statuses(command, lines):
     if command.startswith("cadical"):
         return {20}
-    is_unfinished = any("at least" in line for line in lines)
+    is_unfinished = any("at least" in line and "stopped at the limit" not in line for line in lines)
     return {3} if is_unfinished else {0}
 
 
