@@ -13,7 +13,7 @@ use index_vec::IndexVec;
 
 use super::cdcl::{Learnt, Literal, Search};
 use super::graph::{Edge, Graph, Node};
-use crate::solvers::tours::instance::presolve::{ceiling, reach};
+use crate::solvers::tours::instance::presolve::reach;
 use crate::solvers::tours::instance::{Assumption, Clue, Constraint, Instance, Number, Vertex};
 
 pub struct Reduction {
@@ -192,7 +192,7 @@ fn hubs_if_skipping(instance: &Instance) -> Hubs {
     let board = &instance.graph;
     let candidates = reach::candidates::<16>(instance);
     let ends = candidates[Number::FIRST] | candidates[instance.last()];
-    let is_dark = ceiling::colours(board).filter(|_| instance.length.is_multiple_of(2));
+    let is_dark = board.colouring().filter(|_| instance.length.is_multiple_of(2));
     let hub = |vertex: Vertex| {
         let is_second = is_dark.as_ref().is_some_and(|is_dark| is_dark[vertex]);
         ends.contains(vertex).then(|| Node::new(board.len() + usize::from(is_second)))

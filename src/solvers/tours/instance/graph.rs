@@ -167,11 +167,20 @@ impl Graph {
         distances
     }
 
-    /// Two colours such that every step changes colour, if the graph is connected and bipartite.
+    /// Two colours such that every step changes colour, if there are any. On a board in pieces, each
+    /// piece's first vertex is light.
     pub fn colouring(&self) -> Option<IndexVec<Vertex, bool>> {
-        let distances = self.distances(Vertex::new(0), &|_| true).into_iter();
-        let colours: IndexVec<Vertex, bool> =
-            distances.map(|distance| Some(distance? % 2 == 1)).collect::<Option<_>>()?;
-        self.edges().all(|(a, b)| colours[a] != colours[b]).then_some(colours)
+        let mut colours: IndexVec<Vertex, Option<bool>> = index_vec![None; self.len()];
+        let mut waiting = Vec::from_iter(self.vertices().rev());
+        while let Some(vertex) = waiting.pop() {
+            let is_dark = *colours[vertex].get_or_insert(false);
+            for &next in self.neighbours(vertex) {
+                match colours[next].replace(!is_dark) {
+                    None => waiting.push(next),
+                    Some(other) => (other != is_dark).then_some(())?,
+                }
+            }
+        }
+        colours.into_iter().collect()
     }
 }

@@ -19,7 +19,7 @@ pub(crate) struct Ceilings {
 impl Ceilings {
     /// The board must not be large, since this recurses for each vertex.
     pub fn of(graph: &Graph, is_closed: bool) -> Self {
-        let is_dark = colours(graph);
+        let is_dark = graph.colouring();
         // Steps change colour, so only a path's ends can give one colour more than the other.
         let by_colours = |vertices: &[Vertex]| {
             let Some(is_dark) = &is_dark else { return vertices.len() };
@@ -48,22 +48,6 @@ impl Ceilings {
         }
         most
     }
-}
-
-/// Two colours such that every step changes colour, if there are any, even on a board in pieces.
-pub(crate) fn colours(graph: &Graph) -> Option<IndexVec<Vertex, bool>> {
-    let mut colours: IndexVec<Vertex, Option<bool>> = index_vec![None; graph.len()];
-    let mut waiting = Vec::from_iter(graph.vertices().rev());
-    while let Some(vertex) = waiting.pop() {
-        let is_dark = *colours[vertex].get_or_insert(false);
-        for &next in graph.neighbours(vertex) {
-            match colours[next].replace(!is_dark) {
-                None => waiting.push(next),
-                Some(other) => (other != is_dark).then_some(())?,
-            }
-        }
-    }
-    colours.into_iter().collect()
 }
 
 /// A depth-first search that finds the blocks, and the chain of them with the most vertices.

@@ -24,7 +24,7 @@ pub(crate) fn narrow<const W: usize>(instance: &Instance, candidates: &mut Candi
     let mut arcs: Vec<(u32, u32)> = edges.collect();
     let undirected = UnGraph::<(), ()>::from_edges(&arcs);
     let matching = maximum_matching(&undirected);
-    if !matching.is_perfect() {
+    if 2 * matching.len() < graph.len() {
         return candidates.iter_mut().for_each(|vertices| *vertices = Bits::EMPTY);
     }
     let pairs = matching.edges().map(|(a, b)| (Vertex::new(a.index()), Vertex::new(b.index())));

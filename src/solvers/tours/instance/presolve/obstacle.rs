@@ -8,7 +8,7 @@ use petgraph::graph::UnGraph;
 use petgraph::unionfind::UnionFind;
 
 use super::two_factor::Failure;
-use super::{ceiling, reach, two_factor};
+use super::{reach, two_factor};
 use crate::puzzle::{Step, Tour};
 use crate::render::words::square_name;
 use crate::solvers::tours::instance::{Candidates, Clue, Graph, Instance, Number, Vertex};
@@ -65,7 +65,7 @@ impl<'a> Arguments<'a> {
                 .then(|| "a single square is not a step from itself".to_owned());
         }
         if !instance.is_hamiltonian() {
-            if is_closed && instance.length % 2 == 1 && ceiling::colours(graph).is_some() {
+            if is_closed && instance.length % 2 == 1 && graph.colouring().is_some() {
                 return Some(
                     "every step changes colour, so a closed path has an even length".to_owned(),
                 );
