@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::stored::Verifier;
+use super::stored::Compact;
 use super::{Error, Method, Report, Settings, Strategy};
 use crate::engine::{self, Outcome, Stopped, Tally};
 use crate::puzzle::{Puzzle, Rules, Tour};
@@ -27,9 +27,7 @@ pub(super) fn find(
         let tour = tour.of_length(bounds.best.len());
         let mut known = longest::renumberings(&tour, &bounds.best, settings.up_to).into_iter();
         let puzzle = &Puzzle::new(&puzzle.name, tour);
-        let verifier = Verifier::new(puzzle);
-        let _ = known.as_slice().iter().chain([&bounds.best]).all(|path| verifier.passes(path));
-        verifier.finish()?;
+        known.as_slice().iter().chain([&bounds.best]).try_for_each(|path| path.verify(puzzle))?;
         let wanted = limit.filter(|&limit| limit <= known.len());
         if let (None, Some(wanted)) = (stopped, wanted) {
             of_known(puzzle, known.take(wanted).collect(), Some(Stopped::SolutionLimit), settings)

@@ -14,7 +14,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::method::{self, Choice};
-use super::stored::{Compact, Stored, Verifier};
+use super::stored::{Compact, Stored};
 use super::{Error, Method, Report, Settings, longest};
 use crate::engine::{self, Options, Problem};
 use crate::puzzle::{Puzzle, UpTo};
@@ -114,9 +114,7 @@ fn verified<S: Compact>(puzzle: &Puzzle, draws: Vec<S>) -> Result<Stored, Error>
 where
     Vec<S>: Into<Stored>,
 {
-    let verifier = Verifier::new(puzzle);
-    let _ = draws.iter().all(|draw| verifier.passes(draw));
-    verifier.finish()?;
+    draws.iter().try_for_each(|draw| draw.verify(puzzle))?;
     Ok(draws.into())
 }
 

@@ -14,6 +14,10 @@ pub(super) trait Compact {
 
     /// Tells it from the puzzle's other solutions, in the same way on every machine.
     fn bytes(&self) -> Vec<u8>;
+
+    fn verify(&self, puzzle: &Puzzle) -> Result<(), Violation> {
+        check::verify(puzzle, &self.unpack(puzzle.shape()).into()).map(drop)
+    }
 }
 
 impl Compact for PackedRoute {
@@ -82,8 +86,7 @@ impl<'a> Verifier<'a> {
     }
 
     pub fn passes(&self, solution: &impl Compact) -> bool {
-        let claim = solution.unpack(self.puzzle.shape()).into();
-        check::verify(self.puzzle, &claim).map_err(|broken| self.violation.set(broken)).is_ok()
+        solution.verify(self.puzzle).map_err(|broken| self.violation.set(broken)).is_ok()
     }
 
     pub fn finish(self) -> Result<(), Violation> {
