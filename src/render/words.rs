@@ -31,6 +31,15 @@ pub fn counted(number: impl Display, noun: &str) -> String {
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }
 
+/// `64 squares`, or in a graph `64 vertices`.
+pub fn squares(tour: &Tour, number: usize) -> String {
+    match (tour.step(), number) {
+        (Step::Graph(_), 1) => counted(number, "vertex"),
+        (Step::Graph(_), _) => format!("{} vertices", grouped(number)),
+        _ => counted(number, "square"),
+    }
+}
+
 /// `K = 7, 54 moves`.
 pub fn route_length(route: &Route) -> String {
     let moves = counted(route.squares.len().saturating_sub(1) as u64, "move");

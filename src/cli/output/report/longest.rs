@@ -3,16 +3,14 @@
 use std::fmt::{self, Write};
 
 use crate::Report;
-use crate::puzzle::{Rules, Step};
-use crate::render::words::{counted, grouped, printable};
+use crate::puzzle::Rules;
+use crate::render::words::{self, counted, grouped, printable};
 use crate::solve::spans;
 
 fn squares(report: &Report, length: usize) -> String {
     match &report.puzzle().rules {
-        Rules::Tour(tour) if matches!(tour.step(), Step::Graph(_)) => {
-            format!("{} {}", grouped(length), if length == 1 { "vertex" } else { "vertices" })
-        }
-        _ => counted(length, "square"),
+        Rules::Tour(tour) => words::squares(tour, length),
+        Rules::Towers(_) => counted(length, "square"),
     }
 }
 

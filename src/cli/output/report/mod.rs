@@ -16,7 +16,7 @@ use crate::cli::output;
 use crate::engine::{Recheck, SpotChecks, Stopped};
 use crate::puzzle::{Rules, Step};
 use crate::render::terminal::Palette;
-use crate::render::words::{board_name, counted, grouped, printable};
+use crate::render::words::{board_name, counted, grouped, printable, squares};
 use crate::solve::Remainder;
 use crate::{Method, Report, Status};
 
@@ -104,23 +104,17 @@ fn summary(out: &mut String, report: &Report, style: Style) -> fmt::Result {
     }
     // The size that was read lets the user notice a spreadsheet's stray row or column.
     if let Rules::Tour(tour) = &puzzle.rules {
-        let squares = match tour.step() {
-            Step::Graph(network) => {
-                let vertices = if tour.squares() == 1 { "vertex" } else { "vertices" };
-                format!(
-                    "{} {vertices}, {}",
-                    grouped(tour.squares()),
-                    counted(network.edges().len(), "edge")
-                )
-            }
-            _ => counted(tour.squares(), "square"),
+        let squares = squares(tour, tour.squares());
+        let edges = match tour.step() {
+            Step::Graph(network) => format!(", {}", counted(network.edges().len(), "edge")),
+            _ => String::new(),
         };
         let length = match tour.lengths().into_inner() {
             _ if tour.clues().length.is_none() || report.longest().is_some() => String::new(),
             (least, most) if least == most => format!("; the path numbers {most}"),
             (least, most) => format!("; the path numbers {least} to {most}"),
         };
-        writeln!(out, "Board: {}, {squares}{length}.", board_name(tour))?;
+        writeln!(out, "Board: {}, {squares}{edges}{length}.", board_name(tour))?;
     } else if let Rules::Towers(towers) = &puzzle.rules
         && towers.narrowed_intervals().is_none()
         && report.groups().iter().all(|interval| interval.status == Status::RuledOut)
