@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 use super::confirm::confirm;
 use super::method::{self, Choice};
 use super::report::Confirmation;
-use super::{Error, Report, Settings, Strategy, longest};
+use super::{Error, Report, Settings, longest};
 use crate::engine::{self, Estimate, Options, Prediction, Problem, Stop, ThreadPool};
 use crate::puzzle::{Puzzle, Rules, UpTo};
 use crate::solvers::tours::frontier::{Checkpoints, Frontier, Resources};
-use crate::solvers::tours::{self, Goal, Stabilisers};
+use crate::solvers::tours::{Goal, Stabilisers};
 
 /// Counts every solution, by the [`Method`](super::Method) of the settings.
 pub fn count(puzzle: &Puzzle, settings: &Settings) -> Result<Report, Error> {
@@ -26,7 +26,9 @@ pub(super) fn count_from(
     checkpoints: Option<&Checkpoints>,
 ) -> Result<Report, Error> {
     if settings.longest {
-        return longest::count(puzzle, settings, count);
+        return longest::count(puzzle, settings, |puzzle, settings| {
+            count_once(puzzle, settings, None)
+        });
     }
     let mut report = count_once(puzzle, settings, checkpoints)?;
     if settings.confirm && report.is_exhaustive() {
@@ -70,7 +72,7 @@ fn count_once(
         Choice::Frontier(frontier) => {
             Report::of_frontier(puzzle, frontier.count_all(&options)?, &frontier, &options)
         }
-        _ => count_by_search(puzzle, settings.strategy, up_to, &options)?,
+        _ => count_by_search(puzzle, settings, up_to, &options)?,
     };
     report.outcome.divide_into_classes(class_size);
     report.outcome.elapsed = started.elapsed();
@@ -79,22 +81,19 @@ fn count_once(
 
 fn count_by_search(
     puzzle: &Puzzle,
-    strategy: Strategy,
+    settings: &Settings,
     up_to: Option<UpTo>,
     options: &Options,
 ) -> Result<Report, Error> {
     // A journal has no place for the number of symmetric classes.
     let is_whole = options.journal.is_none() && options.shard.is_none();
     let (Rules::Tour(tour), Some(UpTo::Symmetry), true) = (&puzzle.rules, up_to, is_whole) else {
-        return with_search!(puzzle, strategy, Goal::Count, up_to, |search| {
+        return with_search!(puzzle, settings, Goal::Count, up_to, |search| {
             let outcome = engine::count(search, options)?;
             Ok(Report::new(puzzle, outcome, false, |group| search.ruled_out(group), options))
         });
     };
-    let search = match strategy {
-        Strategy::Fast => tours::fast(tour, Goal::Count, up_to),
-        Strategy::Reference => tours::reference(tour, up_to),
-    };
+    let search = settings.tour_search(tour, Goal::Count, up_to);
     let symmetries = Stabilisers::new(tour);
     let symmetric = AtomicU64::new(0);
     let outcome = engine::stream(&*search, None, options, &|path| {
@@ -121,7 +120,7 @@ pub fn estimate(
     let (up_to, class_size) = settings.counted_classes(puzzle)?;
     let options = &settings.engine;
     let of_search = |options: &Options| {
-        let estimate = with_search!(puzzle, settings.strategy, Goal::Count, up_to, |search| {
+        let estimate = with_search!(puzzle, settings, Goal::Count, up_to, |search| {
             engine::estimate(search, seed, options)?
         });
         let in_classes = |count: Prediction| count.map(|count| count / class_size as f64);

@@ -3,11 +3,11 @@
 use std::time::Instant;
 
 use super::stored::Compact;
-use super::{Error, Method, Report, Settings, Strategy};
-use crate::engine::{self, Outcome, Stopped, Tally};
+use super::{Error, Report, Settings, Strategy};
+use crate::engine::{Outcome, Stopped, Tally};
 use crate::puzzle::{Puzzle, Rules, Tour};
 use crate::solvers::tours::instance::Path;
-use crate::solvers::tours::{Goal, Search, longest};
+use crate::solvers::tours::longest;
 
 /// `search` is given the puzzle at its greatest length, unless `limit` solutions are known by then.
 /// If anything is cut short before it has a solution, the report has the best path that was found.
@@ -33,7 +33,7 @@ pub(super) fn find(
             of_known(puzzle, known.take(wanted).collect(), Some(Stopped::SolutionLimit), settings)
         } else {
             let engine = settings.engine.after(started.elapsed());
-            let rest = Settings { longest: false, engine, ..settings.clone() };
+            let rest = Settings { engine, ..settings.clone() };
             match stopped.is_none().then(|| search(puzzle, &rest)).transpose()? {
                 Some(report) if report.count() > 0 => report,
                 // One path is all that is shown, since two would pass for a verdict on the longest.
@@ -54,35 +54,14 @@ pub(super) fn find(
 pub(super) fn count(
     puzzle: &Puzzle,
     settings: &Settings,
-    count: fn(&Puzzle, &Settings) -> Result<Report, Error>,
+    count: impl FnOnce(&Puzzle, &Settings) -> Result<Report, Error>,
 ) -> Result<Report, Error> {
-    let mut report = find(puzzle, None, settings, |puzzle, settings| {
-        let (up_to, class_size) = settings.counted_classes(puzzle)?;
-        let Some(search) = by_edges(puzzle, Goal::Count, &Settings { up_to, ..settings.clone() })
-        else {
-            return count(puzzle, settings);
-        };
-        let mut outcome = engine::count(&*search, &settings.engine)?;
-        outcome.divide_into_classes(class_size);
-        let report = Report::new(puzzle, outcome, false, |_| None, &settings.engine);
-        Ok(report.of_classes(settings.up_to))
-    })?;
+    let mut report = find(puzzle, None, settings, count)?;
     // A count shows a path only in place of a result.
     let best = report.bounds.as_ref().map(|bounds| bounds.best.clone());
     let best = Vec::from_iter(best.filter(|best| !best.is_empty() && !report.is_exhaustive()));
     report.solutions = (!best.is_empty()).then(|| best.into());
     Ok(report)
-}
-
-/// The search for a puzzle at its greatest length, if that is not the usual one.
-pub(super) fn by_edges<'a>(
-    puzzle: &'a Puzzle,
-    goal: Goal,
-    settings: &Settings,
-) -> Option<Search<'a>> {
-    let Rules::Tour(tour) = &puzzle.rules else { return None };
-    let is_free = settings.strategy == Strategy::Fast && settings.method != Method::Frontier;
-    is_free.then(|| longest::by_edges(tour, goal, settings.up_to))?
 }
 
 fn checked<'a>(puzzle: &'a Puzzle, settings: &Settings) -> Result<&'a Tour, Error> {

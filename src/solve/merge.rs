@@ -32,7 +32,8 @@ pub fn merge(
         return Ok(report.of_classes(recorded.up_to));
     }
     let up_to = recorded.up_to;
-    with_search!(puzzle, Strategy::Reference, Goal::List, up_to, |search| {
+    let reference = Settings { strategy: Strategy::Reference, ..Settings::default() };
+    with_search!(puzzle, reference, Goal::List, up_to, |search| {
         let mut merged = engine::merge(search, journals)?;
         let remainder = remainder(&merged, &recorded, journals, options)?;
         let recheck =
@@ -58,7 +59,7 @@ fn ruled_out(puzzle: &Puzzle, group: usize, was_searched: bool) -> Option<String
     if was_searched && matches!(puzzle.rules, Rules::Towers(_)) {
         return None;
     }
-    with_search!(puzzle, Strategy::Fast, Goal::List, None, |search| search.ruled_out(group))
+    with_search!(puzzle, Settings::default(), Goal::List, None, |search| search.ruled_out(group))
 }
 
 fn remainder<F, S: Ord>(
@@ -71,13 +72,14 @@ fn remainder<F, S: Ord>(
         let path = path.display();
         options.warn(format_args!("{path} is not counted, since other journals hold its work"));
     }
-    let resources = Settings::default().resources(recorded.up_to, options);
+    let settings = Settings::default();
+    let resources = settings.resources(recorded.up_to, options);
     let fraction = if merged.unfinished_shards().is_empty() {
         Some(1.0)
     } else if let Some(frontier) = recorded.frontier(Frontier::new, resources)? {
         engine::fraction_done(&frontier, journals, options)?
     } else {
-        with_search!(recorded.puzzle, Strategy::Fast, recorded.goal(), recorded.up_to, |search| {
+        with_search!(recorded.puzzle, settings, recorded.goal(), recorded.up_to, |search| {
             engine::fraction_done(search, journals, options)?
         })
     };

@@ -2,22 +2,14 @@
 
 /// Evaluates `$body` with `$search` bound to the puzzle's search, whose type depends on the family.
 macro_rules! with_search {
-    ($puzzle:expr, $strategy:expr, $goal:expr, $up_to:expr, |$search:ident| $body:expr) => {
-        match (&$puzzle.rules, $strategy == $crate::Strategy::Fast) {
-            ($crate::puzzle::Rules::Towers(rules), is_fast) => {
-                let $search = &*if is_fast {
-                    $crate::solvers::towers::fast(rules)
-                } else {
-                    $crate::solvers::towers::reference(rules)
-                };
+    ($puzzle:expr, $settings:expr, $goal:expr, $up_to:expr, |$search:ident| $body:expr) => {
+        match &$puzzle.rules {
+            $crate::puzzle::Rules::Towers(rules) => {
+                let $search = &*$settings.towers_search(rules);
                 $body
             }
-            ($crate::puzzle::Rules::Tour(rules), is_fast) => {
-                let $search = &*if is_fast {
-                    $crate::solvers::tours::fast(rules, $goal, $up_to)
-                } else {
-                    $crate::solvers::tours::reference(rules, $up_to)
-                };
+            $crate::puzzle::Rules::Tour(rules) => {
+                let $search = &*$settings.tour_search(rules, $goal, $up_to);
                 $body
             }
         }

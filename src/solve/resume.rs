@@ -113,7 +113,7 @@ impl Recorded {
         {
             return Ok(engine::split(&frontier, &self.journal, into, folder, options)?);
         }
-        with_search!(self.puzzle, settings.strategy, self.goal(), self.up_to, |search| {
+        with_search!(self.puzzle, settings, self.goal(), self.up_to, |search| {
             Ok(engine::split(search, &self.journal, into, folder, options)?)
         })
     }

@@ -47,16 +47,12 @@ pub fn sample(
     }
     let frontier_memory = settings.frontier_memory.map(|cap| cap.saturating_sub(size * draw_bytes));
     let settings = &Settings { frontier_memory, ..settings.clone() };
-    if !settings.longest {
-        return by_either_method(puzzle, size, seed, settings);
+    let draw =
+        |puzzle: &Puzzle, settings: &Settings| by_either_method(puzzle, size, seed, settings);
+    match settings.longest {
+        true => longest::find(puzzle, None, settings, draw),
+        false => draw(puzzle, settings),
     }
-    longest::find(puzzle, None, settings, |puzzle, settings| {
-        match longest::by_edges(puzzle, Goal::List, settings) {
-            Some(search) => Ok(by_search(&*search, puzzle, size, seed, &settings.engine)?
-                .of_classes(settings.up_to)),
-            None => by_either_method(puzzle, size, seed, settings),
-        }
-    })
 }
 
 fn by_either_method(
@@ -81,7 +77,7 @@ fn by_either_method(
             let report = Report::of_frontier(puzzle, outcome, &frontier, options);
             report.with_draws(verified(puzzle, draws)?, seed)
         }
-        _ => with_search!(puzzle, settings.strategy, Goal::List, up_to, |search| {
+        _ => with_search!(puzzle, settings, Goal::List, up_to, |search| {
             by_search(search, puzzle, size, seed, options)?
         }),
     };

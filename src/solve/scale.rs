@@ -39,6 +39,7 @@ pub fn compare(
         .map_err(|it| ScaleError::Unsuited(it.to_string()))?;
     let mut settings = settings.clone();
     settings.engine.journal = None;
+    settings.longest = false;
     let strategies = distinct_or(strategies, settings.strategy);
     let shapes_the_search = strategies != [Strategy::Fast]
         || !experiment.split_depths.is_empty()
@@ -72,9 +73,9 @@ fn contender(puzzle: &Puzzle, settings: Settings) -> Contender<'_> {
         let options = trial.options.clone();
         match frontier(puzzle, &settings, &options)? {
             Some(frontier) => trial.count(&frontier),
-            None => with_search!(puzzle, settings.strategy, Goal::Count, None, |search| {
-                trial.count(search)
-            }),
+            None => {
+                with_search!(puzzle, settings, Goal::Count, None, |search| trial.count(search))
+            }
         }
     })
 }

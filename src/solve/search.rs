@@ -36,24 +36,22 @@ fn find(
     on_solution: Option<OnSolution>,
 ) -> Result<Report, Error> {
     let goal = if limit.is_some() { Goal::FirstFew } else { Goal::List };
-    if settings.longest {
-        let mut report = longest::find(puzzle, limit, settings, |puzzle, settings| {
-            match longest::by_edges(puzzle, goal, settings) {
-                Some(search) => run(&*search, puzzle, limit, settings, on_solution),
-                None => find(puzzle, limit, settings, on_solution),
-            }
-        })?;
-        if let Some(on_solution) = on_solution {
-            // These were found on the way to the length, so none has been shown.
-            let _ = report.solutions().try_for_each(|solution| on_solution(&solution));
-            report.solutions = None;
-        }
-        return Ok(report);
+    let search = |puzzle: &Puzzle, settings: &Settings| {
+        let up_to = settings.classes(puzzle)?;
+        with_search!(puzzle, settings, goal, up_to, |search| {
+            run(search, puzzle, limit, settings, on_solution)
+        })
+    };
+    if !settings.longest {
+        return search(puzzle, settings);
     }
-    let up_to = settings.classes(puzzle)?;
-    with_search!(puzzle, settings.strategy, goal, up_to, |search| {
-        run(search, puzzle, limit, settings, on_solution)
-    })
+    let mut report = longest::find(puzzle, limit, settings, search)?;
+    if let Some(on_solution) = on_solution {
+        // These were found on the way to the length, so none has been shown.
+        let _ = report.solutions().try_for_each(|solution| on_solution(&solution));
+        report.solutions = None;
+    }
+    Ok(report)
 }
 
 fn run<P: Problem<Solution: Compact> + ?Sized>(

@@ -7,8 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::Error;
 use crate::board::Geometry;
 use crate::engine;
-use crate::puzzle::{Puzzle, Rules, UpTo};
+use crate::puzzle::{Puzzle, Rules, Tour, Towers, UpTo};
 use crate::solvers::tours::frontier::Resources;
+use crate::solvers::tours::{self, Goal, longest};
+use crate::solvers::towers;
 
 /// How to count.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,6 +64,27 @@ pub struct Settings {
 }
 
 impl Settings {
+    pub(super) fn towers_search<'a>(&self, puzzle: &'a Towers) -> towers::Search<'a> {
+        match self.strategy {
+            Strategy::Fast => towers::fast(puzzle),
+            Strategy::Reference => towers::reference(puzzle),
+        }
+    }
+
+    /// With [`longest`](Self::longest), the puzzle must be at its greatest length by now.
+    pub(super) fn tour_search<'a>(
+        &self,
+        puzzle: &'a Tour,
+        goal: Goal,
+        up_to: Option<UpTo>,
+    ) -> tours::Search<'a> {
+        match self.strategy {
+            Strategy::Fast if self.longest => longest::search(puzzle, goal, up_to),
+            Strategy::Fast => tours::fast(puzzle, goal, up_to),
+            Strategy::Reference => tours::reference(puzzle, up_to),
+        }
+    }
+
     pub(super) fn resources<'a>(
         &self,
         up_to: Option<UpTo>,

@@ -115,6 +115,22 @@ fn a_plain_length_is_found_and_refuted_by_edges() {
 }
 
 #[test]
+fn its_classes_are_those_of_the_length_that_it_finds() {
+    for (size, closed, length) in [("4x4", false, 15), ("4x4", true, 14), ("5x5", true, 24)] {
+        let puzzle = board(Step::Knight, size, closed);
+        let [mut by_fast, mut by_reference] =
+            [longest(fast()), settings(Strategy::Reference, 1, None)];
+        by_fast.up_to = Some(UpTo::Symmetry);
+        by_reference.up_to = Some(UpTo::Symmetry);
+        let found = count(&puzzle, &by_fast).unwrap();
+        let expected =
+            count(&of_length(&puzzle, Length::Between(length, length)), &by_reference).unwrap();
+        assert_eq!(found.count(), expected.count(), "{size}");
+        assert_eq!(found.symmetric().unwrap(), expected.symmetric().unwrap(), "{size}");
+    }
+}
+
+#[test]
 fn a_stop_gives_the_best_path_and_no_verdict() {
     // Its bounds stay apart for much longer than it takes to find some path.
     let puzzle = board(Step::Leaper(vec![Leap::new(3, 4)]), "10x10", false);

@@ -15,7 +15,7 @@ mod score;
 #[cfg(test)]
 mod testing;
 
-pub(crate) use facts::Fact;
+pub(crate) use facts::{Fact, Search};
 pub(crate) use fast::fast;
 pub(crate) use packed::PackedRoute;
 pub(crate) use reference::reference;

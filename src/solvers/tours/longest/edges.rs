@@ -5,19 +5,21 @@ use itertools::Itertools;
 use super::options::{MAX_RENUMBERINGS, MAX_SQUARES_PER_NUMBER};
 use crate::board::Square;
 use crate::puzzle::{Tour, UpTo};
-use crate::solvers::tours::Search;
 use crate::solvers::tours::cascade::Goal;
 use crate::solvers::tours::hamilton::Solver;
 use crate::solvers::tours::instance::presolve::ceiling::Ceilings;
 use crate::solvers::tours::instance::{Constraint, Instance, Number, Path, Vertex};
 use crate::solvers::tours::large::Large;
+use crate::solvers::tours::{self, Search};
 
-/// A search by edges alone of a puzzle of one length, if it skips squares and that suits it. Unlike the
-/// cascade, it takes a path that is long for its own part of the board, however large the others are.
-pub(crate) fn by_edges(puzzle: &Tour, goal: Goal, up_to: Option<UpTo>) -> Option<Search<'_>> {
+/// The fast search of a puzzle at its greatest length: by edges alone, if that suits it. Unlike the
+/// cascade, that takes a path which is long for its own part of the board, however large the others are.
+pub(crate) fn search(puzzle: &Tour, goal: Goal, up_to: Option<UpTo>) -> Search<'_> {
     let instance = Instance::new(puzzle).up_to(up_to);
-    suits_edges(&instance)
-        .then(|| Box::new(Large::new(puzzle, instance, goal == Goal::FirstFew)) as _)
+    match suits_edges(&instance) {
+        true => Box::new(Large::new(puzzle, instance, goal == Goal::FirstFew)),
+        false => tours::fast(puzzle, goal, up_to),
+    }
 }
 
 pub(super) fn suits_edges(instance: &Instance) -> bool {

@@ -12,4 +12,4 @@ mod options;
 
 pub(crate) use self::bounds::{Bounds, Refutation};
 pub(crate) use self::descent::bounds;
-pub(crate) use self::edges::{by_edges, renumberings};
+pub(crate) use self::edges::{renumberings, search};
