@@ -81,6 +81,9 @@ impl Series {
 
     /// Takes the journal, unless the series has it already.
     pub(crate) fn open(&self, path: &Path, settings: &Settings) -> Result<(), Error> {
+        if settings.longest {
+            return Err(Error::NeedsLength("a journal"));
+        }
         let mut journal = self.journal.lock();
         if journal.is_none() {
             *journal = Some(ResultJournal::open(path, JOURNAL_KIND, &settings.engine)?);

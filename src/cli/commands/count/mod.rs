@@ -83,10 +83,6 @@ impl Count {
             ));
         }
         let is_series = boards.is_some_and(|boards| boards.only().is_none());
-        if settings.longest && settings.engine.journal.is_some() {
-            // A series would open its journal before the first count could refuse it.
-            return Err(crate::Error::NeedsLength("a journal").into());
-        }
         let shares_journal = is_series && settings.engine.shard.is_none();
         if let Some(journal) = settings.engine.journal.as_ref().filter(|_| shares_journal) {
             OutputFiles::new(&self.files).reserve_journal(journal)?;
