@@ -87,7 +87,7 @@ impl Series {
         let mut journal = self.journal.lock();
         if journal.is_none() {
             *journal = Some(ResultJournal::open(path, JOURNAL_KIND, &settings.engine)?);
-            self.checkpoints.save_beside(path, settings.engine.time_limit);
+            self.checkpoints.save_beside(path);
         }
         Ok(())
     }

@@ -75,6 +75,10 @@ impl Stop {
         Guard(self)
     }
 
+    pub fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
     pub fn reason(&self) -> Option<Stopped> {
         self.reason.get().copied()
     }

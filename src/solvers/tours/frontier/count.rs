@@ -31,8 +31,8 @@ pub(crate) struct Checkpoints {
 }
 
 impl Checkpoints {
-    pub fn save_beside(&self, journal: &Path, time_limit: Option<Duration>) {
-        self.folder.get_or_init(|| LayerFolder::beside(journal, time_limit));
+    pub fn save_beside(&self, journal: &Path) {
+        self.folder.get_or_init(|| LayerFolder::beside(journal));
     }
 
     /// For when the series is finished.
@@ -91,18 +91,18 @@ impl<'a> PartCount<'a> {
     }
 
     /// Saves the layer if that is due.
-    fn offer_layer(&mut self) -> Result<(), Halt> {
+    fn offer_layer(&mut self, time_left: Option<Duration>) -> Result<(), Halt> {
         let at = self.progress.stages;
-        let shared = self.handover.filter(|&(unpruned, _)| (1..=unpruned).contains(&at));
+        let shared = self.handover.filter(|&(unpruned, _)| at <= unpruned);
         if let Some(folder) = shared.and_then(|(_, checkpoints)| checkpoints.folder.get()) {
             if let Some(file) =
-                folder.offer(&self.progress, || folder.file(&self.stages[..at], at))?
+                folder.offer(&self.progress, time_left, || folder.file(&self.stages[..at], at))?
             {
                 folder.retire(file);
                 self.has_saved = true;
             }
         } else if let Some((folder, file)) = &self.own {
-            self.has_saved |= folder.offer(&self.progress, || file.clone())?.is_some();
+            self.has_saved |= folder.offer(&self.progress, time_left, || file.clone())?.is_some();
         }
         Ok(())
     }
@@ -115,8 +115,11 @@ impl<'a> PartCount<'a> {
         on_layer: &mut dyn FnMut(u64),
     ) -> Result<BigUint, Halt> {
         let everything = Diagram::everything();
-        for (at, stage) in self.stages.iter().enumerate().skip(self.progress.stages) {
-            self.offer_layer()?;
+        let first = self.progress.stages;
+        for (at, stage) in self.stages.iter().enumerate().skip(first) {
+            if at > first {
+                self.offer_layer(workspace.workers.stop.time_left())?;
+            }
             let layer = std::mem::replace(&mut self.progress.layer, Layer::first());
             if let Some((_, checkpoints)) =
                 self.handover.filter(|it| it.0 == at && !layer.spill.is_used())

@@ -53,6 +53,9 @@ pub const UNRANK_SCRATCH_BYTES: usize = 2048;
 /// of its time.
 pub const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 pub const MAX_SAVE_SHARE: f64 = 0.08;
+/// Whatever that share, it saves once the unsaved work is this share of the time that a limit leaves.
+/// So a run keeps some work, unless one layer takes most of it.
+pub const MAX_UNSAVED_SHARE: f64 = 0.5;
 /// The speed that is assumed for what a layer has grown since the last save.
 pub const SAVE_BYTES_PER_SECOND: f64 = 200e6;
 

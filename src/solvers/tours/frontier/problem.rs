@@ -116,7 +116,7 @@ impl<'a> Frontier<'a> {
             resources,
             forecasts: Mutex::default(),
             last_diagrams: Mutex::default(),
-            layers: options.journal.as_ref().map(|it| LayerFolder::beside(it, options.time_limit)),
+            layers: options.journal.as_deref().map(LayerFolder::beside),
             resumed_states: Mutex::default(),
             has_progressed: false.into(),
             min_memory: MIN_MEMORY,
@@ -256,7 +256,7 @@ impl<'a> Frontier<'a> {
                 ));
                 cx.stop(Stopped::Unfinished);
             }
-            (_, Some(_)) if options.time_limit.is_some() && !self.has_progressed.load(Relaxed) => {
+            (_, Some(_)) if !self.has_progressed.load(Relaxed) => {
                 options.warn("the run ended before it had a layer to save: give it more time");
             }
             _ => {}

@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 
 use super::encoding::{self, BUFFER_BYTES};
 use super::layer::Layer;
-use super::options::{MAX_SAVE_SHARE, SAVE_BYTES_PER_SECOND, SAVE_INTERVAL};
+use super::options::{MAX_SAVE_SHARE, MAX_UNSAVED_SHARE, SAVE_BYTES_PER_SECOND, SAVE_INTERVAL};
 use super::schedule::Stage;
 use super::store::MemoryBudget;
 use super::worker::Halt;
@@ -31,11 +31,15 @@ pub(super) struct LayerFolder {
 
 struct State {
     last_saved: Instant,
-    /// The time and the size of that save.
-    last_seconds: f64,
-    last_bytes: f64,
+    last_save: Option<Save>,
     /// Files to delete once the next is saved.
     retired: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Save {
+    seconds: f64,
+    bytes: f64,
 }
 
 /// A layer, after so many stages, which made so many states in all.
@@ -46,23 +50,21 @@ pub(super) struct Progress {
 }
 
 impl LayerFolder {
-    pub fn beside(journal: &Path, time_limit: Option<Duration>) -> Self {
-        // A short run must save several times, or a series of them would never finish.
-        let interval = time_limit.map_or(SAVE_INTERVAL, |limit| SAVE_INTERVAL.min(limit / 4));
+    pub fn beside(journal: &Path) -> Self {
         let mut path = journal.as_os_str().to_owned();
         path.push(".layers");
-        let state = State {
-            last_saved: Instant::now(),
-            last_seconds: 0.0,
-            last_bytes: 0.0,
-            retired: Vec::new(),
-        };
-        Self { path: path.into(), interval, max_share: MAX_SAVE_SHARE, state: state.into() }
+        let state = State { last_saved: Instant::now(), last_save: None, retired: Vec::new() };
+        Self {
+            path: path.into(),
+            interval: SAVE_INTERVAL,
+            max_share: MAX_SAVE_SHARE,
+            state: state.into(),
+        }
     }
 
     #[cfg(test)]
     pub fn eager(journal: &Path) -> Self {
-        Self { interval: Duration::ZERO, max_share: f64::MAX, ..Self::beside(journal, None) }
+        Self { interval: Duration::ZERO, max_share: f64::MAX, ..Self::beside(journal) }
     }
 
     pub fn path(&self) -> &Path {
@@ -105,19 +107,12 @@ impl LayerFolder {
     pub fn offer(
         &self,
         progress: &Progress,
+        time_left: Option<Duration>,
         file: impl FnOnce() -> PathBuf,
     ) -> Result<Option<PathBuf>, Halt> {
         let mut state = self.state.lock();
-        let worked = state.last_saved.elapsed();
-        if worked < self.interval {
-            return Ok(None);
-        }
         let bytes = encoding::state_bytes(&progress.layer) as f64;
-        // The last save may have been slow by chance, so its speed is not taken for a larger layer's.
-        // Even on a slow disk, each save is paid for by the work before the next.
-        let seconds =
-            state.last_seconds + (bytes - state.last_bytes).max(0.0) / SAVE_BYTES_PER_SECOND;
-        if seconds > self.max_share * worked.as_secs_f64() {
+        if !self.is_due(state.last_saved.elapsed(), state.last_save, bytes, time_left) {
             return Ok(None);
         }
         let began = Instant::now();
@@ -136,10 +131,31 @@ impl LayerFolder {
             .drain(..)
             .filter(|old| *old != file)
             .for_each(|old| drop(fs::remove_file(old)));
-        state.last_seconds = began.elapsed().as_secs_f64();
-        state.last_bytes = bytes;
+        state.last_save = Some(Save { seconds: began.elapsed().as_secs_f64(), bytes });
         state.last_saved = Instant::now();
         Ok(Some(file))
+    }
+
+    /// Whether a layer of so many bytes is worth saving, after `unsaved` work.
+    fn is_due(
+        &self,
+        unsaved: Duration,
+        last: Option<Save>,
+        bytes: f64,
+        time_left: Option<Duration>,
+    ) -> bool {
+        // The last save may have been slow by chance, so its speed is not taken for a larger layer's.
+        // Even on a slow disk, each save is paid for by the work before the next.
+        let known = last.unwrap_or_default();
+        let seconds = known.seconds + (bytes - known.bytes).max(0.0) / SAVE_BYTES_PER_SECOND;
+        let is_cheap =
+            unsaved >= self.interval && seconds <= self.max_share * unsaved.as_secs_f64();
+        // A run's first save may overrun the limit, or a series of short runs would never finish.
+        let is_urgent = |left: Duration| {
+            unsaved >= left.mul_f64(MAX_UNSAVED_SHARE)
+                && (last.is_none() || seconds <= left.as_secs_f64())
+        };
+        is_cheap || time_left.is_some_and(is_urgent)
     }
 
     /// Lets a file go at the next save. That is put off, so that the journal can first record the
@@ -198,4 +214,29 @@ fn read(file: File, budget: &MemoryBudget) -> io::Result<Progress> {
     let stages = encoding::word(input)? as usize;
     let states = encoding::word(input)?;
     Ok(Progress { layer: encoding::read(input, budget)?, stages, states })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_large_layer_is_saved_seldom_unless_the_time_limit_is_near() {
+        let folder = LayerFolder::beside("journal".as_ref());
+        let ten_seconds = 10.0 * SAVE_BYTES_PER_SECOND;
+        let earlier = Some(Save { seconds: 10.0, bytes: ten_seconds });
+        for (unsaved, last, left, is_due) in [
+            (20, None, None, false),
+            (200, None, None, true),
+            (20, None, Some(600), false),
+            (20, None, Some(30), true),
+            (20, earlier, Some(30), true),
+            (20, None, Some(5), true),
+            (20, earlier, Some(5), false),
+        ] {
+            let left = left.map(Duration::from_secs);
+            let found = folder.is_due(Duration::from_secs(unsaved), last, ten_seconds, left);
+            assert_eq!(found, is_due, "{unsaved} s unsaved, {left:?} left");
+        }
+    }
 }

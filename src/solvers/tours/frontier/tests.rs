@@ -142,7 +142,8 @@ fn a_stopped_count_goes_on_from_its_last_sound_layer() {
     let saved = file().unwrap();
     let before = fs::read(&saved).unwrap();
     fs::create_dir(layers.join("new.layer")).unwrap();
-    assert_eq!(count_saving(&tour, &journal, u64::MAX), (None, 0, Some(Stopped::Unfinished)));
+    let (count, _, stopped) = count_saving(&tour, &journal, u64::MAX);
+    assert_eq!((count, stopped), (None, Some(Stopped::Unfinished)));
     assert_eq!(fs::read(saved).unwrap(), before);
 }
 
