@@ -52,9 +52,9 @@ impl Checkpoints {
             return Ok(Some(Progress { layer, stages: stages.len(), states: 0 }));
         }
         let Some(folder) = self.folder.get() else { return Ok(None) };
-        let Some(file) = folder.longest_prefix(stages) else { return Ok(None) };
-        let saved = saved::load(&file, budget);
-        folder.retire(file);
+        let files = folder.prefixes(stages);
+        let saved = files.last().map_or(Ok(None), |file| saved::load(file, budget));
+        files.into_iter().for_each(|file| folder.retire(file));
         saved
     }
 }
@@ -105,6 +105,15 @@ impl<'a> PartCount<'a> {
             self.has_saved |= folder.offer(&self.progress, time_left, || file.clone())?.is_some();
         }
         Ok(())
+    }
+
+    /// For a count that was cut short: the rest of its series must leave it a layer to go on from.
+    pub fn keep_progress(&self) {
+        if let Some((unpruned, checkpoints)) = self.handover
+            && let Some(folder) = checkpoints.folder.get()
+        {
+            folder.keep_prefix(&self.stages[..unpruned]);
+        }
     }
 
     /// Counts the Hamiltonian cycles. `on_layer` hears the states of each layer that is made.

@@ -233,7 +233,7 @@ impl<'a> Frontier<'a> {
         });
         let has_saved = cycles.is_ok() || part.has_saved;
         self.has_progressed.fetch_or(has_saved, Relaxed);
-        cx.add_large_count(&cycles?);
+        cx.add_large_count(&cycles.inspect_err(|_| part.keep_progress())?);
         Ok(())
     }
 

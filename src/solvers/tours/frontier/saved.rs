@@ -34,6 +34,8 @@ struct State {
     last_save: Option<Save>,
     /// Files to delete once the next is saved.
     retired: Vec<PathBuf>,
+    /// Files that an unfinished board of a series needs, even if they are retired.
+    kept: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -53,7 +55,12 @@ impl LayerFolder {
     pub fn beside(journal: &Path) -> Self {
         let mut path = journal.as_os_str().to_owned();
         path.push(".layers");
-        let state = State { last_saved: Instant::now(), last_save: None, retired: Vec::new() };
+        let state = State {
+            last_saved: Instant::now(),
+            last_save: None,
+            retired: Vec::new(),
+            kept: Vec::new(),
+        };
         Self {
             path: path.into(),
             interval: SAVE_INTERVAL,
@@ -81,15 +88,24 @@ impl LayerFolder {
         self.path.join(format!("{}.layer", &hash.to_hex()[..32]))
     }
 
-    /// The last file of a count that had only the first few of `stages`, and pruned nothing.
-    pub fn longest_prefix(&self, stages: &[Stage]) -> Option<PathBuf> {
+    /// The files of counts that had only the first few of `stages` and pruned nothing, shortest first.
+    pub fn prefixes(&self, stages: &[Stage]) -> Vec<PathBuf> {
         let present: Vec<_> = self.files().collect();
         let mut hasher = Hasher::new_derive_key(FORMAT);
         let files = stages.iter().zip(1..).map(|(stage, length)| {
             hasher = with_stage(std::mem::take(&mut hasher), stage);
             self.named(hasher.clone(), length)
         });
-        files.filter(|file| present.contains(file)).last()
+        files.filter(|file| present.contains(file)).collect()
+    }
+
+    /// Keeps a layer from which a count with these stages can go on, however far later boards get.
+    pub fn keep_prefix(&self, stages: &[Stage]) {
+        let mut prefixes = self.prefixes(stages);
+        let kept = &mut self.state.lock().kept;
+        if !prefixes.iter().any(|file| kept.contains(file)) {
+            kept.extend(prefixes.pop());
+        }
     }
 
     fn files(&self) -> impl Iterator<Item = PathBuf> {
@@ -126,11 +142,11 @@ impl LayerFolder {
             let _ = fs::remove_file(draft);
             return Err(Halt::Save(self.path.clone(), cause));
         }
-        state
-            .retired
-            .drain(..)
-            .filter(|old| *old != file)
-            .for_each(|old| drop(fs::remove_file(old)));
+        for old in std::mem::take(&mut state.retired) {
+            if old != file && !state.kept.contains(&old) {
+                let _ = fs::remove_file(old);
+            }
+        }
         state.last_save = Some(Save { seconds: began.elapsed().as_secs_f64(), bytes });
         state.last_saved = Instant::now();
         Ok(Some(file))

@@ -147,27 +147,48 @@ fn a_stopped_count_goes_on_from_its_last_sound_layer() {
     assert_eq!(fs::read(saved).unwrap(), before);
 }
 
+/// A new run of a series that saves every layer.
+fn saving_series(folder: &Path) -> Checkpoints {
+    let checkpoints = Checkpoints::default();
+    assert!(checkpoints.folder.set(LayerFolder::eager(&folder.join("series"))).is_ok());
+    checkpoints
+}
+
+/// The count and nodes of a grid's cycles, stopped at the poll given.
+fn count_term(size: &str, checkpoints: Option<&Checkpoints>, polls: u64) -> (Option<Count>, u64) {
+    let tour = empty(Step::Numbrix, size, true);
+    let options = &Options::default();
+    let frontier = Frontier::new(&tour, Resources { checkpoints, ..resources(options) }).unwrap();
+    let (count, nodes, _) = run_stopping(&frontier, polls);
+    (count, nodes)
+}
+
 #[test]
 fn a_new_run_of_a_series_starts_from_the_layer_that_a_shorter_board_saved() {
     let folder = tempfile::tempdir().unwrap();
-    let options = &Options::default();
-    let count = |size, checkpoints: Option<&Checkpoints>| {
-        let tour = empty(Step::Numbrix, size, true);
-        let frontier =
-            Frontier::new(&tour, Resources { checkpoints, ..resources(options) }).unwrap();
-        let outcome = engine::count(&frontier, options).unwrap();
-        (outcome.count(), outcome.nodes())
-    };
-    let new_run = || {
-        let checkpoints = Checkpoints::default();
-        let eager = LayerFolder::eager(&folder.path().join("series"));
-        assert!(checkpoints.folder.set(eager).is_ok());
-        checkpoints
-    };
-    count("6x30", Some(&new_run()));
-    let (resumed, alone) = (count("6x31", Some(&new_run())), count("6x31", None));
+    count_term("6x30", Some(&saving_series(folder.path())), u64::MAX);
+    let resumed = count_term("6x31", Some(&saving_series(folder.path())), u64::MAX);
+    let alone = count_term("6x31", None, u64::MAX);
     assert!(resumed.0 == alone.0 && 4 * resumed.1 < alone.1, "{resumed:?} {alone:?}");
     assert_eq!(folder.path().join("series.layers").read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn later_boards_leave_an_unfinished_one_its_layer() {
+    let alone = count_term("6x30", None, u64::MAX);
+    for later in ["6x40", "8x10"] {
+        let folder = tempfile::tempdir().unwrap();
+        let halfway = (1..).find_map(|hundreds| {
+            let _ = fs::remove_dir_all(folder.path().join("series.layers"));
+            let series = saving_series(folder.path());
+            let (count, nodes) = count_term("6x30", Some(&series), 100 * hundreds);
+            assert_eq!(count, None);
+            (2 * nodes > alone.1).then_some(series)
+        });
+        assert!(count_term(later, halfway.as_ref(), u64::MAX).0.is_some());
+        let resumed = count_term("6x30", Some(&saving_series(folder.path())), u64::MAX);
+        assert!(resumed.0 == alone.0 && 3 * resumed.1 < 2 * alone.1, "{resumed:?} {alone:?}");
+    }
 }
 
 /// With little memory, layers are made again from a few that are kept, or the count is cut.
