@@ -79,10 +79,19 @@ impl Plan {
                 ..0,
                 searched.first().and_then(|best| beam::from_end_of(graph, best, stop)),
             );
-            // On a symmetric board, the next best sweep would be a mirror image with the same states.
             orders = orders.iter().flat_map(|order| [snaking(order), order.clone()]).collect();
         }
         orders.splice(..0, searched);
+        if ordering == Ordering::Second {
+            // On a symmetric board, any of those may be a mirror image of the best. It would repeat the
+            // same sums, and so any error in them.
+            for order in &mut orders {
+                let swapped = swapping_pairs(order);
+                if schedule::stages(&cycles, &swapped).is_some() {
+                    *order = swapped;
+                }
+            }
+        }
         let slots = Pattern::SLOTS;
         let too_wide =
             || format!("in every order tried, more than {slots} squares are on the frontier");
@@ -165,4 +174,11 @@ fn snaking(order: &VertexOrder) -> VertexOrder {
         snaking.vertices.chunk_by_mut(|&a, &b| (order.across[a] < order.across[b]) == is_rising);
     lines.skip(1).step_by(2).for_each(<[_]>::reverse);
     snaking
+}
+
+/// The order with its first vertex and second exchanged, its third and fourth, and so on.
+fn swapping_pairs(order: &VertexOrder) -> VertexOrder {
+    let mut swapped = order.clone();
+    swapped.vertices.chunks_mut(2).for_each(<[_]>::reverse);
+    swapped
 }

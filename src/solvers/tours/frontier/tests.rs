@@ -40,6 +40,23 @@ fn every_way_gives_the_same_count() {
 }
 
 #[test]
+fn the_second_order_is_no_mirror_image_of_the_first() {
+    let options = &Options::default();
+    for tour in [
+        empty(Step::Numbrix, "7x7", false),
+        empty(Step::Numbrix, "8x8", true),
+        empty(Step::Hidato, "5x5", false),
+        empty(Step::Knight, "6x6", true),
+        empty(Step::Knight, "5x10", true),
+    ] {
+        let [first, second] = [Frontier::new, Frontier::second]
+            .map(|new| engine::count(&new(&tour, resources(options)).unwrap(), options).unwrap());
+        assert_eq!(first.count(), second.count(), "{tour}");
+        assert_ne!(first.nodes(), second.nodes(), "{tour}");
+    }
+}
+
+#[test]
 fn states_that_find_no_room_go_to_a_file() {
     let tour = empty(Step::Numbrix, "8x40", true);
     let options = &Options::default();
