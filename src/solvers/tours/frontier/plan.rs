@@ -57,7 +57,7 @@ impl Plan {
         let graph = &instance.graph;
         let cycles = Cycles::new(&instance)?;
         // A vertex is on the frontier together with its later neighbours, or they with it.
-        let mut orders = if graph.max_degree() < 2 * Pattern::SLOTS {
+        let sweeps = if graph.max_degree() < 2 * Pattern::SLOTS {
             order::candidates(graph)
         } else {
             Vec::new()
@@ -66,37 +66,28 @@ impl Plan {
             let stages = schedule::stages(&cycles, sweep);
             stages.is_some_and(|it| it.len() >= LONG_BOARD_WIDTHS * schedule::width(&it))
         };
-        let sweep = orders.first().filter(|sweep| match ordering {
+        let sweep = sweeps.first().filter(|sweep| match ordering {
             Ordering::Sweep => false,
             Ordering::InSeries => !is_long(sweep),
             Ordering::Best | Ordering::Second => true,
         });
-        let mut searched =
-            Vec::from_iter(sweep.and_then(|sweep| beam::improve(graph, sweep, stop)));
-        let is_sweep = searched.is_empty();
-        if ordering == Ordering::Second {
-            searched.splice(
-                ..0,
-                searched.first().and_then(|best| beam::from_end_of(graph, best, stop)),
-            );
-            orders = orders.iter().flat_map(|order| [snaking(order), order.clone()]).collect();
-        }
-        orders.splice(..0, searched);
-        if ordering == Ordering::Second {
-            // On a symmetric board, any of those may be a mirror image of the best. It would repeat the
+        let searched = sweep.and_then(|sweep| beam::improve(graph, sweep, stop));
+        let is_sweep = searched.is_none();
+        let fits = |order: &VertexOrder| schedule::stages(&cycles, order).is_some();
+        let orders: Vec<_> = if ordering == Ordering::Second {
+            let from_end = searched.as_ref().and_then(|best| beam::from_end_of(graph, best, stop));
+            let sweeps = sweeps.into_iter().flat_map(|sweep| [snaking(&sweep), sweep]);
+            // On a symmetric board, any of these may be a mirror image of the best. It would repeat the
             // same sums, and so any error in them.
-            for order in &mut orders {
-                let swapped = swapping_pairs(order);
-                if schedule::stages(&cycles, &swapped).is_some() {
-                    *order = swapped;
-                }
-            }
-        }
+            let swap = |order| Some(swapping_pairs(&order)).filter(fits).unwrap_or(order);
+            from_end.into_iter().chain(searched).chain(sweeps).map(swap).collect()
+        } else {
+            searched.into_iter().chain(sweeps).collect()
+        };
         let slots = Pattern::SLOTS;
         let too_wide =
             || format!("in every order tried, more than {slots} squares are on the frontier");
-        let order = orders.iter().find(|order| schedule::stages(&cycles, order).is_some());
-        let order = order.ok_or_else(too_wide)?.clone();
+        let order = orders.iter().find(|order| fits(order)).ok_or_else(too_wide)?.clone();
         let has_symmetries = up_to == Some(UpTo::Symmetry);
         let symmetries = has_symmetries.then(|| Symmetries::new(&instance, &cycles)).transpose()?;
         // Each fold gets the order that suits it, by a rough bound on its patterns.
